@@ -1,0 +1,227 @@
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -DRH_DATA_DIR='"$(pkgdatadir)"' $(DEPS_CFLAGS)
+AM_CFLAGS = -std=c11 $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
+AM_CXXFLAGS = -std=c++17 $(WARNINGS) $(SIMGRID_CFLAGS)
+LDADD = librehearse.a $(SIMGRID_LIBS) $(DEPS_LIBS)
+ARFLAGS = cr
+
+bin_PROGRAMS = rehearse
+rehearse_SOURCES = \
+	src/cli/commands.h \
+	src/cli/main.c \
+	src/cli/options.c \
+	src/cli/options.h \
+	src/cli/replay.c \
+	src/cli/terminal.c \
+	src/cli/terminal.h
+
+# The library holds C++, so its users link with the C++ compiler.
+nodist_EXTRA_rehearse_SOURCES = link-as.cpp
+nodist_EXTRA_tests_unit_tests_SOURCES = link-as.cpp
+
+noinst_LIBRARIES = librehearse.a
+librehearse_a_SOURCES = \
+	src/action/action.c \
+	src/action/action.h \
+	src/action/source.h \
+	src/base/agenda.c \
+	src/base/agenda.h \
+	src/base/error.c \
+	src/base/error.h \
+	src/base/heap.c \
+	src/base/heap.h \
+	src/base/keyed_queues.c \
+	src/base/keyed_queues.h \
+	src/base/limits.h \
+	src/base/lines.c \
+	src/base/lines.h \
+	src/base/notes.c \
+	src/base/notes.h \
+	src/base/pool.c \
+	src/base/pool.h \
+	src/base/progress.h \
+	src/base/quantity.c \
+	src/base/quantity.h \
+	src/base/scratch_file.c \
+	src/base/scratch_file.h \
+	src/base/size_table.c \
+	src/base/size_table.h \
+	src/base/spelling.c \
+	src/base/spelling.h \
+	src/coll/algorithm.c \
+	src/coll/algorithm.h \
+	src/coll/algorithms/allgather_bruck.c \
+	src/coll/algorithms/allgather_flat.c \
+	src/coll/algorithms/allgather_recursive_doubling.c \
+	src/coll/algorithms/allgather_ring.c \
+	src/coll/algorithms/allreduce_flat.c \
+	src/coll/algorithms/allreduce_rabenseifner.c \
+	src/coll/algorithms/allreduce_recursive_doubling.c \
+	src/coll/algorithms/allreduce_reduce_then_bcast.c \
+	src/coll/algorithms/alltoall_bruck.c \
+	src/coll/algorithms/alltoall_flat.c \
+	src/coll/algorithms/alltoall_pairwise.c \
+	src/coll/algorithms/alltoall_scattered.c \
+	src/coll/algorithms/barrier_central.c \
+	src/coll/algorithms/barrier_dissemination.c \
+	src/coll/algorithms/barrier_flat.c \
+	src/coll/algorithms/barrier_two_level.c \
+	src/coll/algorithms/bcast_binomial.c \
+	src/coll/algorithms/bcast_flat.c \
+	src/coll/algorithms/bcast_scatter.c \
+	src/coll/algorithms/gather_binomial.c \
+	src/coll/algorithms/gather_flat.c \
+	src/coll/algorithms/reduce_binomial.c \
+	src/coll/algorithms/reduce_flat.c \
+	src/coll/algorithms/reduce_rabenseifner.c \
+	src/coll/algorithms/reduce_scatter_flat.c \
+	src/coll/algorithms/reduce_scatter_pairwise.c \
+	src/coll/algorithms/reduce_scatter_recursive_doubling.c \
+	src/coll/algorithms/reduce_scatter_recursive_halving.c \
+	src/coll/algorithms/reduce_scatter_reduce_then_scatter.c \
+	src/coll/algorithms/scan_flat.c \
+	src/coll/algorithms/scan_recursive_doubling.c \
+	src/coll/algorithms/scan_two_level.c \
+	src/coll/algorithms/scatter_binomial.c \
+	src/coll/algorithms/scatter_flat.c \
+	src/coll/call.c \
+	src/coll/call.h \
+	src/coll/catalogue.c \
+	src/coll/catalogue.h \
+	src/coll/layout.c \
+	src/coll/layout.h \
+	src/coll/peers.c \
+	src/coll/peers.h \
+	src/coll/rules.c \
+	src/coll/rules.h \
+	src/coll/rules_mpich.c \
+	src/coll/rules_smpi.c \
+	src/coll/steps.c \
+	src/coll/steps.h \
+	src/coll/two_level.h \
+	src/engine/engine.h \
+	src/engine/platform.cpp \
+	src/engine/run.cpp \
+	src/engine/state.hpp \
+	src/fold/fold.c \
+	src/fold/fold.h \
+	src/net/flows.c \
+	src/net/flows.h \
+	src/net/model.h \
+	src/net/routes.c \
+	src/net/routes.h \
+	src/net/sharing.c \
+	src/net/sharing.h \
+	src/net/sharing_exact.c \
+	src/platform/contents.c \
+	src/platform/contents.h \
+	src/platform/document.c \
+	src/platform/document.h \
+	src/platform/grammar.c \
+	src/platform/grammar.h \
+	src/platform/hostfile.c \
+	src/platform/hostfile.h \
+	src/platform/placement.c \
+	src/platform/placement.h \
+	src/platform/platform.c \
+	src/platform/platform.h \
+	src/platform/setting_keys.c \
+	src/platform/setting_keys.h \
+	src/platform/settings.c \
+	src/platform/settings.h \
+	src/platform/spec.c \
+	src/platform/spec.h \
+	src/platform/topology.c \
+	src/platform/topology.h \
+	src/report/json.c \
+	src/report/report.h \
+	src/report/summary.c \
+	src/sim/collective.c \
+	src/sim/collective.h \
+	src/sim/comm.c \
+	src/sim/comm.h \
+	src/sim/ending.c \
+	src/sim/matching.c \
+	src/sim/matching.h \
+	src/sim/rank.c \
+	src/sim/request.c \
+	src/sim/request.h \
+	src/sim/sim.c \
+	src/sim/sim.h \
+	src/sim/state.h \
+	src/sim/task.c \
+	src/sim/task.h \
+	src/sim/transfer.c \
+	src/sim/transfer.h \
+	src/trace/spool.c \
+	src/trace/spool.h \
+	src/trace/store.c \
+	src/trace/store.h \
+	src/trace/ti/collectives.c \
+	src/trace/ti/decoder.h \
+	src/trace/ti/files.c \
+	src/trace/ti/files.h \
+	src/trace/ti/line.c \
+	src/trace/ti/line.h \
+	src/trace/ti/point_to_point.c \
+	src/trace/ti/reader.c \
+	src/trace/ti/requests.c \
+	src/trace/ti/survey.c \
+	src/trace/ti/survey.h \
+	src/trace/ti/ti.h \
+	src/trace/ti/verbs.c \
+	src/trace/ti/verbs.h
+
+nobase_dist_pkgdata_DATA = \
+	platforms/ethernet.xml \
+	platforms/fat-tree.xml \
+	platforms/two-sites.xml \
+	traces/gradient.txt \
+	traces/halo.txt \
+	traces/ping-pong.txt
+
+dist_doc_DATA = README
+
+EXTRA_DIST = quickstart \
+	tests/bench/make_cases.py \
+	tests/bench/run.py \
+	tests/cli/programs.py \
+	tests/cli/support.py \
+	tests/cli/test_agreement.py \
+	tests/cli/test_command.py \
+	tests/cli/test_failures.py \
+	tests/cli/test_model.py \
+	tests/cli/test_platforms.py \
+	tests/cli/test_recordings.py \
+	tests/cli/test_shared.py \
+	tests/cli/test_ti.py \
+	tests/run.py
+
+if HAVE_CHECK
+check_PROGRAMS = tests/unit-tests
+tests_unit_tests_SOURCES = \
+	tests/unit/executor.c \
+	tests/unit/executor.h \
+	tests/unit/main.c \
+	tests/unit/suites.h \
+	tests/unit/test_base.c \
+	tests/unit/test_flows.c \
+	tests/unit/test_fold.c \
+	tests/unit/test_matching.c \
+	tests/unit/test_rules.c \
+	tests/unit/test_schedules.c \
+	tests/unit/test_sharing.c \
+	tests/unit/test_store.c \
+	tests/unit/test_text.c
+tests_unit_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -Wno-conversion
+tests_unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)
+endif
+
+RUN_SCRIPT = REHEARSE='$(abs_builddir)/rehearse' PYTHONDONTWRITEBYTECODE=1 $(PYTHON3)
+
+check-local: rehearse $(check_PROGRAMS)
+	@$(RUN_SCRIPT) $(srcdir)/tests/run.py tests/unit-tests
+
+bench: rehearse
+	@$(RUN_SCRIPT) $(srcdir)/tests/bench/run.py $(BENCH_FLAGS)
+
+.PHONY: bench

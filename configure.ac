@@ -1,0 +1,40 @@
+AC_PREREQ([2.71])
+AC_INIT([Rehearse], [0.1.0], [], [rehearse])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_SRCDIR([src/cli/main.c])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_CXX
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_SEARCH_LIBS([sqrt], [m])
+
+PKG_CHECK_MODULES([SIMGRID], [simgrid = 3.32], [],
+  [AC_MSG_ERROR([SimGrid 3.32 is needed; on Debian 12, install libsimgrid-dev])])
+PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 jansson libxml-2.0], [],
+  [AC_MSG_ERROR([GLib, Jansson and libxml2 are needed; on Debian 12, install libglib2.0-dev, libjansson-dev and libxml2-dev])])
+PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+AC_PATH_PROG([PYTHON3], [python3], [python3])
+
+dnl Other people's headers are not held to our warnings.
+DEPS_CFLAGS=$(echo " $DEPS_CFLAGS" | sed 's/ -I/ -isystem /g')
+
+dnl Without these, src/fold hands out plain malloc buffers.
+AC_CHECK_FUNCS([mmap memfd_create])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+WARNINGS="-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wno-unused-parameter"
+AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
+AC_SUBST([WARNINGS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+AS_IF([test "$ac_cv_func_mmap$ac_cv_func_memfd_create" != yesyes],
+  [AC_MSG_NOTICE([no mmap or no memfd_create: buffers will not be folded])])
+AS_IF([test "$have_check" = no],
+  [AC_MSG_NOTICE([no Check library: 'make check' needs it; on Debian 12, install check])])

@@ -1,0 +1,42 @@
+/* Errors are values: a GError whose message opens with its place and whose code is the exit status. */
+#ifndef RH_BASE_ERROR_H
+#define RH_BASE_ERROR_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+G_BEGIN_DECLS
+
+#define RH_ERROR (rh_error_quark())
+
+typedef enum {
+    RH_ERROR_PROGRAM = 1, /* the simulated program failed */
+    RH_ERROR_INPUT = 2,   /* bad usage or input */
+} rh_error_code;
+
+/* `file` may name an option or be NULL; `line` is 0 where there is none. */
+typedef struct {
+    const char *file;
+    uint64_t line;
+} rh_place;
+
+#define RH_NOWHERE ((rh_place){NULL, 0})
+
+GQuark rh_error_quark(void);
+
+/* Appends "FILE:LINE: ", or as much of it as the place has. */
+void rh_place_append(GString *text, rh_place place);
+char *rh_place_vformat(rh_place place, const char *format, va_list arguments) G_GNUC_PRINTF(2, 0);
+
+/* Keeps the first error that is set. */
+void rh_set_error(GError **error, rh_error_code code, rh_place place, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+/* Set an error and are false, so that a check can end in `return rh_refuse(...)`. */
+#define rh_refuse(error, ...) (rh_set_error(error, RH_ERROR_INPUT, __VA_ARGS__), false)
+#define rh_program_failed(error, ...) (rh_set_error(error, RH_ERROR_PROGRAM, __VA_ARGS__), false)
+
+G_END_DECLS
+
+#endif

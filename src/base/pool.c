@@ -1,0 +1,18 @@
+#include "base/pool.h"
+
+enum {
+    SLAB_BYTES = 64 * 1024
+};
+
+void rh_pool_grow(rh_pool *pool) {
+    size_t items = SLAB_BYTES / pool->item_size + 1;
+    char *slab = g_malloc_n(items, pool->item_size);
+    pool->slabs = g_slist_prepend(pool->slabs, slab);
+    for (size_t i = items; i-- > 0;)
+        rh_pool_return(pool, slab + i * pool->item_size);
+}
+
+void rh_pool_clear(rh_pool *pool) {
+    g_slist_free_full(g_steal_pointer(&pool->slabs), g_free);
+    pool->unused = NULL;
+}

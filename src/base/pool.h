@@ -1,0 +1,38 @@
+/* Fixed-size objects for the hot loop. Clearing a pool frees them all, returned or not. */
+#ifndef RH_BASE_POOL_H
+#define RH_BASE_POOL_H
+
+#include <glib.h>
+#include <stddef.h>
+
+#define RH_CONTAINER_OF(pointer, type, member) ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+
+typedef struct rh_pool_item {
+    struct rh_pool_item *next;
+} rh_pool_item;
+
+typedef struct {
+    size_t item_size;
+    rh_pool_item *unused;
+    GSList *slabs;
+} rh_pool;
+
+void rh_pool_grow(rh_pool *pool);
+void rh_pool_clear(rh_pool *pool);
+
+/* The object is not initialised. */
+static inline void *rh_pool_take(rh_pool *pool) {
+    if (pool->unused == NULL)
+        rh_pool_grow(pool);
+    rh_pool_item *item = pool->unused;
+    pool->unused = item->next;
+    return item;
+}
+
+static inline void rh_pool_return(rh_pool *pool, void *object) {
+    rh_pool_item *item = object;
+    item->next = pool->unused;
+    pool->unused = item;
+}
+
+#endif

@@ -1,0 +1,39 @@
+/* Numbers as users write and read them, with SimGrid's units. */
+#ifndef RH_BASE_QUANTITY_H
+#define RH_BASE_QUANTITY_H
+
+#include "base/error.h"
+
+typedef enum {
+    RH_SECONDS,
+    RH_BANDWIDTH,
+    RH_SPEED,
+} rh_dimension;
+
+/* A finite decimal number that fills the text. */
+bool rh_parse_number(const char *text, double *value);
+
+/* A whole number in [least, most]. The error calls the value `what`. */
+bool rh_parse_count(const char *text, int64_t least, int64_t most, const char *what, rh_place place,
+                    int64_t *value, GError **error);
+
+/* A number, not negative, with an optional unit, in seconds, bytes per second or flops per second. */
+bool rh_parse_quantity(const char *text, rh_dimension dimension, const char *what, rh_place place,
+                       double *value, GError **error);
+
+/* The same, for a speed or bandwidth that something is divided by. */
+bool rh_parse_rate(const char *text, rh_dimension dimension, const char *what, rh_place place, double *value,
+                   GError **error);
+
+/* The unit of parsed values, as SimGrid spells it. */
+const char *rh_base_unit(rh_dimension dimension);
+
+typedef struct {
+    char text[48];
+} rh_label;
+
+rh_label rh_format_seconds(double seconds);
+rh_label rh_format_bytes(uint64_t bytes);
+rh_label rh_format_count(uint64_t count);
+
+#endif

@@ -1,0 +1,28 @@
+/* The options that say what to simulate on, and how. */
+#ifndef RH_CLI_OPTIONS_H
+#define RH_CLI_OPTIONS_H
+
+#include "sim/sim.h"
+#include "trace/ti/ti.h"
+
+typedef struct {
+    const char *const *operands; /* ends with NULL */
+    const char *platform, *hostfile;
+    rh_selection selection; /* without rules, if none were named */
+    rh_network network;
+    rh_buffer_mode buffers;
+    rh_ti_syntax ti_syntax;
+    bool wants_help, wants_json;
+    const char *json_path; /* NULL for standard output */
+} rh_options;
+
+extern const char rh_options_help[];
+
+/* --cfg goes to `settings`. */
+bool rh_options_parse(rh_options *options, rh_settings *settings, int argc, char **argv, GError **error);
+
+/* Completes the selection from SMPI's settings for it, which our own options override, and the defaults. */
+bool rh_options_select_collectives(rh_options *options, const rh_settings *settings, rh_notes *notes,
+                                   GError **error);
+
+#endif

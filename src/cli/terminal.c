@@ -1,0 +1,83 @@
+#include "cli/terminal.h"
+
+#include "engine/engine.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <unistd.h>
+
+enum {
+    BAR_WIDTH = 30,
+    FIRST_DRAW_AFTER_US = 200000,
+    REDRAW_AFTER_US = 100000,
+};
+
+static struct {
+    rh_progress progress;
+    gint64 next_draw;
+    bool is_visible;
+} bar;
+
+bool rh_print(FILE *stream, const char *stream_name, const char *text, GError **error) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autoptr(GString) safe = g_string_new(NULL);
+    for (const char *at = valid; *at != '\0'; at = g_utf8_next_char(at)) {
+        gunichar letter = g_utf8_get_char(at);
+        g_string_append_unichar(safe, g_unichar_iscntrl(letter) && letter != '\n' ? '?' : letter);
+    }
+    if (fputs(safe->str, stream) == EOF || fflush(stream) == EOF)
+        return rh_refuse(error, ((rh_place){stream_name, 0}), "cannot write to it: %s", g_strerror(errno));
+    return true;
+}
+
+void rh_print_notes(const rh_notes *notes) {
+    for (size_t i = 0; i < rh_notes_count(notes); i++) {
+        g_autofree char *text = rh_notes_text(notes, i);
+        g_autofree char *line = g_strconcat("note: ", text, "\n", NULL);
+        rh_print(stderr, "standard error", line, NULL);
+    }
+}
+
+int rh_print_error(const GError *error) {
+    g_autofree char *line = g_strconcat(error->message, "\n", NULL);
+    rh_print(stderr, "standard error", line, NULL);
+    return error->code;
+}
+
+static void draw_bar(rh_progress *progress, const char *phase, double fraction) {
+    gint64 now = g_get_monotonic_time();
+    if (now < bar.next_draw)
+        return;
+    bar.next_draw = now + REDRAW_AFTER_US;
+    bar.is_visible = true;
+    fraction = CLAMP(fraction, 0, 1);
+    g_autofree char *filled = g_strnfill((gsize)(fraction * BAR_WIDTH), '#');
+    (void)fprintf(stderr, "\r%-9s [%-*s] %3d%%", phase, BAR_WIDTH, filled, (int)(100 * fraction));
+}
+
+rh_progress *rh_progress_bar(void) {
+    bar.progress.report = draw_bar;
+    bar.next_draw = g_get_monotonic_time() + FIRST_DRAW_AFTER_US;
+    return isatty(STDERR_FILENO) ? &bar.progress : NULL;
+}
+
+void rh_progress_bar_erase(void) {
+    if (bar.is_visible)
+        (void)fprintf(stderr, "\r%*s\r", BAR_WIDTH + 17, "");
+    bar.is_visible = false;
+}
+
+/* abort() raises the signal in the thread that called it, so printing here is as safe as it was there. */
+static void on_abort(int signal_number) {
+    rh_place place = rh_engine_current_place();
+    if (place.file == NULL)
+        return;
+    g_autoptr(GError) error = NULL;
+    (void)rh_refuse(&error, place, "SimGrid stopped on this platform, for the reason that it gives above");
+    _exit(rh_print_error(error));
+}
+
+void rh_catch_simgrid_aborts(void) {
+    struct sigaction action = {.sa_handler = on_abort};
+    sigaction(SIGABRT, &action, NULL);
+}

@@ -1,0 +1,25 @@
+/* Everything that the command line prints goes through here. */
+#ifndef RH_CLI_TERMINAL_H
+#define RH_CLI_TERMINAL_H
+
+#include "base/notes.h"
+#include "base/progress.h"
+
+#include <stdio.h>
+
+/* Names from traces and platforms stay text: control characters and bad UTF-8 are replaced. */
+bool rh_print(FILE *stream, const char *stream_name, const char *text, GError **error);
+
+void rh_print_notes(const rh_notes *notes);
+
+/* Returns the exit status. */
+int rh_print_error(const GError *error);
+
+/* A bar on standard error that appears once a job has taken a moment. NULL unless that is a terminal. */
+rh_progress *rh_progress_bar(void);
+void rh_progress_bar_erase(void);
+
+/* SimGrid aborts on some platforms that our checks let through. This makes that an error with its place. */
+void rh_catch_simgrid_aborts(void);
+
+#endif

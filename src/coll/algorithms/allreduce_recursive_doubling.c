@@ -1,0 +1,32 @@
+/* In round k, ranks 2^k apart swap and reduce whole vectors. Few rounds, so it suits short vectors.
+ * Cost: L(a + nb) for powers of two; otherwise (floor(log2 p) + 2)(a + nb). */
+#include "coll/catalogue.h"
+#include "coll/peers.h"
+
+static int count_rounds(const rh_call *call, int rank) {
+    return rh_floor_log2(call->ranks) + 2;
+}
+
+static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
+    rh_core core = rh_core_of(call, rank, -1);
+    rh_range sum = rh_output(0, rh_call_bytes(call));
+    rh_range incoming = rh_slot(0, sum.bytes);
+    if (round == 0) {
+        rh_core_pair_up(&core, rank, sum, incoming, steps);
+    } else if (round == count_rounds(call, rank) - 1) {
+        rh_core_hand_back(&core, sum, steps);
+    } else if (core.index >= 0) {
+        int peer = rh_core_rank(&core, core.index ^ 1 << (round - 1));
+        rh_exchange(steps, peer, sum, peer, incoming);
+        rh_reduce(steps, sum, incoming, peer < rank);
+    }
+}
+
+const rh_algorithm rh_allreduce_recursive_doubling = {
+    .name = "recursive-doubling",
+    .smpi_names = {"rdb"},
+    .collectives = RH_FOR(RH_ALLREDUCE),
+    .rounds = count_rounds,
+    .scratch_bytes = rh_one_vector,
+    .round = make_round,
+};

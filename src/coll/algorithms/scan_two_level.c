@@ -1,0 +1,78 @@
+/* A scan on each host; a scan of the hosts' totals among their leaders, each of which passes its result to
+ * the next; and a broadcast on each host of what came before it. Only the leaders use the network.
+ * Cost: (ceil(log2 hosts) + 1)(a + nb), plus the work on a host. */
+#include "coll/catalogue.h"
+#include "coll/peers.h"
+#include "coll/two_level.h"
+
+/* Scratch slots, after the two that the inner scans use. */
+enum {
+    HOST_TOTAL = 2,
+    THROUGH_THIS_HOST,
+    BEFORE_THIS_HOST,
+    SLOTS
+};
+
+static int count_rounds(const rh_call *call, int rank) {
+    rh_group host = rh_host_group(call, rank);
+    rh_group leaders = rh_leader_group(call, rank);
+    return 2 * rh_log_rounds(&host.call, 0) + rh_log_rounds(&leaders.call, 0) + 3;
+}
+
+static uint64_t scratch_bytes(const rh_call *call, int rank) {
+    return SLOTS * rh_call_bytes(call);
+}
+
+static void bring_total_to_leader(const rh_group *host, rh_range result, rh_steps *steps) {
+    int last = host->call.ranks - 1;
+    rh_range total = rh_slot(HOST_TOTAL, result.bytes);
+    if (last == 0)
+        rh_copy(steps, total, result);
+    else if (host->rank == 0)
+        rh_recv(steps, host->members[last], total);
+    else if (host->rank == last)
+        rh_blocking_send(steps, host->members[0], result);
+}
+
+static void pass_to_next_leader(const rh_group *leaders, uint64_t bytes, rh_steps *steps) {
+    if (leaders->rank + 1 < leaders->call.ranks)
+        rh_blocking_send(steps, leaders->members[leaders->rank + 1], rh_slot(THROUGH_THIS_HOST, bytes));
+    if (leaders->rank > 0)
+        rh_recv(steps, leaders->members[leaders->rank - 1], rh_slot(BEFORE_THIS_HOST, bytes));
+}
+
+static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
+    rh_group host = rh_host_group(call, rank);
+    rh_group leaders = rh_leader_group(call, rank);
+    uint64_t bytes = rh_call_bytes(call);
+    rh_range result = rh_output(0, bytes);
+    rh_range before = rh_slot(BEFORE_THIS_HOST, bytes);
+    rh_view own = {.buffers = {rh_input(0, bytes), result, RH_NOTHING}};
+    rh_view totals = {.buffers = {rh_slot(HOST_TOTAL, bytes), rh_slot(THROUGH_THIS_HOST, bytes), RH_NOTHING}};
+    rh_view shared = {.buffers = {RH_NOTHING, before, RH_NOTHING}};
+
+    if (rh_run_phase(&rh_scan_recursive_doubling, &host, true, own, &round, steps))
+        return;
+    if (round-- == 0) {
+        bring_total_to_leader(&host, result, steps);
+        return;
+    }
+    if (rh_run_phase(&rh_scan_recursive_doubling, &leaders, host.rank == 0, totals, &round, steps))
+        return;
+    if (round-- == 0) {
+        if (host.rank == 0)
+            pass_to_next_leader(&leaders, bytes, steps);
+        return;
+    }
+    if (leaders.rank > 0 && !rh_run_phase(&rh_bcast_binomial, &host, true, shared, &round, steps))
+        rh_reduce(steps, result, before, true);
+}
+
+const rh_algorithm rh_scan_two_level = {
+    .name = "two-level",
+    .collectives = RH_FOR(RH_SCAN),
+    .needs_consecutive_ranks = true,
+    .rounds = count_rounds,
+    .scratch_bytes = scratch_bytes,
+    .round = make_round,
+};

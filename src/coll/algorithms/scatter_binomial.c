@@ -1,0 +1,24 @@
+/* Each rank gets its subtree's blocks in one message, and hands half of what it holds to each child in turn.
+ * Cost: La + fnb. */
+#include "coll/catalogue.h"
+#include "coll/peers.h"
+
+static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
+    if (rank == call->root && round == 0)
+        rh_rotate_from_input(call, rank, steps);
+    rh_edge edge = rh_binomial_edge_down(call, rank, round);
+    int first = edge.first - rh_position(call, rank);
+    if (edge.role != RH_NO_EDGE)
+        (edge.role == RH_PARENT ? rh_blocking_send : rh_recv)(
+            steps, edge.peer, rh_blocks_in(RH_SCRATCH, &call->recv, first, first + edge.size));
+    if (round == rh_log_rounds(call, rank) - 1)
+        rh_copy(steps, rh_whole_output(call, rank), rh_slot(0, rh_call_bytes(call)));
+}
+
+const rh_algorithm rh_scatter_binomial = {
+    .name = "binomial",
+    .collectives = RH_FOR(RH_SCATTER),
+    .rounds = rh_log_rounds,
+    .scratch_bytes = rh_binomial_subtree_bytes,
+    .round = make_round,
+};

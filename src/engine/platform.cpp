@@ -1,0 +1,151 @@
+// Starts SimGrid on a platform, and answers questions about its hosts and routes.
+#include "base/scratch_file.h"
+#include "engine/state.hpp"
+
+#include <simgrid/Exception.hpp>
+#include <simgrid/kernel/resource/NetworkModelIntf.hpp>
+
+#include <csignal>
+#include <cstring>
+#include <unistd.h>
+
+// SimGrid's parser exports its line, and many of its errors name none.
+extern int surf_parse_lineno;
+
+namespace s4u = simgrid::s4u;
+
+namespace {
+
+const char *current_platform = nullptr;
+bool is_parsing_a_file = false;
+
+s4u::Engine *start_simgrid(const rh_engine_setup &setup) {
+    std::vector<std::string> words = {
+        "rehearse",
+        "--log=root.threshold:error",
+        "--log=root.fmt:SimGrid:%e%m%n",
+        "--log=no_loc",
+        "--cfg=debug/clean-atexit:no",
+        "--cfg=path:/", // even a profile's absolute path is looked up under one of these
+        "--cfg=contexts/stack-size:128",
+        setup.ranks > RH_MAX_ACTORS ? "--cfg=contexts/guard-size:0" : "--cfg=contexts/guard-size:1",
+    };
+    for (const char *const *option = setup.options; *option != nullptr; option++)
+        words.push_back(std::string("--cfg=") + *option);
+    std::vector<char *> arguments;
+    arguments.reserve(words.size() + 1);
+    for (std::string &word : words)
+        arguments.push_back(word.data());
+    int count = static_cast<int>(arguments.size());
+    arguments.push_back(nullptr);
+    auto *engine = new s4u::Engine(&count, arguments.data());
+    // SimGrid's handlers would list its actors, which tells the user nothing.
+    (void)std::signal(SIGINT, SIG_DFL);
+    (void)std::signal(SIGSEGV, SIG_DFL);
+    return engine;
+}
+
+// Callbacks, because SimGrid reads a threshold such as 4e+05 in a table as 4.
+void set_factors(const s4u::Engine &engine, const rh_net_model *factors) {
+    auto *model = engine.get_netzone_root()->get_network_model();
+    model->set_bw_factor_cb([factors](double bytes, auto &&...) {
+        return rh_size_table_factor(&factors->bandwidth_factor, bytes);
+    });
+    model->set_lat_factor_cb([factors](double bytes, auto &&...) {
+        return rh_size_table_factor(&factors->latency_factor, bytes);
+    });
+}
+
+// A ParseError opens with "Parse error at FILE:LINE: ", and the file is our temporary one.
+const char *without_place(const char *message) {
+    const char *reason = g_str_has_prefix(message, "Parse error at ") ? std::strstr(message, ": ") : nullptr;
+    return reason != nullptr ? reason + 2 : message;
+}
+
+bool load(rh_engine &engine, const rh_engine_setup &setup, int file, GError **error) {
+    try {
+        engine.simgrid = start_simgrid(setup);
+        is_parsing_a_file = setup.has_lines;
+        engine.simgrid->load_platform("/dev/fd/" + std::to_string(file));
+        is_parsing_a_file = false;
+        engine.simgrid->seal_platform();
+        if (setup.factors != nullptr)
+            set_factors(*engine.simgrid, setup.factors);
+        return true;
+    } catch (const std::exception &problem) {
+        return rh_refuse(error, rh_engine_current_place(), "SimGrid cannot load this: %s",
+                         without_place(problem.what()));
+    }
+}
+
+bool find_path(void *context, int from, int to, bool required, rh_path *path, GError **error) {
+    auto &engine = *static_cast<rh_engine *>(context);
+    const s4u::Host *source = engine.simgrid_hosts[static_cast<size_t>(from)];
+    const s4u::Host *destination = engine.simgrid_hosts[static_cast<size_t>(to)];
+    engine.route.clear();
+    engine.hops.clear();
+    *path = {};
+    bool routed = true;
+    try {
+        source->route_to(destination, engine.route, &path->latency);
+    } catch (const std::exception &) {
+        routed = false;
+    }
+    if (!routed || (required && engine.route.empty() && path->latency == 0))
+        return rh_refuse(
+            error, rh_engine_current_place(),
+            "there is no route from host '%s' to host '%s'; add one, or place the ranks elsewhere "
+            "with --hostfile",
+            source->get_cname(), destination->get_cname());
+    for (const s4u::Link *link : engine.route) {
+        auto next_number = static_cast<uint32_t>(engine.link_numbers.size());
+        engine.hops.push_back({engine.link_numbers.try_emplace(link, next_number).first->second,
+                               link->get_sharing_policy() == s4u::Link::SharingPolicy::FATPIPE,
+                               link->get_bandwidth()});
+    }
+    path->hops = engine.hops.data();
+    path->count = engine.hops.size();
+    return true;
+}
+
+} // namespace
+
+rh_engine *rh_engine_open(const rh_engine_setup *setup, GError **error) {
+    static rh_engine *engine = new rh_engine;
+    engine->name = setup->name;
+    engine->ranks = setup->ranks;
+    engine->needs_routes = setup->factors != nullptr;
+    current_platform = engine->name.c_str();
+
+    int file = rh_scratch_file_open(error);
+    if (file < 0)
+        return nullptr;
+    bool loaded = rh_scratch_file_write(file, setup->xml, std::strlen(setup->xml), 0, error) &&
+                  load(*engine, *setup, file, error);
+    close(file);
+    if (!loaded)
+        return nullptr;
+
+    engine->simgrid_hosts = engine->simgrid->get_all_hosts();
+    engine->hosts.reserve(engine->simgrid_hosts.size());
+    for (const s4u::Host *host : engine->simgrid_hosts)
+        engine->hosts.push_back({host->get_cname(), host->get_speed(), host->get_core_count()});
+    return engine;
+}
+
+const rh_host *rh_engine_hosts(const rh_engine *engine, int *count) {
+    *count = static_cast<int>(engine->hosts.size());
+    return engine->hosts.data();
+}
+
+const char *rh_engine_host_property(const rh_engine *engine, int host, const char *key) {
+    return engine->simgrid_hosts[static_cast<size_t>(host)]->get_property(key);
+}
+
+rh_router rh_engine_router(rh_engine *engine) {
+    return {find_path, engine};
+}
+
+rh_place rh_engine_current_place(void) {
+    return {current_platform, is_parsing_a_file ? static_cast<uint64_t>(surf_parse_lineno) : 0};
+}

@@ -1,0 +1,175 @@
+// Runs the simulation as a SimGrid resource model, with an actor for each rank.
+#include "engine/state.hpp"
+
+#include <simgrid/Exception.hpp>
+#include <simgrid/kernel/resource/Model.hpp>
+
+#include <algorithm>
+
+namespace s4u = simgrid::s4u;
+
+namespace {
+
+s4u::Host *host_of(const rh_engine &engine, int rank) {
+    return engine.simgrid_hosts[static_cast<size_t>(engine.host_of_rank[rank])];
+}
+
+void report_done(const rh_engine &engine, rh_event *done) {
+    rh_agenda_after(engine.client->agenda, done, 0);
+}
+
+void dismiss_actors(rh_engine &engine) {
+    if (engine.dismissed)
+        return;
+    engine.dismissed = true;
+    for (const rh_engine::Actor &actor : engine.actors)
+        actor.wake->release();
+}
+
+class ClientModel : public simgrid::kernel::resource::Model {
+  public:
+    explicit ClientModel(rh_engine &engine) : Model("Rehearse"), engine_(engine) {
+    }
+
+    double next_occurring_event(double now) override {
+        double date = engine_.failure != nullptr ? -1 : engine_.client->next_date(engine_.client->context);
+        if (date >= 0)
+            return std::max(0.0, date - now);
+        // Actors that were still asleep would make SimGrid report a deadlock in its own terms.
+        if (engine_.failure != nullptr || rh_engine_work_in_progress(&engine_) == 0)
+            dismiss_actors(engine_);
+        return -1;
+    }
+
+    void update_actions_state(double now, double /*delta*/) override {
+        engine_.ended_transfers.clear();
+        if (engine_.failure == nullptr)
+            engine_.client->advance(engine_.client->context, now);
+    }
+
+  private:
+    rh_engine &engine_;
+};
+
+void compute(rh_engine &engine, double flops, rh_event *done) {
+    s4u::this_actor::execute(flops);
+    engine.computations--;
+    report_done(engine, done);
+}
+
+void live(rh_engine &engine, rh_engine::Actor &actor, int first_rank, int end_rank) {
+    for (int rank = first_rank; rank < end_rank; rank++)
+        engine.client->start_rank(engine.client->context, rank);
+    for (actor.wake->acquire(); !engine.dismissed; actor.wake->acquire())
+        compute(engine, actor.flops, actor.done);
+}
+
+void create_actors(rh_engine &engine) {
+    int ranks_each = (engine.ranks + RH_MAX_ACTORS - 1) / RH_MAX_ACTORS;
+    engine.actors.resize(static_cast<size_t>((engine.ranks + ranks_each - 1) / ranks_each));
+    int first = 0;
+    for (rh_engine::Actor &actor : engine.actors) {
+        int end = std::min(engine.ranks, first + ranks_each);
+        actor.wake = s4u::Semaphore::create(0);
+        s4u::Actor::create(std::to_string(first), host_of(engine, first),
+                           [&engine, &actor, first, end] { live(engine, actor, first, end); });
+        first = end;
+    }
+}
+
+void fail(rh_engine &engine, const std::string &what) {
+    rh_set_error(&engine.failure, RH_ERROR_PROGRAM, rh_engine_current_place(),
+                 "%s at %g s, as its state profile says; an MPI program does not survive that", what.c_str(),
+                 s4u::Engine::get_clock());
+}
+
+void end_transfer(rh_engine &engine, const s4u::Activity &activity) {
+    auto found = engine.transfers.find(&activity);
+    if (found == engine.transfers.end())
+        return;
+    const auto &[comm, done] = found->second;
+    if (activity.get_state() == s4u::Activity::State::FINISHED)
+        report_done(engine, done);
+    else
+        fail(engine, "the route from host '" + comm->get_source()->get_name() + "' to host '" +
+                         comm->get_destination()->get_name() + "' fails");
+    // SimGrid goes on using the activity after this signal.
+    engine.ended_transfers.push_back(comm);
+    engine.transfers.erase(found);
+}
+
+void check_host(rh_engine &engine, const s4u::Host &host) {
+    if (host.is_on() || engine.dismissed)
+        return;
+    auto found = std::find(engine.simgrid_hosts.begin(), engine.simgrid_hosts.end(), &host);
+    if (engine.client->needs_host(engine.client->context,
+                                  static_cast<int>(found - engine.simgrid_hosts.begin())))
+        fail(engine, "host '" + host.get_name() + "' is down");
+}
+
+} // namespace
+
+bool rh_engine_run(rh_engine *engine, const int *host_of_rank, const rh_engine_client *client,
+                   GError **error) {
+    engine->client = client;
+    engine->host_of_rank = host_of_rank;
+    for (int rank = 0; rank < engine->ranks && engine->failure == nullptr; rank++)
+        check_host(*engine, *host_of(*engine, rank));
+    try {
+        if (engine->failure == nullptr) {
+            engine->simgrid->add_model(std::make_shared<ClientModel>(*engine));
+            s4u::Activity::on_completion_cb(
+                [engine](const s4u::Activity &ended) { end_transfer(*engine, ended); });
+            s4u::Host::on_state_change_cb([engine](const s4u::Host &host) { check_host(*engine, host); });
+            create_actors(*engine);
+            engine->simgrid->run();
+        }
+    } catch (const std::exception &problem) {
+        (void)rh_refuse(&engine->failure, rh_engine_current_place(), "SimGrid stopped: %s", problem.what());
+    }
+    if (engine->failure == nullptr)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&engine->failure));
+    return false;
+}
+
+bool rh_engine_transfer(rh_engine *engine, int from, int to, uint64_t bytes, rh_event *done, GError **error) {
+    // SimGrid would abort on a missing route.
+    rh_router router = rh_engine_router(engine);
+    rh_path path;
+    if (engine->needs_routes && !router.find(router.context, from, to, true, &path, error))
+        return false;
+    s4u::Host *source = engine->simgrid_hosts[static_cast<size_t>(from)];
+    s4u::Host *destination = engine->simgrid_hosts[static_cast<size_t>(to)];
+    if (!source->is_on() || !destination->is_on()) {
+        fail(*engine, "host '" + (source->is_on() ? destination : source)->get_name() + "' is down");
+        return true;
+    }
+    try {
+        s4u::CommPtr comm = s4u::Comm::sendto_init(source, destination)->set_payload_size(bytes);
+        engine->transfers.emplace(comm.get(), rh_engine::Transfer{comm, done});
+        comm->start();
+        return true;
+    } catch (const std::exception &problem) {
+        return rh_refuse(error, rh_engine_current_place(), "SimGrid cannot send from '%s' to '%s': %s",
+                         source->get_cname(), destination->get_cname(), problem.what());
+    }
+}
+
+void rh_engine_compute(rh_engine *engine, int rank, double flops, rh_event *done) {
+    engine->computations++;
+    if (engine->ranks > RH_MAX_ACTORS) {
+        // The rank's actor is shared, and lives on another rank's host.
+        s4u::Actor::create("compute", host_of(*engine, rank),
+                           [engine, flops, done] { compute(*engine, flops, done); });
+        return;
+    }
+    rh_engine::Actor &actor = engine->actors[static_cast<size_t>(rank)];
+    actor.flops = flops;
+    actor.done = done;
+    actor.wake->release();
+}
+
+size_t rh_engine_work_in_progress(const rh_engine *engine) {
+    return engine->computations + engine->transfers.size();
+}

@@ -1,0 +1,115 @@
+#include "net/flows.h"
+
+#include "base/pool.h"
+#include "net/routes.h"
+
+#include <math.h>
+
+enum {
+    ROUTE_CACHE_BYTES = 128 << 20
+};
+
+typedef struct {
+    rh_event event; /* the end of the latency, then of the transfer */
+    rh_flows *flows;
+    rh_event *arrival;
+    double remaining, as_of; /* bytes left at that date */
+    double rate, rate_per_level;
+    rh_share share;
+    rh_use uses[];
+} flow;
+
+struct rh_flows {
+    const rh_net_model *model;
+    rh_agenda *agenda;
+    rh_sharing sharing;
+    rh_routes *routes;
+    size_t in_progress;
+    GArray *pools; /* of flows, by their number of links */
+};
+
+rh_flows *rh_flows_new(const rh_net_model *model, rh_router router, rh_agenda *agenda) {
+    rh_flows *flows = g_new(rh_flows, 1);
+    *flows = (rh_flows){.model = model, .agenda = agenda, .pools = g_array_new(FALSE, TRUE, sizeof(rh_pool))};
+    g_array_set_clear_func(flows->pools, (GDestroyNotify)rh_pool_clear);
+    rh_sharing_init(&flows->sharing);
+    flows->routes = rh_routes_new(model, router, &flows->sharing, ROUTE_CACHE_BYTES);
+    return flows;
+}
+
+void rh_flows_free(rh_flows *flows) {
+    rh_routes_free(flows->routes);
+    rh_sharing_clear(&flows->sharing);
+    g_array_unref(flows->pools);
+    g_free(flows);
+}
+
+static rh_pool *pool_for(rh_flows *flows, uint32_t links) {
+    if (links >= flows->pools->len)
+        g_array_set_size(flows->pools, links + 1);
+    rh_pool *pool = &g_array_index(flows->pools, rh_pool, links);
+    pool->item_size = sizeof(flow) + links * sizeof(rh_use);
+    return pool;
+}
+
+static void arrive(rh_event *event) {
+    flow *ended = RH_CONTAINER_OF(event, flow, event);
+    rh_event *arrival = ended->arrival;
+    ended->flows->in_progress--;
+    rh_sharing_leave(&ended->flows->sharing, &ended->share);
+    rh_pool_return(pool_for(ended->flows, ended->share.use_count), ended);
+    arrival->fire(arrival);
+}
+
+static void begin_moving(rh_event *event) {
+    flow *moving = RH_CONTAINER_OF(event, flow, event);
+    event->fire = arrive;
+    rh_sharing_join(&moving->flows->sharing, &moving->share);
+}
+
+bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, rh_event *arrival, GError **error) {
+    const rh_route *route = rh_routes_find(flows->routes, from, to, error);
+    if (route == NULL)
+        return false;
+    double size = (double)bytes;
+    double delay = route->latency * rh_size_table_factor(&flows->model->latency_factor, size);
+    if (!route->has_links) {
+        rh_agenda_after(flows->agenda, arrival, delay);
+        return true;
+    }
+    /* SimGrid applies a route's penalty when the delay ends, so a flow without one keeps the default. */
+    double penalty = delay > 0 ? route->penalty : 1;
+    flows->in_progress++;
+    flow *started = rh_pool_take(pool_for(flows, route->count));
+    *started = (flow){
+        .event.fire = begin_moving,
+        .flows = flows,
+        .arrival = arrival,
+        .remaining = size,
+        .rate_per_level = rh_size_table_factor(&flows->model->bandwidth_factor, size) / penalty,
+        .share = {.cap = route->cap * penalty, .uses = started->uses, .use_count = route->count},
+    };
+    for (uint32_t i = 0; i < route->count; i++)
+        started->uses[i] = (rh_use){.link = route->links[i].link, .weight = route->links[i].weight / penalty};
+    if (delay > 0)
+        rh_agenda_after(flows->agenda, &started->event, delay);
+    else
+        begin_moving(&started->event);
+    return true;
+}
+
+size_t rh_flows_in_progress(const rh_flows *flows) {
+    return flows->in_progress;
+}
+
+void rh_flows_reschedule(rh_flows *flows) {
+    rh_sharing_solve(&flows->sharing);
+    double now = flows->agenda->now;
+    for (rh_share *share; (share = rh_sharing_next_changed(&flows->sharing)) != NULL;) {
+        flow *moving = RH_CONTAINER_OF(share, flow, share);
+        moving->remaining = fmax(0, moving->remaining - moving->rate * (now - moving->as_of));
+        moving->as_of = now;
+        moving->rate = share->level * moving->rate_per_level;
+        rh_agenda_after(flows->agenda, &moving->event, moving->remaining / moving->rate);
+    }
+}

@@ -1,0 +1,22 @@
+/* Our network model: a transfer waits for its route's latency, then moves at its share of the links. */
+#ifndef RH_NET_FLOWS_H
+#define RH_NET_FLOWS_H
+
+#include "base/agenda.h"
+#include "net/model.h"
+
+typedef struct rh_flows rh_flows;
+
+rh_flows *rh_flows_new(const rh_net_model *model, rh_router router, rh_agenda *agenda);
+void rh_flows_free(rh_flows *flows);
+
+/* `arrival` is fired when the last byte has arrived. */
+bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, rh_event *arrival, GError **error);
+
+size_t rh_flows_in_progress(const rh_flows *flows);
+
+/* Brings the agenda up to date with the flows that began and ended. Call once per instant, after its events.
+ */
+void rh_flows_reschedule(rh_flows *flows);
+
+#endif

@@ -1,0 +1,33 @@
+/* What a flow between two hosts loads and waits for. Routers are slow, so routes are cached, within a bound.
+ */
+#ifndef RH_NET_ROUTES_H
+#define RH_NET_ROUTES_H
+
+#include "net/model.h"
+#include "net/sharing.h"
+
+typedef struct {
+    rh_link *link;
+    double weight;
+} rh_route_link;
+
+typedef struct {
+    uint64_t hosts; /* the key */
+    double latency;
+    double penalty; /* a flow's share is its level divided by this */
+    double cap;     /* on its share */
+    bool has_links; /* false for a route that is only a delay */
+    uint32_t count; /* of links, each named once */
+    rh_route_link links[];
+} rh_route;
+
+typedef struct rh_routes rh_routes;
+
+rh_routes *rh_routes_new(const rh_net_model *model, rh_router router, rh_sharing *sharing,
+                         size_t cache_bytes);
+void rh_routes_free(rh_routes *routes);
+
+/* The route lasts until the next call. NULL on error. */
+const rh_route *rh_routes_find(rh_routes *routes, int from, int to, GError **error);
+
+#endif

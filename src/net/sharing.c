@@ -1,0 +1,213 @@
+#include "net/sharing.h"
+
+#include <math.h>
+
+/* A level that moves by less than this part of itself has not moved. */
+static const double TOLERANCE = 1e-9;
+
+enum {
+    DEFAULT_PATIENCE = 200
+};
+
+static void free_link(void *link) {
+    g_free(((rh_link *)link)->uses);
+    g_free(link);
+}
+
+void rh_sharing_init(rh_sharing *sharing) {
+    *sharing = (rh_sharing){.links = g_ptr_array_new_with_free_func(free_link), .patience = DEFAULT_PATIENCE};
+}
+
+void rh_sharing_clear(rh_sharing *sharing) {
+    g_ptr_array_unref(sharing->links);
+    g_free(sharing->demands);
+}
+
+rh_link *rh_sharing_add_link(rh_sharing *sharing, double capacity, bool is_fatpipe) {
+    rh_link *link = g_new(rh_link, 1);
+    *link = (rh_link){.capacity = capacity, .level = INFINITY, .is_fatpipe = is_fatpipe};
+    g_ptr_array_add(sharing->links, link);
+    return link;
+}
+
+static inline bool overfills(double load, const rh_link *link) {
+    return load > link->capacity * (1 + TOLERANCE);
+}
+
+/* A link that had room to spare and still has stops a change from spreading. */
+static inline bool needs_refilling(const rh_link *link) {
+    if (link->is_fatpipe)
+        return !link->has_equal_weights;
+    return link->level != INFINITY || overfills(link->load, link);
+}
+
+static inline void add_load(rh_sharing *sharing, rh_link *link, double load) {
+    link->load += load;
+    if (link->queued || !needs_refilling(link))
+        return;
+    link->queued = true;
+    link->next_queued = NULL;
+    *(sharing->first_queued == NULL ? &sharing->first_queued : &sharing->last_queued->next_queued) = link;
+    sharing->last_queued = link;
+}
+
+void rh_sharing_mark_changed(rh_sharing *sharing, rh_share *share) {
+    if (share->changed)
+        return;
+    share->changed = true;
+    share->next_changed = NULL;
+    *(sharing->first_changed == NULL ? &sharing->first_changed : &sharing->last_changed->next_changed) =
+        share;
+    sharing->last_changed = share;
+}
+
+rh_share *rh_sharing_next_changed(rh_sharing *sharing) {
+    rh_share *share = sharing->first_changed;
+    if (share != NULL) {
+        sharing->first_changed = share->next_changed;
+        share->changed = false;
+    }
+    return share;
+}
+
+static inline rh_demand demand_without(const rh_share *share, const rh_link *ignored) {
+    rh_demand demand = {.limit = share->cap};
+    for (const rh_use *use = share->uses; use < share->uses + share->use_count; use++) {
+        if (use->link->level < demand.limit && use->link != ignored) {
+            demand.limit = use->link->level;
+            demand.held_by = use->link;
+        }
+    }
+    return demand;
+}
+
+void rh_sharing_join(rh_sharing *sharing, rh_share *share) {
+    for (const rh_use *use = share->uses; use < share->uses + share->use_count; use++)
+        share->cap = MIN(share->cap, use->link->capacity / use->weight);
+    rh_demand demand = demand_without(share, NULL);
+    share->level = demand.limit;
+    share->held_by = demand.held_by;
+    for (rh_use *use = share->uses; use < share->uses + share->use_count; use++) {
+        rh_link *link = use->link;
+        if (link->use_count == link->use_room) {
+            link->use_room = link->use_room * 2 + 4;
+            link->uses = g_renew(rh_use *, link->uses, link->use_room);
+        }
+        if (link->is_fatpipe)
+            link->has_equal_weights =
+                link->use_count == 0 || (link->has_equal_weights && link->uses[0]->weight == use->weight);
+        use->share = share;
+        use->position = link->use_count++;
+        link->uses[use->position] = use;
+        add_load(sharing, link, use->weight * share->level);
+    }
+    sharing->uses += share->use_count;
+    rh_sharing_mark_changed(sharing, share);
+}
+
+void rh_sharing_leave(rh_sharing *sharing, rh_share *share) {
+    for (const rh_use *use = share->uses; use < share->uses + share->use_count; use++) {
+        rh_link *link = use->link;
+        rh_use *last = link->uses[--link->use_count];
+        last->position = use->position;
+        link->uses[last->position] = last;
+        if (link->use_count > 0) {
+            add_load(sharing, link, -use->weight * share->level);
+        } else {
+            link->load = 0;
+            link->level = INFINITY;
+        }
+    }
+    sharing->uses -= share->use_count;
+}
+
+/* The level at which demands that together overfill a link fill it exactly. */
+static double water_level(const rh_demand *demands, size_t count, double capacity, uint64_t *visits) {
+    double level = 0;
+    for (size_t met_before = SIZE_MAX;;) {
+        double met_load = 0;
+        double open_weight = 0;
+        size_t met = 0;
+        for (const rh_demand *demand = demands; demand < demands + count; demand++) {
+            if (demand->limit < level) {
+                met_load += demand->weight * demand->limit;
+                met++;
+            } else {
+                open_weight += demand->weight;
+            }
+        }
+        *visits += count;
+        if (met == met_before || met == count)
+            return level;
+        met_before = met;
+        level = fmax(level, (capacity - met_load) / open_weight);
+    }
+}
+
+static double fatpipe_level(const rh_demand *demands, size_t count, double capacity) {
+    double level = INFINITY;
+    for (const rh_demand *demand = demands; demand < demands + count; demand++) {
+        double filling = capacity / demand->weight;
+        level = demand->limit >= filling ? MIN(level, filling) : level;
+    }
+    return level;
+}
+
+static inline void move_level(rh_sharing *sharing, rh_share *share, double level, const rh_link *refilled) {
+    double rise = level - share->level;
+    if (fabs(rise) <= level * TOLERANCE)
+        return;
+    share->level = level;
+    for (const rh_use *use = share->uses; use < share->uses + share->use_count; use++) {
+        if (use->link != refilled)
+            add_load(sharing, use->link, use->weight * rise);
+    }
+    rh_sharing_mark_changed(sharing, share);
+}
+
+static void refill(rh_sharing *sharing, rh_link *link, uint64_t *visits) {
+    size_t count = link->use_count;
+    if (count > sharing->demand_room) {
+        sharing->demand_room = 2 * count;
+        sharing->demands = g_renew(rh_demand, sharing->demands, sharing->demand_room);
+    }
+    rh_demand *demands = sharing->demands;
+    double wanted = 0;
+    for (size_t i = 0; i < count; i++) {
+        const rh_share *share = link->uses[i]->share;
+        demands[i] = share->held_by == link || link->is_fatpipe
+                         ? demand_without(share, link)
+                         : (rh_demand){.limit = share->level, .held_by = share->held_by};
+        demands[i].weight = link->uses[i]->weight;
+        wanted += demands[i].weight * demands[i].limit;
+    }
+    *visits += count;
+    if (link->is_fatpipe)
+        link->level = link->has_equal_weights ? INFINITY : fatpipe_level(demands, count, link->capacity);
+    else
+        link->level =
+            overfills(wanted, link) ? water_level(demands, count, link->capacity, visits) : INFINITY;
+    link->load = 0;
+    for (size_t i = 0; i < count; i++) {
+        rh_share *share = link->uses[i]->share;
+        bool held_here = link->level < demands[i].limit;
+        share->held_by = held_here ? link : demands[i].held_by;
+        move_level(sharing, share, held_here ? link->level : demands[i].limit, link);
+        link->load += demands[i].weight * share->level;
+    }
+}
+
+void rh_sharing_solve(rh_sharing *sharing) {
+    uint64_t visits = 0;
+    bool gave_up = false;
+    while (sharing->first_queued != NULL) {
+        rh_link *link = sharing->first_queued;
+        sharing->first_queued = link->next_queued;
+        link->queued = false;
+        gave_up = visits > sharing->patience * sharing->uses;
+        if (!gave_up)
+            refill(sharing, link, &visits);
+    }
+    if (gave_up)
+        rh_sharing_solve_exactly(sharing);
+}

@@ -1,0 +1,90 @@
+/* Weighted max-min sharing of links, kept up to date as flows come and go.
+ *
+ * Each flow has a level, and loads each of its links with that level times a weight. A saturated link has
+ * the level at which its flows fill it; the others have an infinite level. A flow's level is the least of
+ * its cap and its links' levels. A change is settled by refilling one link at a time, which in practice
+ * touches a few flows, where solving their connected component would touch hundreds.
+ *
+ * Flows do not share a fat pipe. As in SimGrid, though, its level is the least at which any one of them
+ * fills it alone, and that holds back the others too. */
+#ifndef RH_NET_SHARING_H
+#define RH_NET_SHARING_H
+
+#include "base/heap.h"
+
+#include <glib.h>
+
+typedef struct rh_link rh_link;
+typedef struct rh_share rh_share;
+
+/* One flow's use of one link. */
+typedef struct {
+    rh_link *link;
+    rh_share *share;
+    double weight;
+    size_t position; /* among the link's uses */
+} rh_use;
+
+struct rh_link {
+    double capacity, level, load;
+    rh_use **uses;
+    uint32_t use_count, use_room;
+    bool is_fatpipe;
+    bool has_equal_weights; /* then each flow's own cap is all that a fat pipe has to say */
+    bool queued;
+    rh_link *next_queued;
+    /* For the exact solver. */
+    rh_heap_node node;
+    double open_weight;
+    uint32_t open_uses;
+};
+
+struct rh_share {
+    double level, cap;
+    rh_link *held_by; /* NULL when the cap holds it */
+    rh_use *uses;
+    uint32_t use_count;
+    bool changed, settled;
+    rh_share *next_changed;
+    rh_heap_node node;
+};
+
+typedef struct {
+    double limit; /* the level that the flow would have without the link being refilled */
+    double weight;
+    rh_link *held_by;
+} rh_demand;
+
+typedef struct {
+    GPtrArray *links;
+    rh_link *first_queued, *last_queued;
+    rh_share *first_changed, *last_changed;
+    rh_demand *demands;
+    size_t demand_room;
+    uint64_t uses;
+    /* Refilling has no proven bound: past this many visits per use, an exact solve takes over. */
+    uint64_t patience;
+    uint64_t exact_solves;
+} rh_sharing;
+
+void rh_sharing_init(rh_sharing *sharing);
+void rh_sharing_clear(rh_sharing *sharing);
+rh_link *rh_sharing_add_link(rh_sharing *sharing, double capacity, bool is_fatpipe);
+
+/* The caller sets the `link` and `weight` of each of the `uses`, of which there is at least one, and a `cap`,
+ * which may be infinite. The rest is zero. */
+void rh_sharing_join(rh_sharing *sharing, rh_share *share);
+
+/* Not before the solve that follows the share's joining. */
+void rh_sharing_leave(rh_sharing *sharing, rh_share *share);
+
+void rh_sharing_solve(rh_sharing *sharing);
+
+/* After a solve, yields each share that is new or whose level moved, and then NULL. */
+rh_share *rh_sharing_next_changed(rh_sharing *sharing);
+
+/* For the solvers alone. */
+void rh_sharing_mark_changed(rh_sharing *sharing, rh_share *share);
+void rh_sharing_solve_exactly(rh_sharing *sharing);
+
+#endif

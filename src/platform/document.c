@@ -1,0 +1,184 @@
+#include "platform/document.h"
+
+#include "base/limits.h"
+
+#include <errno.h>
+#include <libxml/parser.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char BLANKS[] = " \t\r\n";
+
+typedef struct {
+    const rh_document *document;
+    GError **error;
+    bool failed;
+} parsing;
+
+static rh_place place_of_line(const rh_document *document, long line) {
+    bool known = document->has_lines && line > 0;
+    return (rh_place){document->name, known ? (uint64_t)line + document->skipped_lines : 0};
+}
+
+static void on_error(void *context, xmlError *problem) {
+    parsing *state = ((xmlParserCtxt *)context)->_private;
+    if (problem->level < XML_ERR_ERROR && problem->code != XML_WAR_UNDECLARED_ENTITY)
+        return;
+    g_autofree char *reason = g_strdelimit(g_strchomp(g_strdup(problem->message)), "\n", ' ');
+    (void)rh_refuse(state->error, place_of_line(state->document, problem->line), "not well-formed XML: %s",
+                    reason);
+    state->failed = true;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): libxml2 fixes the signature */
+static void on_entity(void *context, const xmlChar *name, int type, const xmlChar *public_id,
+                      const xmlChar *system_id, xmlChar *content) {
+    xmlParserCtxt *parser = context;
+    parsing *state = parser->_private;
+    (void)rh_refuse(
+        state->error, place_of_line(state->document, parser->input->line),
+        "the entity '%.60s' is declared, but entities are never expanded; write its value in place",
+        (const char *)name);
+    state->failed = true;
+    xmlStopParser(parser);
+}
+
+static bool parse(rh_document *document, size_t bytes, GError **error) {
+    const char *start = document->text + (g_str_has_prefix(document->text, "\xEF\xBB\xBF") ? 3 : 0);
+    for (; *start != '\0' && strchr(BLANKS, *start) != NULL; start++)
+        document->skipped_lines += *start == '\n';
+    bytes -= (size_t)(start - document->text);
+    if (bytes == 0)
+        return rh_refuse(error, place_of_line(document, 0), "the platform file is empty");
+
+    parsing state = {document, error, false};
+    xmlParserCtxt *parser = xmlNewParserCtxt();
+    parser->_private = &state;
+    parser->sax->serror = on_error;
+    parser->sax->entityDecl = on_entity;
+    document->tree = xmlCtxtReadMemory(parser, start, (int)bytes, NULL, NULL,
+                                       XML_PARSE_NONET | XML_PARSE_BIG_LINES | XML_PARSE_NOCDATA);
+    xmlFreeParserCtxt(parser);
+    if (document->tree == NULL)
+        return rh_refuse(error, place_of_line(document, 0), "not well-formed XML");
+    return !state.failed;
+}
+
+bool rh_document_read(rh_document *document, const char *path, GError **error) {
+    *document = (rh_document){.name = g_intern_string(path), .has_lines = true};
+    rh_place place = {document->name, 0};
+    FILE *file = fopen(path, "rb");
+    if (file == NULL)
+        return rh_refuse(error, place, "cannot open it: %s", g_strerror(errno));
+    /* Pages that the file does not reach are never touched. */
+    document->text = g_malloc(RH_MAX_PLATFORM_BYTES + 2);
+    size_t bytes = fread(document->text, 1, RH_MAX_PLATFORM_BYTES + 1, file);
+    int reason = ferror(file) ? errno : 0;
+    (void)fclose(file);
+    document->text = g_realloc(document->text, bytes + 1);
+    document->text[bytes] = '\0';
+    if (reason != 0)
+        return rh_refuse(error, place, "cannot read it: %s", g_strerror(reason));
+    if (bytes > RH_MAX_PLATFORM_BYTES)
+        return rh_refuse(error, place, "a platform file is limited to %zu MiB", RH_MAX_PLATFORM_BYTES >> 20);
+    return parse(document, bytes, error);
+}
+
+bool rh_document_parse_generated(rh_document *document, const char *name, char *text, GError **error) {
+    *document = (rh_document){.name = g_intern_string(name)};
+    document->text = text;
+    return parse(document, strlen(text), error);
+}
+
+void rh_document_clear(rh_document *document) {
+    g_free(document->text);
+    xmlFreeDoc(document->tree);
+    *document = (rh_document){0};
+}
+
+static bool has_word(const char *line, const char *before, const char *word, const char *after) {
+    size_t length = strcspn(line, "\n");
+    for (const char *at = line; (at = g_strstr_len(at, line + length - at, word)) != NULL; at++) {
+        if (strchr(before, at == line ? ' ' : at[-1]) != NULL && strchr(after, at[strlen(word)]) != NULL)
+            return true;
+    }
+    return false;
+}
+
+/* libxml2 knows only the line on which a start tag ends, and a cluster's tag often takes several. */
+rh_place rh_document_place(const rh_document *document, const xmlNode *element, const char *attribute) {
+    rh_place place = place_of_line(document, xmlGetLineNo(element));
+    uint64_t tag_line = place.line;
+    uint64_t attribute_line = 0;
+    const char *line = document->text;
+    for (uint64_t number = 1; number <= place.line && line != NULL; number++) {
+        if (has_word(line, "<", rh_element_name(element), " \t\r\n/>")) {
+            tag_line = number;
+            attribute_line = 0;
+        }
+        if (attribute != NULL && has_word(line, BLANKS, attribute, "= "))
+            attribute_line = number;
+        line = strchr(line, '\n');
+        line = line != NULL ? line + 1 : NULL;
+    }
+    place.line = MAX(tag_line, attribute_line);
+    return place;
+}
+
+typedef struct {
+    GString *text;
+    uint64_t line, skipped_lines;
+} writing;
+
+static void write_escaped(GString *text, const char *value) {
+    g_autofree char *escaped = g_markup_escape_text(value, -1);
+    g_string_append(text, escaped);
+}
+
+static void write_element(writing *out, xmlNode *element) {
+    for (; out->line < (uint64_t)xmlGetLineNo(element) + out->skipped_lines; out->line++)
+        g_string_append_c(out->text, '\n');
+    g_string_append_printf(out->text, "<%s", rh_element_name(element));
+    for (const xmlAttr *attribute = element->properties; attribute != NULL; attribute = attribute->next) {
+        g_string_append_printf(out->text, " %s=\"", (const char *)attribute->name);
+        write_escaped(out->text, rh_attribute(element, (const char *)attribute->name));
+        g_string_append_c(out->text, '"');
+    }
+    g_string_append_c(out->text, '>');
+    for (xmlNode *child = element->children; child != NULL; child = child->next) {
+        if (child->type == XML_ELEMENT_NODE)
+            write_element(out, child);
+        if (child->type != XML_TEXT_NODE || !rh_element_is(element, "trace"))
+            continue;
+        write_escaped(out->text, (const char *)child->content);
+        for (const xmlChar *letter = child->content; *letter != '\0'; letter++)
+            out->line += *letter == '\n';
+    }
+    g_string_append_printf(out->text, "</%s>", rh_element_name(element));
+}
+
+char *rh_document_write(const rh_document *document) {
+    writing out = {g_string_new("<?xml version=\"1.0\"?>"
+                                "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">"),
+                   1, document->skipped_lines};
+    write_element(&out, xmlDocGetRootElement(document->tree));
+    return g_string_free(g_string_append_c(out.text, '\n'), FALSE);
+}
+
+bool rh_element_is(const xmlNode *element, const char *name) {
+    return strcmp(rh_element_name(element), name) == 0;
+}
+
+const char *rh_attribute(const xmlNode *element, const char *name) {
+    for (const xmlAttr *attribute = element->properties; attribute != NULL; attribute = attribute->next) {
+        if (strcmp((const char *)attribute->name, name) != 0)
+            continue;
+        const xmlNode *value = attribute->children;
+        return value != NULL && value->content != NULL ? (const char *)value->content : "";
+    }
+    return NULL;
+}
+
+void rh_set_attribute(xmlNode *element, const char *name, const char *value) {
+    xmlSetProp(element, (const xmlChar *)name, (const xmlChar *)value);
+}

@@ -1,0 +1,39 @@
+/* A platform's XML, parsed with libxml2. Nothing is fetched, and no entity is expanded. */
+#ifndef RH_PLATFORM_DOCUMENT_H
+#define RH_PLATFORM_DOCUMENT_H
+
+#include "base/error.h"
+
+#include <libxml/tree.h>
+
+typedef struct {
+    const char *name; /* interned */
+    bool has_lines;   /* false for generated text, whose lines would mean nothing to the user */
+    char *text;
+    uint64_t skipped_lines; /* blank ones before the XML declaration, which libxml2 would refuse */
+    xmlDoc *tree;
+} rh_document;
+
+bool rh_document_read(rh_document *document, const char *path, GError **error);
+
+/* Takes over `text`. */
+bool rh_document_parse_generated(rh_document *document, const char *name, char *text, GError **error);
+void rh_document_clear(rh_document *document);
+
+/* Of an element's opening '<', or of one of its attributes if `attribute` is not NULL. It takes a search. */
+rh_place rh_document_place(const rh_document *document, const xmlNode *element, const char *attribute);
+
+/* For SimGrid's parser, which is stricter than XML. Each element keeps its line. */
+char *rh_document_write(const rh_document *document);
+
+static inline const char *rh_element_name(const xmlNode *element) {
+    return (const char *)element->name;
+}
+
+bool rh_element_is(const xmlNode *element, const char *name);
+
+/* NULL if the attribute is absent. The value lasts until it is next set. */
+const char *rh_attribute(const xmlNode *element, const char *name);
+void rh_set_attribute(xmlNode *element, const char *name, const char *value);
+
+#endif

@@ -1,0 +1,14 @@
+/* Host files, in SimGrid's form ("n0", "n0:4") and in Open MPI's ("n0 slots=4"). */
+#ifndef RH_PLATFORM_HOSTFILE_H
+#define RH_PLATFORM_HOSTFILE_H
+
+#include "engine/engine.h"
+
+typedef struct {
+    int host, count;
+} rh_slots;
+
+/* An array of rh_slots, in the file's order and never empty. NULL on error. */
+GArray *rh_hostfile_read(const char *path, const rh_host *hosts, int host_count, GError **error);
+
+#endif

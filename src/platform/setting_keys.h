@@ -1,0 +1,37 @@
+/* What each of SimGrid 3.32's settings means to Rehearse. Private to this folder. */
+#ifndef RH_PLATFORM_SETTING_KEYS_H
+#define RH_PLATFORM_SETTING_KEYS_H
+
+#include "platform/settings.h"
+
+typedef enum {
+    RH_SETTING_FLAG,
+    RH_SETTING_BYTES,
+    RH_SETTING_NUMBER,
+    RH_SETTING_POSITIVE,
+    RH_SETTING_SECONDS,
+    RH_SETTING_BANDWIDTH,
+    RH_SETTING_COSTS,
+    RH_SETTING_FACTORS, /* by size, for the SMPI and IB models */
+    RH_SETTING_FACTOR,  /* one for all sizes, for the other models */
+    RH_SETTING_CHOICE,
+    RH_SETTING_MODEL,
+    RH_SETTING_COLLECTIVE,
+    RH_SETTING_TEXT,
+    RH_SETTING_NO_EFFECT,
+    RH_SETTING_UNSUPPORTED,
+} rh_setting_kind;
+
+typedef struct {
+    const char *key; /* one that ends with '/' stands for all that start with it */
+    rh_setting_kind kind;
+    size_t field; /* its offset in rh_settings, or RH_NO_FIELD */
+    bool goes_to_simgrid;
+    const char *choices; /* separated by '|' */
+} rh_setting_key;
+
+#define RH_NO_FIELD SIZE_MAX
+
+const rh_setting_key *rh_setting_key_find(const char *key, rh_place place, GError **error);
+
+#endif

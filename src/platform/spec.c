@@ -1,0 +1,337 @@
+#include "platform/spec.h"
+
+#include "base/limits.h"
+#include "base/quantity.h"
+#include "base/spelling.h"
+#include "platform/topology.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+typedef enum {
+    CLUSTER,
+    FAT_TREE,
+    TORUS,
+    DRAGONFLY,
+    IDEAL,
+    KINDS
+} spec_kind;
+
+static const char *const KIND_NAMES[KINDS] = {"cluster", "fat-tree", "torus", "dragonfly", "ideal"};
+static const char *const TOPOLOGIES[KINDS] = {NULL, "FAT_TREE", "TORUS", "DRAGONFLY", NULL};
+
+typedef enum {
+    HOSTS,
+    DOWN,
+    UP,
+    DIMS,
+    GROUPS,
+    CHASSIS,
+    ROUTERS,
+    NODES,
+    LINKS,
+    CORES,
+    SPEED,
+    BW,
+    LAT,
+    BACKBONE_BW,
+    BACKBONE_LAT,
+    LIMITER_BW,
+    LOOPBACK_BW,
+    LOOPBACK_LAT,
+    KEYS
+} spec_key;
+
+enum {
+    ALL = (1 << KINDS) - 1,
+    REAL = ALL & ~(1 << IDEAL),
+};
+
+static const struct {
+    const char *name;
+    unsigned kinds;
+    enum {
+        COUNT,
+        COUNTS,
+        QUANTITY,
+    } form;
+    rh_dimension dimension;
+    const char *attribute; /* of <cluster> */
+    const char *fallback;
+} KEY_RULES[KEYS] = {
+    [HOSTS] = {"hosts", ALL, .form = COUNT},
+    [DOWN] = {"down", 1 << FAT_TREE, .form = COUNTS},
+    [UP] = {"up", 1 << FAT_TREE, .form = COUNTS},
+    [DIMS] = {"dims", 1 << TORUS, .form = COUNTS},
+    [GROUPS] = {"groups", 1 << DRAGONFLY, .form = COUNT},
+    [CHASSIS] = {"chassis", 1 << DRAGONFLY, COUNT, .fallback = "2"},
+    [ROUTERS] = {"routers", 1 << DRAGONFLY, .form = COUNT},
+    [NODES] = {"nodes", 1 << DRAGONFLY, COUNT, .fallback = "4"},
+    [LINKS] = {"links", 1 << FAT_TREE | 1 << DRAGONFLY, .form = COUNTS},
+    [CORES] = {"cores", ALL, COUNT, .attribute = "core", .fallback = "1"},
+    [SPEED] = {"speed", ALL, QUANTITY, RH_SPEED, "speed", "1Gf"},
+    [BW] = {"bw", ALL, QUANTITY, RH_BANDWIDTH, "bw", "12.5GBps"},
+    [LAT] = {"lat", ALL, QUANTITY, RH_SECONDS, "lat", "1us"},
+    [BACKBONE_BW] = {"backbone-bw", 1 << CLUSTER, QUANTITY, RH_BANDWIDTH, "bb_bw", NULL},
+    [BACKBONE_LAT] = {"backbone-lat", 1 << CLUSTER, QUANTITY, RH_SECONDS, "bb_lat", NULL},
+    [LIMITER_BW] = {"limiter-bw", REAL, QUANTITY, RH_BANDWIDTH, "limiter_link", NULL},
+    [LOOPBACK_BW] = {"loopback-bw", REAL, QUANTITY, RH_BANDWIDTH, "loopback_bw", NULL},
+    [LOOPBACK_LAT] = {"loopback-lat", REAL, QUANTITY, RH_SECONDS, "loopback_lat", NULL},
+};
+
+static const rh_place OPTION = {"--platform", 0};
+
+typedef struct {
+    spec_kind kind;
+    char *texts[KEYS]; /* NULL where a key is left out */
+    double numbers[KEYS];
+} spec;
+
+static void spec_clear(spec *parsed) {
+    for (spec_key key = 0; key < KEYS; key++)
+        g_free(parsed->texts[key]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(spec, spec_clear)
+
+static spec_kind kind_of(const char *text) {
+    g_autofree char *name = g_strstrip(g_strndup(text, strcspn(text, ":")));
+    spec_kind kind = 0;
+    while (kind < KINDS && !rh_same_name(name, KIND_NAMES[kind]))
+        kind++;
+    return kind;
+}
+
+bool rh_is_spec(const char *text) {
+    bool has_colon = strchr(text, ':') != NULL;
+    if (kind_of(text) < KINDS && has_colon)
+        return true;
+    return !g_file_test(text, G_FILE_TEST_EXISTS) &&
+           (kind_of(text) < KINDS || (has_colon && strcspn(text, ":") < strcspn(text, "/.")));
+}
+
+static bool has_key(const spec *parsed, spec_key key) {
+    return (KEY_RULES[key].kinds & 1U << parsed->kind) != 0;
+}
+
+static bool set_value(spec *parsed, spec_key key, const char *text, GError **error) {
+    const char *name = KEY_RULES[key].name;
+    parsed->texts[key] = g_strdup(text);
+    int64_t count = 0;
+    if (KEY_RULES[key].form == QUANTITY)
+        return (KEY_RULES[key].dimension == RH_SECONDS ? rh_parse_quantity : rh_parse_rate)(
+            text, KEY_RULES[key].dimension, name, OPTION, &parsed->numbers[key], error);
+    if (KEY_RULES[key].form == COUNTS)
+        return g_regex_match_simple("^[1-9][0-9]{0,6}(x[1-9][0-9]{0,6}){0,15}$", text, G_REGEX_CASELESS, 0) ||
+               rh_refuse(error, OPTION, "%s is '%.60s'; it takes numbers from 1 joined by x, as in 4x8", name,
+                         text);
+    if (!rh_parse_count(text, 1, key == CORES ? RH_MAX_CORES : RH_MAX_HOSTS, name, OPTION, &count, error))
+        return false;
+    parsed->numbers[key] = (double)count;
+    return true;
+}
+
+static bool parse_pair(spec *parsed, char *pair, GError **error) {
+    char *equals = strchr(pair, '=');
+    if (equals == NULL)
+        return rh_refuse(error, OPTION, "'%.60s' is not KEY=VALUE; a list of numbers is written 4x4x8", pair);
+    *equals = '\0';
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (spec_key key = 0; key < KEYS; key++) {
+        if (!has_key(parsed, key))
+            continue;
+        if (!rh_same_name(g_strchomp(pair), KEY_RULES[key].name))
+            g_string_append_printf(known, "%s%s", known->len > 0 ? ", " : "", KEY_RULES[key].name);
+        else if (parsed->texts[key] != NULL)
+            return rh_refuse(error, OPTION, "%s is given twice", KEY_RULES[key].name);
+        else
+            return set_value(parsed, key, g_strstrip(equals + 1), error);
+    }
+    return rh_refuse(error, OPTION, "%s: has no key '%.60s'; it has %s", KIND_NAMES[parsed->kind], pair,
+                     known->str);
+}
+
+static bool parse(spec *parsed, const char *text, GError **error) {
+    parsed->kind = kind_of(text);
+    const char *colon = strchr(text, ':');
+    if (parsed->kind == KINDS)
+        return rh_refuse(error, OPTION,
+                         "'%.200s' is no file, and no spec: those start with cluster:, fat-tree:, torus:, "
+                         "dragonfly: or ideal:",
+                         text);
+    g_auto(GStrv) pairs = g_strsplit(colon != NULL ? colon + 1 : "", ",", -1);
+    for (char **pair = pairs; *pair != NULL; pair++) {
+        if (*g_strstrip(*pair) != '\0' && !parse_pair(parsed, *pair, error))
+            return false;
+    }
+    for (spec_key key = 0; key < KEYS; key++) {
+        if (has_key(parsed, key) && parsed->texts[key] == NULL && KEY_RULES[key].fallback != NULL)
+            set_value(parsed, key, KEY_RULES[key].fallback, NULL);
+    }
+    if (parsed->texts[BACKBONE_LAT] != NULL && parsed->texts[BACKBONE_BW] == NULL)
+        return rh_refuse(error, OPTION, "backbone-lat needs backbone-bw");
+    return true;
+}
+
+static void G_GNUC_PRINTF(3, 4) set_default(spec *parsed, spec_key key, const char *format, ...) {
+    if (parsed->texts[key] != NULL)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    parsed->texts[key] = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    parsed->numbers[key] = g_ascii_strtod(parsed->texts[key], NULL);
+}
+
+static char **numbers_of(const spec *parsed, spec_key key) {
+    return g_strsplit_set(parsed->texts[key], "xX", -1);
+}
+
+static char *joined_with_commas(const spec *parsed, spec_key key) {
+    return g_strdelimit(g_strdup(parsed->texts[key]), "xX", ',');
+}
+
+/* By default two levels, and as many links up from each switch as down: a full bisection. */
+static char *shape_fat_tree(spec *parsed, double hosts, GError **error) {
+    double leaf = ceil(sqrt(hosts));
+    set_default(parsed, DOWN, "%.0fx%.0f", leaf, ceil(hosts / leaf));
+    g_auto(GStrv) down = numbers_of(parsed, DOWN);
+    g_autoptr(GString) up = g_string_new("1");
+    g_autoptr(GString) links = g_string_new("1");
+    for (guint level = 1; down[level] != NULL; level++) {
+        g_string_append_printf(up, "x%s", down[level - 1]);
+        g_string_append(links, "x1");
+    }
+    set_default(parsed, UP, "%s", up->str);
+    set_default(parsed, LINKS, "%s", links->str);
+    g_auto(GStrv) ups = numbers_of(parsed, UP);
+    g_auto(GStrv) link_counts = numbers_of(parsed, LINKS);
+    guint levels = g_strv_length(down);
+    if (g_strv_length(ups) != levels || g_strv_length(link_counts) != levels) {
+        (void)rh_refuse(error, OPTION, "down=%s, up=%s and links=%s must each have one number per level",
+                        parsed->texts[DOWN], parsed->texts[UP], parsed->texts[LINKS]);
+        return NULL;
+    }
+    return g_strdelimit(
+        g_strdup_printf("%u;%s;%s;%s", levels, parsed->texts[DOWN], parsed->texts[UP], parsed->texts[LINKS]),
+        "xX", ',');
+}
+
+/* By default three dimensions, no side more than twice another, with the fewest hosts to spare. */
+static char *shape_torus(spec *parsed, double hosts) {
+    int64_t wanted = (int64_t)hosts;
+    int64_t best[3] = {wanted, wanted, 2};
+    for (int64_t z = 1; (z - 1) * (z - 1) * (z - 1) < wanted; z++) {
+        for (int64_t y = z; y <= 2 * z; y++) {
+            int64_t x = MAX(y, (wanted + y * z - 1) / (y * z));
+            if (x <= 2 * z && x * y * z <= best[0] * best[1] * best[2]) {
+                best[0] = x;
+                best[1] = y;
+                best[2] = z;
+            }
+        }
+    }
+    set_default(parsed, DIMS, "%" PRId64 "x%" PRId64 "x%" PRId64, best[0], best[1], best[2]);
+    return joined_with_commas(parsed, DIMS);
+}
+
+/* By default about as many groups as a chassis has routers, which is the most that SimGrid can route. */
+static char *shape_dragonfly(spec *parsed, double hosts, GError **error) {
+    const double *numbers = parsed->numbers;
+    double rows = ceil(hosts / numbers[CHASSIS] / numbers[NODES]);
+    bool has_groups = parsed->texts[GROUPS] != NULL;
+    set_default(parsed, ROUTERS, "%.0f",
+                has_groups ? fmax(numbers[GROUPS], ceil(rows / numbers[GROUPS])) : ceil(sqrt(rows)));
+    set_default(parsed, GROUPS, "%.0f", ceil(rows / numbers[ROUTERS]));
+    set_default(parsed, LINKS, "1x1x1");
+    g_auto(GStrv) links = numbers_of(parsed, LINKS);
+    if (g_strv_length(links) != 3) {
+        (void)rh_refuse(error, OPTION, "links takes three numbers: between groups, chassis and routers");
+        return NULL;
+    }
+    return g_strdup_printf("%.0f,%s;%.0f,%s;%.0f,%s;%.0f", numbers[GROUPS], links[0], numbers[CHASSIS],
+                           links[1], numbers[ROUTERS], links[2], numbers[NODES]);
+}
+
+static char *shape(spec *parsed, double hosts, GError **error) {
+    if (parsed->kind == TORUS)
+        return shape_torus(parsed, hosts);
+    return (parsed->kind == FAT_TREE ? shape_fat_tree : shape_dragonfly)(parsed, hosts, error);
+}
+
+/* Appends the cluster's size and topology. */
+static bool write_shape(spec *parsed, int ranks, GString *xml, GError **error) {
+    bool has_hosts = parsed->texts[HOSTS] != NULL;
+    double wanted = has_hosts ? parsed->numbers[HOSTS] : ceil(ranks / parsed->numbers[CORES]);
+    int64_t built = (int64_t)wanted;
+    const char *topology = TOPOLOGIES[parsed->kind];
+    if (wanted > RH_MAX_HOSTS)
+        return rh_refuse(error, OPTION,
+                         "%d ranks need more than the limit of %d hosts; give the hosts more cores", ranks,
+                         RH_MAX_HOSTS);
+    if (topology != NULL) {
+        g_autoptr(GError) problem = NULL;
+        g_autofree char *parameters = shape(parsed, wanted, error);
+        if (parameters == NULL)
+            return false;
+        if (!rh_topology_check(topology, parameters, &built, &problem))
+            return rh_refuse(error, OPTION, "%s", problem->message);
+        if (has_hosts && (double)built < wanted)
+            return rh_refuse(error, OPTION, "hosts is %.0f, but this shape has only %" PRId64, wanted, built);
+        g_string_append_printf(xml, " topology=\"%s\" topo_parameters=\"%s\"", topology, parameters);
+    }
+    set_default(parsed, HOSTS, "%" PRId64, built);
+    g_string_append_printf(xml, " radical=\"0-%" PRId64 "\"", built - 1);
+    return true;
+}
+
+static void write_attributes(const spec *parsed, GString *xml) {
+    for (spec_key key = 0; key < KEYS; key++) {
+        /* On the ideal machine `lat` is from end to end, and a message crosses two links. */
+        double value = parsed->numbers[key] / (parsed->kind == IDEAL && key == LAT ? 2 : 1);
+        if (parsed->texts[key] != NULL && KEY_RULES[key].attribute != NULL)
+            g_string_append_printf(xml, " %s=\"%.17g%s\"", KEY_RULES[key].attribute, value,
+                                   KEY_RULES[key].form == QUANTITY ? rh_base_unit(KEY_RULES[key].dimension)
+                                                                   : "");
+    }
+    if (has_key(parsed, LOOPBACK_BW) && parsed->texts[LOOPBACK_BW] == NULL)
+        g_string_append(xml, " loopback_bw=\"10GBps\"");
+}
+
+static char *describe(const spec *parsed) {
+    GString *text = g_string_new(KIND_NAMES[parsed->kind]);
+    for (spec_key key = 0; key < KEYS; key++) {
+        if (parsed->texts[key] != NULL)
+            g_string_append_printf(text, "%c%s=%s", key == HOSTS ? ':' : ',', KEY_RULES[key].name,
+                                   parsed->texts[key]);
+    }
+    return g_string_free(text, FALSE);
+}
+
+bool rh_spec_check(const char *text, GError **error) {
+    g_auto(spec) parsed = {0};
+    return parse(&parsed, text, error);
+}
+
+bool rh_spec_generate(const char *text, int ranks, rh_generated *platform, GError **error) {
+    g_auto(spec) parsed = {0};
+    if (!parse(&parsed, text, error))
+        return false;
+    g_autoptr(GString) xml = g_string_new("<platform version=\"4.1\">\n<config>\n"
+                                          "<prop id=\"smpi/bw-factor\" value=\"0:1\"/>\n"
+                                          "<prop id=\"smpi/lat-factor\" value=\"0:1\"/>\n"
+                                          "<prop id=\"network/TCP-gamma\" value=\"0\"/>\n"
+                                          "<prop id=\"network/crosstraffic\" value=\"no\"/>\n"
+                                          "<prop id=\"smpi/test\" value=\"1e-7\"/>\n"
+                                          "<prop id=\"smpi/iprobe\" value=\"1e-7\"/>\n");
+    if (parsed.kind == IDEAL)
+        g_string_append(xml, "<prop id=\"smpi/send-is-detached-thresh\" value=\"0\"/>\n");
+    g_string_append(xml, "</config>\n<cluster id=\"cluster\" prefix=\"n\" suffix=\"\"");
+    if (!write_shape(&parsed, ranks, xml, error))
+        return false;
+    write_attributes(&parsed, xml);
+    g_string_append(xml, parsed.kind == IDEAL ? ">\n<prop id=\"rehearse/envelope\" value=\"0\"/>\n" : ">\n");
+    g_string_append(xml, "</cluster>\n</platform>\n");
+    *platform = (rh_generated){g_strdup(xml->str), describe(&parsed), (int)parsed.numbers[HOSTS]};
+    return true;
+}

@@ -1,0 +1,67 @@
+/* The fields are a promise to scripts: add to them, and never rename or remove one. */
+#include "report/report.h"
+
+#include <jansson.h>
+
+static json_t *text_value(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}
+
+static json_t *mean_times(const rh_report *report) {
+    return json_pack("{sf sf sf sf}", "computing", rh_report_mean_time(report, RH_COMPUTING), "sleeping",
+                     rh_report_mean_time(report, RH_SLEEPING), "p2p",
+                     rh_report_mean_time(report, RH_IN_MESSAGES), "collectives",
+                     rh_report_mean_time(report, RH_IN_COLLECTIVES));
+}
+
+static json_t *algorithms(const rh_result *result) {
+    json_t *list = json_array();
+    for (guint i = 0; i < result->algorithms->len; i++) {
+        const rh_algorithm_use *use = &g_array_index(result->algorithms, rh_algorithm_use, i);
+        json_array_append_new(list,
+                              json_pack("{ss ss sI}", "collective", rh_collective_name(use->collective),
+                                        "algorithm", use->algorithm->name, "calls", (json_int_t)use->calls));
+    }
+    return list;
+}
+
+static json_t *notes(const rh_notes *all) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < rh_notes_count(all); i++) {
+        g_autofree char *text = rh_notes_text(all, i);
+        json_array_append_new(list, text_value(text));
+    }
+    return list;
+}
+
+char *rh_report_json(const rh_report *report) {
+    const rh_result *result = report->result;
+    const rh_scenario *scenario = report->scenario;
+    const struct {
+        const char *name;
+        json_t *value;
+    } fields[] = {
+        {"simulated_time", json_real(result->simulated_time)},
+        {"ranks", json_integer(scenario->source->ranks)},
+        {"messages", json_integer((json_int_t)result->traffic.messages)},
+        {"bytes", json_integer((json_int_t)result->traffic.bytes)},
+        {"p2p_messages", json_integer((json_int_t)result->point_to_point.messages)},
+        {"p2p_bytes", json_integer((json_int_t)result->point_to_point.bytes)},
+        {"mean_time", mean_times(report)},
+        {"trace", text_value(report->trace)},
+        {"platform", text_value(report->platform->description)},
+        {"hosts_used", json_integer(scenario->placement->hosts_used)},
+        {"network", json_string(rh_network_name(scenario->network))},
+        {"buffers", json_string(rh_buffer_mode_name(result->buffers))},
+        {"rules", json_string(scenario->selection.rules->name)},
+        {"algorithms", algorithms(result)},
+        {"notes", notes(scenario->notes)},
+    };
+    json_t *object = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        json_object_set_new(object, fields[i].name, fields[i].value);
+    g_autofree char *text = json_dumps(object, JSON_INDENT(2));
+    json_decref(object);
+    return g_strconcat(text, "\n", NULL);
+}

@@ -1,0 +1,30 @@
+/* A finished replay, for people and for programs. */
+#ifndef RH_REPORT_REPORT_H
+#define RH_REPORT_REPORT_H
+
+#include "platform/platform.h"
+#include "sim/sim.h"
+
+typedef struct {
+    const char *trace;
+    const rh_platform *platform;
+    const rh_scenario *scenario;
+    const rh_result *result;
+} rh_report;
+
+/* The caller frees both. */
+char *rh_report_summary(const rh_report *report);
+char *rh_report_json(const rh_report *report);
+
+/* Seconds per rank, on average. */
+double rh_report_mean_time(const rh_report *report, rh_activity activity);
+
+static inline const char *rh_network_name(rh_network network) {
+    return network == RH_NETWORK_FLOW ? "flow" : "simgrid";
+}
+
+static inline const char *rh_buffer_mode_name(rh_buffer_mode mode) {
+    return mode == RH_BUFFERS_FOLDED ? "folded" : "private";
+}
+
+#endif

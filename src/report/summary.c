@@ -1,0 +1,154 @@
+#include "base/quantity.h"
+#include "report/report.h"
+
+enum {
+    SLOWEST_LISTED = 3
+};
+
+static const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+static void G_GNUC_PRINTF(3, 4) add_row(GString *text, const char *label, const char *format, ...) {
+    g_string_append_printf(text, "  %-15s", label);
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(text, format, arguments);
+    va_end(arguments);
+    g_string_append_c(text, '\n');
+}
+
+double rh_report_mean_time(const rh_report *report, rh_activity activity) {
+    int ranks = report->scenario->source->ranks;
+    double sum = 0;
+    for (int rank = 0; rank < ranks; rank++)
+        sum += report->result->times[rank].spent[activity];
+    return sum / ranks;
+}
+
+static void add_setup(GString *text, const rh_report *report) {
+    const rh_scenario *scenario = report->scenario;
+    uint64_t ranks = (uint64_t)scenario->source->ranks;
+    uint64_t used = (uint64_t)scenario->placement->hosts_used;
+    int hosts = 0;
+    rh_engine_hosts(scenario->engine, &hosts);
+    add_row(text, "Trace", "%s", report->trace);
+    add_row(text, "Platform", "%s", report->platform->description);
+    add_row(text, "Ranks", "%s, on %s of %s host%s", rh_format_count(ranks).text, rh_format_count(used).text,
+            rh_format_count((uint64_t)hosts).text, plural((uint64_t)hosts));
+    if (scenario->network == RH_NETWORK_SIMGRID)
+        add_row(text, "Network", "SimGrid's own model");
+}
+
+static void add_share(GString *text, const char *label, double seconds, double whole) {
+    add_row(text, label, "%10s  %5.1f%%", rh_format_seconds(seconds).text, 100 * seconds / whole);
+}
+
+static void add_time_split(GString *text, const rh_report *report) {
+    static const char *const labels[RH_ACTIVITY_COUNT] = {
+        [RH_COMPUTING] = "Computing",
+        [RH_SLEEPING] = "Sleeping",
+        [RH_IN_MESSAGES] = "Waiting, p2p",
+        [RH_IN_COLLECTIVES] = "Waiting, coll.",
+    };
+    double whole = report->result->simulated_time;
+    double idle = whole;
+    g_string_append(text, "\nWhere the average rank spends it\n");
+    for (rh_activity activity = 0; activity < RH_ACTIVITY_COUNT; activity++) {
+        double seconds = rh_report_mean_time(report, activity);
+        idle -= seconds;
+        if (seconds > 0 || activity == RH_COMPUTING)
+            add_share(text, labels[activity], seconds, whole);
+    }
+    if (idle >= whole / 2000)
+        add_share(text, "Ended early", idle, whole);
+}
+
+/* Collectives make ranks end together, and then the one that computed longest is the one that was slow. */
+static bool is_slower(const rh_rank_times *a, const rh_rank_times *b) {
+    return a->end > b->end || (a->end == b->end && a->spent[RH_COMPUTING] > b->spent[RH_COMPUTING]);
+}
+
+static void add_rank(GString *text, const rh_report *report, int rank) {
+    int host_count = 0;
+    const rh_host *hosts = rh_engine_hosts(report->scenario->engine, &host_count);
+    const rh_rank_times *times = &report->result->times[rank];
+    g_autofree char *label = g_strdup_printf("rank %d", rank);
+    add_row(text, label, "%10s  %10s  %10s  %s", rh_format_seconds(times->end).text,
+            rh_format_seconds(times->spent[RH_COMPUTING]).text,
+            rh_format_seconds(times->spent[RH_IN_MESSAGES] + times->spent[RH_IN_COLLECTIVES]).text,
+            hosts[report->scenario->placement->host_of_rank[rank]].name);
+}
+
+static void add_slowest(GString *text, const rh_report *report) {
+    const rh_rank_times *times = report->result->times;
+    int slowest[SLOWEST_LISTED + 1];
+    int listed = 0;
+    int busiest = 0;
+    for (int rank = 0; rank < report->scenario->source->ranks; rank++) {
+        int place = listed;
+        for (; place > 0 && is_slower(&times[rank], &times[slowest[place - 1]]); place--)
+            slowest[place] = slowest[place - 1];
+        slowest[place] = rank;
+        listed = MIN(listed + 1, SLOWEST_LISTED);
+        busiest = times[rank].spent[RH_COMPUTING] > times[busiest].spent[RH_COMPUTING] ? rank : busiest;
+    }
+    g_string_append_printf(text, "\n%-17s%10s  %10s  %10s  %s\n", "Slowest ranks", "ends at", "computes",
+                           "waits", "host");
+    bool shows_busiest = false;
+    for (int i = 0; i < listed; i++) {
+        add_rank(text, report, slowest[i]);
+        shows_busiest =
+            shows_busiest || times[slowest[i]].spent[RH_COMPUTING] == times[busiest].spent[RH_COMPUTING];
+    }
+    if (!shows_busiest) {
+        g_string_append(text, "Computes most\n");
+        add_rank(text, report, busiest);
+    }
+}
+
+static void add_traffic_row(GString *text, const char *label, uint64_t messages, uint64_t bytes) {
+    if (messages > 0)
+        add_row(text, label, "%s in %s message%s", rh_format_bytes(bytes).text,
+                rh_format_count(messages).text, plural(messages));
+}
+
+static void add_traffic(GString *text, const rh_result *result) {
+    const rh_traffic *own = &result->point_to_point;
+    g_string_append(text, result->traffic.messages > 0 ? "\nTraffic\n" : "\nTraffic: none\n");
+    add_traffic_row(text, "Point to point", own->messages, own->bytes);
+    add_traffic_row(text, "Collectives", result->traffic.messages - own->messages,
+                    result->traffic.bytes - own->bytes);
+}
+
+static void add_algorithms(GString *text, const rh_report *report) {
+    const GArray *uses = report->result->algorithms;
+    if (uses->len == 0)
+        return;
+    g_string_append_printf(text, "\nCollectives, by %s's rules\n", report->scenario->selection.rules->name);
+    for (guint i = 0; i < uses->len; i++) {
+        const rh_algorithm_use *use = &g_array_index(uses, rh_algorithm_use, i);
+        add_row(text, rh_collective_name(use->collective), "%s%s, %s call%s", use->algorithm->name,
+                report->scenario->selection.forced[use->collective] == use->algorithm ? " (forced)" : "",
+                rh_format_count(use->calls).text, plural(use->calls));
+    }
+    if (report->scenario->source->lacks_communicators)
+        g_string_append(text, "  The trace records no communicators, so each is taken to span all ranks.\n");
+}
+
+char *rh_report_summary(const rh_report *report) {
+    GString *text = g_string_new(NULL);
+    double seconds = report->result->simulated_time;
+    g_string_append_printf(text, "Predicted time: %s", rh_format_seconds(seconds).text);
+    if (seconds > 0 && seconds < 1)
+        g_string_append_printf(text, " (%.9f s)", seconds);
+    g_string_append(text, "\n\n");
+    add_setup(text, report);
+    if (seconds > 0) {
+        add_time_split(text, report);
+        add_slowest(text, report);
+    }
+    add_traffic(text, report->result);
+    add_algorithms(text, report);
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,209 @@
+/* What is left when nothing more can happen: stuck ranks, calls that others never made, unreceived messages.
+ */
+#include "sim/comm.h"
+#include "sim/transfer.h"
+
+#include <inttypes.h>
+
+enum {
+    MOST_RANKS_LISTED = 1000,
+    MOST_TRANSFERS_LISTED = 3,
+    MOST_CYCLE_MEMBERS_LISTED = 32,
+};
+
+/* By rank: the unmatched transfers that it waits for, oldest first. */
+typedef struct {
+    const rh_sim *sim;
+    GSList **blockers;
+} deadlock;
+
+static int owner_of(const rh_transfer *transfer) {
+    return transfer->is_send ? transfer->posting.envelope.source : transfer->posting.envelope.destination;
+}
+
+static int peer_of(const rh_transfer *transfer) {
+    return transfer->is_send ? transfer->posting.envelope.destination : transfer->posting.envelope.source;
+}
+
+static bool holds_up_its_rank(const rh_transfer *transfer) {
+    const rh_task *waiter = transfer->tally != NULL ? transfer->tally->waiter : NULL;
+    return waiter != NULL && !waiter->in_background;
+}
+
+static void describe_peer(GString *text, const rh_sim *sim, int peer) {
+    if (peer == RH_ANY_SOURCE)
+        g_string_append(text, "any rank");
+    else
+        g_string_append_printf(text, "rank %d%s", peer,
+                               sim->ranks[peer].has_ended ? " (which has ended)" : "");
+}
+
+static void describe_tag(GString *text, int tag) {
+    if (tag == RH_ANY_TAG)
+        g_string_append(text, " with any tag");
+    else
+        g_string_append_printf(text, " with tag %d", tag);
+}
+
+static void describe_transfer(GString *text, const rh_rank *rank, const rh_transfer *transfer) {
+    if (transfer->is_send)
+        g_string_append_printf(text, "to send %" PRIu64 " bytes to ", transfer->bytes);
+    else
+        g_string_append(text, "to receive from ");
+    describe_peer(text, rank->sim, peer_of(transfer));
+    if (transfer->collective != NULL)
+        g_string_append_printf(text, " in %s", transfer->collective);
+    else
+        describe_tag(text, transfer->posting.envelope.tag);
+    if (transfer->place.line != rank->action.place.line)
+        g_string_append_printf(text, ", posted on line %" PRIu64, transfer->place.line);
+}
+
+static void describe_rank(GString *text, const rh_rank *rank, GSList *blockers) {
+    g_string_append_c(text, '\n');
+    rh_place_append(text, rank->action.place);
+    g_string_append_printf(text, "rank %d waits ", rank->number);
+    if (rank->is_probing) {
+        g_string_append(text, "to probe a message from ");
+        describe_peer(text, rank->sim, rank->action.recv.peer);
+        describe_tag(text, rank->action.recv.tag);
+    }
+    for (int listed = 0; blockers != NULL && listed < MOST_TRANSFERS_LISTED; blockers = blockers->next) {
+        g_string_append(text, listed++ > 0 ? "; and " : "");
+        describe_transfer(text, rank, blockers->data);
+    }
+    if (blockers != NULL)
+        g_string_append_printf(text, "; and for %u more", g_slist_length(blockers));
+}
+
+static void describe_cycle(GString *text, const int *members, int count) {
+    g_string_append_printf(text, "\nThe cycle: rank %d", members[0]);
+    for (int i = 1; i < MIN(count, MOST_CYCLE_MEMBERS_LISTED); i++)
+        g_string_append_printf(text, " -> %d", members[i]);
+    if (count > MOST_CYCLE_MEMBERS_LISTED)
+        g_string_append_printf(text, " -> (%d more)", count - MOST_CYCLE_MEMBERS_LISTED);
+    g_string_append_printf(text, " -> %d, each waiting for the next.", members[0]);
+}
+
+/* The next rank that `rank` waits for, or -1. It uses up the rank's entry in `unexplored`. */
+static int next_awaited(const rh_rank *rank, GSList **unexplored, bool is_first_visit) {
+    if (rank->is_probing)
+        return is_first_visit ? MAX(-1, rank->action.recv.peer) : -1;
+    while (*unexplored != NULL) {
+        int peer = peer_of((*unexplored)->data);
+        *unexplored = (*unexplored)->next;
+        if (peer >= 0)
+            return peer;
+    }
+    return -1;
+}
+
+/* A depth-first search, with its own stack because a ring may have a million ranks. */
+static void find_cycle(GString *text, const deadlock *stuck) {
+    enum {
+        UNSEEN = 0,
+        EXPLORED = -1
+    };
+    size_t ranks = (size_t)stuck->sim->world.size;
+    g_autofree GSList **unexplored = g_memdup2(stuck->blockers, ranks * sizeof(GSList *));
+    g_autofree int *depth_of = g_new0(int, ranks);
+    g_autofree int *path = g_new(int, ranks);
+    for (int start = 0; start < (int)ranks; start++) {
+        int depth = 0;
+        for (int next = start; next >= 0 || depth > 0;) {
+            bool is_new = next >= 0 && depth_of[next] == UNSEEN;
+            if (next >= 0 && depth_of[next] > 0) {
+                describe_cycle(text, path + depth_of[next] - 1, depth - depth_of[next] + 1);
+                return;
+            }
+            if (is_new) {
+                path[depth++] = next;
+                depth_of[next] = depth;
+            } else if (next < 0) {
+                depth_of[path[--depth]] = EXPLORED;
+            }
+            if (depth == 0)
+                break;
+            next = next_awaited(&stuck->sim->ranks[path[depth - 1]], &unexplored[path[depth - 1]], is_new);
+        }
+    }
+}
+
+static void suggest_causes(GString *text, const deadlock *stuck) {
+    const rh_sim *sim = stuck->sim;
+    const rh_transfer *unbuffered = NULL;
+    bool has_sendrecv = false;
+    for (int rank = 0; rank < sim->world.size; rank++) {
+        has_sendrecv = has_sendrecv || sim->ranks[rank].action.kind == RH_ACTION_SENDRECV;
+        for (GSList *link = stuck->blockers[rank]; link != NULL && unbuffered == NULL; link = link->next) {
+            const rh_transfer *transfer = link->data;
+            if (transfer->is_send && transfer->mode == RH_SEND_STANDARD &&
+                !sim->ranks[peer_of(transfer)].has_ended)
+                unbuffered = transfer;
+        }
+    }
+    if (unbuffered != NULL)
+        g_string_append_printf(text,
+                               "\nBuffering would have freed rank %d's send of %" PRIu64
+                               " bytes, but this platform "
+                               "buffers only sends below %" PRIu64 " bytes (smpi/send-is-detached-thresh).",
+                               owner_of(unbuffered), unbuffered->bytes, sim->settings->detached_below);
+    if (has_sendrecv && sim->scenario.source->lacks_sendrecv_tags)
+        g_string_append(
+            text, "\nThe trace may be at fault: TI traces record no tags for sendRecv, so 0 is used, and "
+                  "leave out a sendRecv that has MPI_PROC_NULL on one side.");
+}
+
+static void describe_deadlock(GString *text, const rh_sim *sim, const GPtrArray *leftovers) {
+    int ranks = sim->world.size;
+    deadlock stuck = {sim, g_new0(GSList *, (size_t)ranks)};
+    for (guint i = leftovers->len; i-- > 0;) {
+        rh_transfer *transfer = rh_transfer_of(leftovers->pdata[i]);
+        if (holds_up_its_rank(transfer))
+            stuck.blockers[owner_of(transfer)] =
+                g_slist_prepend(stuck.blockers[owner_of(transfer)], transfer);
+    }
+    int count = ranks - sim->ended_ranks;
+    g_string_append_printf(text, "deadlock: %d of %d ranks cannot go on", count, ranks);
+    for (int rank = 0, listed = 0; rank < ranks && listed < MOST_RANKS_LISTED; rank++) {
+        if (!sim->ranks[rank].has_ended) {
+            describe_rank(text, &sim->ranks[rank], stuck.blockers[rank]);
+            listed++;
+        }
+    }
+    if (count > MOST_RANKS_LISTED)
+        g_string_append_printf(text, "\n...and %d more ranks.", count - MOST_RANKS_LISTED);
+    find_cycle(text, &stuck);
+    suggest_causes(text, &stuck);
+    for (int rank = 0; rank < ranks; rank++)
+        g_slist_free(stuck.blockers[rank]);
+    g_free(stuck.blockers);
+}
+
+/* Only detached sends can outlive their ranks. */
+static void report_unreceived(rh_sim *sim, const rh_transfer *send) {
+    if (send->collective != NULL)
+        (void)rh_program_failed(&sim->error, send->place,
+                                "mismatched collectives: in %s, rank %d sends %" PRIu64
+                                " bytes to rank %d, which expects none",
+                                send->collective, owner_of(send), send->bytes, peer_of(send));
+    else
+        rh_note_recurring(
+            sim->scenario.notes, send->place,
+            "rank %d never receives this message from rank %d with tag %d; the trace may be incomplete",
+            peer_of(send), owner_of(send), send->posting.envelope.tag);
+}
+
+void rh_sim_check_ending(rh_sim *sim) {
+    g_autoptr(GPtrArray) leftovers = rh_matching_leftovers(&sim->matching);
+    g_autofree char *missed_call = rh_comm_describe_missed_call(&sim->world, sim);
+    g_autoptr(GString) text = g_string_new(missed_call);
+    if (sim->ended_ranks < sim->world.size) {
+        g_string_append(text, text->len > 0 ? "\n" : "");
+        describe_deadlock(text, sim, leftovers);
+    }
+    if (text->len > 0)
+        (void)rh_program_failed(&sim->error, RH_NOWHERE, "%s", text->str);
+    for (guint i = 0; i < leftovers->len && sim->error == NULL; i++)
+        report_unreceived(sim, rh_transfer_of(leftovers->pdata[i]));
+}

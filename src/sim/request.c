@@ -1,0 +1,35 @@
+#include "sim/request.h"
+
+static rh_key key_of(const rh_task *owner, uint64_t id) {
+    return (rh_key){(uintptr_t)owner, id};
+}
+
+rh_request *rh_request_open(rh_sim *sim, const rh_task *owner, uint64_t id) {
+    rh_request *request = rh_pool_take(&sim->request_pool);
+    *request = (rh_request){.keyed.key = key_of(owner, id), .in_order.data = request};
+    rh_keyed_push(&sim->requests, &request->keyed);
+    return request;
+}
+
+rh_request *rh_request_find(const rh_sim *sim, const rh_task *owner, uint64_t id) {
+    rh_keyed *keyed = rh_keyed_peek(&sim->requests, key_of(owner, id));
+    return keyed != NULL ? RH_CONTAINER_OF(keyed, rh_request, keyed) : NULL;
+}
+
+void rh_request_make_newest(rh_sim *sim, rh_request *request) {
+    rh_keyed_push(&sim->requests, rh_keyed_pop(&sim->requests, request->keyed.key));
+}
+
+void rh_request_hand_over(rh_sim *sim, rh_request *request, rh_tally *heir) {
+    heir->owed += request->tally.owed;
+    if (request->tally.pending > 0) {
+        heir->pending++;
+        *request->reporter = heir;
+        if (request->collective != NULL) {
+            request->collective->in_background = false;
+            rh_task_wake(request->collective);
+        }
+    }
+    rh_keyed_pop(&sim->requests, request->keyed.key);
+    rh_pool_return(&sim->request_pool, request);
+}

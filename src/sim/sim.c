@@ -1,0 +1,158 @@
+/* Sets a simulation up, lets SimGrid run it, and takes it down. */
+#include "base/quantity.h"
+#include "sim/collective.h"
+#include "sim/comm.h"
+#include "sim/transfer.h"
+
+static const char *const OVERHEAD_KEYS[] = {"smpi/os", "smpi/ois", "smpi/or"};
+
+void *rh_sim_buffer(rh_sim *sim, uint64_t bytes, rh_place place) {
+    void *buffer = bytes <= SIZE_MAX ? rh_fold_alloc(sim->fold, (size_t)bytes) : NULL;
+    if (buffer != NULL)
+        return buffer;
+    const char *mend = rh_fold_is_available() ? "; --buffers folded needs almost none" : "";
+    if (rh_fold_mode(sim->fold) == RH_BUFFERS_PRIVATE)
+        (void)rh_refuse(&sim->error, place, "this machine has no memory left for a private buffer of %s%s",
+                        rh_format_bytes(bytes).text, mend);
+    else
+        (void)rh_refuse(&sim->error, place, "there is no address space left for a folded buffer of %s",
+                        rh_format_bytes(bytes).text);
+    return NULL;
+}
+
+static void free_overheads(void *overheads) {
+    rh_overheads_clear(overheads);
+    g_free(overheads);
+}
+
+/* A host's properties override the platform's overheads. They were checked with the platform. */
+static const rh_overheads *overheads_of(rh_sim *sim, int host) {
+    rh_overheads common = sim->settings->overheads;
+    const char *texts[G_N_ELEMENTS(OVERHEAD_KEYS)];
+    bool has_its_own = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(OVERHEAD_KEYS); i++) {
+        texts[i] = rh_engine_host_property(sim->scenario.engine, host, OVERHEAD_KEYS[i]);
+        has_its_own = has_its_own || texts[i] != NULL;
+    }
+    if (!has_its_own)
+        return &sim->settings->overheads;
+    rh_overheads *own = g_new0(rh_overheads, 1);
+    g_ptr_array_add(sim->host_overheads, own);
+    for (size_t i = 0; i < G_N_ELEMENTS(OVERHEAD_KEYS); i++) {
+        rh_size_table *table = rh_overheads_table(own, OVERHEAD_KEYS[i]);
+        const rh_size_table *fallback = rh_overheads_table(&common, OVERHEAD_KEYS[i]);
+        if (texts[i] != NULL)
+            rh_size_table_parse(table, texts[i], 2, "", RH_NOWHERE, NULL);
+        else
+            *table = (rh_size_table){g_memdup2(fallback->rows, fallback->count * sizeof(rh_size_row)),
+                                     fallback->count};
+    }
+    return own;
+}
+
+static void create_ranks(rh_sim *sim) {
+    const rh_layout *layout = &sim->world.layout;
+    sim->ranks = g_new(rh_rank, (size_t)sim->world.size);
+    for (int number = 0; number < sim->world.size; number++) {
+        rh_rank *rank = &sim->ranks[number];
+        int leader = layout->leaders[layout->host_of[number]];
+        rh_rank_init(rank, sim, number);
+        rank->overheads = leader == number ? overheads_of(sim, rank->host) : sim->ranks[leader].overheads;
+    }
+}
+
+static void set_up(rh_sim *sim, const rh_scenario *scenario, rh_result *result) {
+    *sim = (rh_sim){
+        .scenario = *scenario,
+        .settings = scenario->settings,
+        .result = result,
+        .scheduler.agenda.precision = scenario->settings->precision,
+        .fold = rh_fold_new(scenario->buffers),
+        .transfer_pool.item_size = sizeof(rh_transfer),
+        .request_pool.item_size = sizeof(rh_request),
+        .runs = g_ptr_array_new_with_free_func(rh_collective_run_free),
+        .idle_runs = g_ptr_array_new(),
+        .host_overheads = g_ptr_array_new_with_free_func(free_overheads),
+    };
+    int ranks = scenario->source->ranks;
+    int host_count = 0;
+    *result = (rh_result){
+        .times = g_new0(rh_rank_times, (size_t)ranks),
+        .algorithms = g_array_new(FALSE, FALSE, sizeof(rh_algorithm_use)),
+        .buffers = rh_fold_mode(sim->fold),
+    };
+    sim->hosts = rh_engine_hosts(scenario->engine, &host_count);
+    if (scenario->network == RH_NETWORK_FLOW)
+        sim->flows =
+            rh_flows_new(&sim->settings->network, rh_engine_router(scenario->engine), &sim->scheduler.agenda);
+    rh_matching_init(&sim->matching, ranks);
+    rh_comm_init(&sim->world, RH_COMM_WORLD, scenario->placement, host_count);
+    create_ranks(sim);
+}
+
+static void take_down(rh_sim *sim) {
+    g_clear_pointer(&sim->flows, rh_flows_free);
+    rh_heap_clear(&sim->scheduler.agenda.events);
+    rh_fold_destroy(sim->fold);
+    rh_matching_clear(&sim->matching);
+    rh_comm_clear(&sim->world);
+    rh_keyed_clear(&sim->requests);
+    rh_pool_clear(&sim->transfer_pool);
+    rh_pool_clear(&sim->request_pool);
+    g_ptr_array_unref(sim->runs);
+    g_ptr_array_unref(sim->idle_runs);
+    g_ptr_array_unref(sim->host_overheads);
+    g_free(sim->ranks);
+}
+
+static void start_rank(void *context, int rank) {
+    rh_task_wake(&((rh_sim *)context)->ranks[rank].task);
+}
+
+static double next_date(void *context) {
+    rh_sim *sim = context;
+    if (sim->error != NULL || sim->ended_ranks == sim->world.size)
+        return -1;
+    if (sim->scheduler.first_ready != NULL)
+        return sim->scheduler.agenda.now;
+    if (sim->flows != NULL)
+        rh_flows_reschedule(sim->flows);
+    return rh_agenda_next_date(&sim->scheduler.agenda);
+}
+
+static void advance(void *context, double now) {
+    rh_sim *sim = context;
+    if (sim->error != NULL)
+        return;
+    rh_agenda_advance(&sim->scheduler.agenda, now);
+    rh_scheduler_run(&sim->scheduler);
+}
+
+static bool needs_host(void *context, int host) {
+    const rh_sim *sim = context;
+    for (const rh_rank *rank = sim->ranks; rank < sim->ranks + sim->world.size; rank++) {
+        if (rank->host == host && !rank->has_ended)
+            return true;
+    }
+    return false;
+}
+
+bool rh_simulate(const rh_scenario *scenario, rh_result *result, GError **error) {
+    rh_sim sim;
+    set_up(&sim, scenario, result);
+    rh_engine_client client = {&sim, &sim.scheduler.agenda, start_rank, next_date, advance, needs_host};
+    g_autoptr(GError) failure = NULL;
+    if (rh_engine_run(scenario->engine, scenario->placement->host_of_rank, &client, &failure) &&
+        sim.error == NULL)
+        rh_sim_check_ending(&sim);
+    take_down(&sim);
+    if (sim.error == NULL && failure == NULL)
+        return true;
+    g_propagate_error(error, sim.error != NULL ? sim.error : g_steal_pointer(&failure));
+    return false;
+}
+
+void rh_result_clear(rh_result *result) {
+    g_clear_pointer(&result->times, g_free);
+    g_clear_pointer(&result->algorithms, g_array_unref);
+}

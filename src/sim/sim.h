@@ -1,0 +1,70 @@
+/* The simulator: runs every rank's actions on a platform, by MPI's rules. docs/model.md describes them. */
+#ifndef RH_SIM_SIM_H
+#define RH_SIM_SIM_H
+
+#include "action/source.h"
+#include "base/progress.h"
+#include "coll/rules.h"
+#include "fold/fold.h"
+#include "platform/placement.h"
+#include "platform/settings.h"
+
+typedef enum {
+    RH_NETWORK_FLOW,    /* our solver */
+    RH_NETWORK_SIMGRID, /* SimGrid's own network and CPU models */
+} rh_network;
+
+typedef struct {
+    const rh_rules *rules;
+    const rh_algorithm *forced[RH_COLLECTIVE_COUNT];
+} rh_selection;
+
+typedef struct {
+    rh_source *source;
+    rh_engine *engine;
+    const rh_settings *settings;
+    const rh_placement *placement;
+    rh_selection selection;
+    rh_network network;
+    rh_buffer_mode buffers;
+    rh_notes *notes;
+    rh_progress *progress; /* may be NULL */
+} rh_scenario;
+
+typedef enum {
+    RH_COMPUTING,
+    RH_SLEEPING,
+    RH_IN_MESSAGES,
+    RH_IN_COLLECTIVES,
+    RH_ACTIVITY_COUNT
+} rh_activity;
+
+typedef struct {
+    double end;
+    double spent[RH_ACTIVITY_COUNT];
+} rh_rank_times;
+
+typedef struct {
+    uint64_t messages, bytes;
+} rh_traffic;
+
+typedef struct {
+    rh_collective collective;
+    const rh_algorithm *algorithm;
+    uint64_t calls;
+} rh_algorithm_use;
+
+typedef struct {
+    double simulated_time;
+    rh_rank_times *times; /* by rank */
+    rh_traffic traffic, point_to_point;
+    GArray *algorithms; /* of rh_algorithm_use, in the order of first use */
+    rh_buffer_mode buffers;
+} rh_result;
+
+/* The result is to be cleared whether or not this succeeds. */
+bool rh_simulate(const rh_scenario *scenario, rh_result *result, GError **error);
+void rh_result_clear(rh_result *result);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rh_result, rh_result_clear)
+
+#endif

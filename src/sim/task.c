@@ -1,0 +1,47 @@
+#include "sim/task.h"
+
+#include "base/pool.h"
+
+#include <math.h>
+
+static void ring(rh_event *alarm) {
+    rh_task *task = RH_CONTAINER_OF(alarm, rh_task, alarm);
+    task->state = RH_TASK_IDLE;
+    rh_task_wake(task);
+}
+
+void rh_task_init(rh_task *task, rh_scheduler *scheduler, void (*resume)(rh_task *task)) {
+    *task = (rh_task){.scheduler = scheduler, .resume = resume, .alarm.fire = ring};
+}
+
+void rh_task_wake(rh_task *task) {
+    if (task->state != RH_TASK_IDLE)
+        return;
+    rh_scheduler *scheduler = task->scheduler;
+    task->state = RH_TASK_READY;
+    task->next_ready = NULL;
+    *(scheduler->first_ready == NULL ? &scheduler->first_ready : &scheduler->last_ready->next_ready) = task;
+    scheduler->last_ready = task;
+}
+
+/* As in SimGrid, no sleep is shorter than the clock's precision. */
+void rh_task_sleep(rh_task *task, double seconds) {
+    rh_agenda *agenda = &task->scheduler->agenda;
+    if (seconds > 0)
+        rh_agenda_after(agenda, rh_task_sleep_until_fired(task), fmax(seconds, agenda->precision));
+}
+
+rh_event *rh_task_sleep_until_fired(rh_task *task) {
+    task->state = RH_TASK_ASLEEP;
+    return &task->alarm;
+}
+
+void rh_scheduler_run(rh_scheduler *scheduler) {
+    while (scheduler->first_ready != NULL) {
+        rh_task *task = scheduler->first_ready;
+        scheduler->first_ready = task->next_ready;
+        task->resume(task);
+        if (task->state == RH_TASK_READY)
+            task->state = RH_TASK_IDLE;
+    }
+}

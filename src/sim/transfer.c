@@ -1,0 +1,161 @@
+#include "sim/transfer.h"
+
+#include <inttypes.h>
+
+static bool is_detached(const rh_settings *settings, uint64_t bytes, rh_send_mode mode) {
+    return mode == RH_SEND_BUFFERED || (mode == RH_SEND_STANDARD && bytes < settings->detached_below);
+}
+
+double rh_send_overhead(const rh_rank *rank, uint64_t bytes, rh_send_mode mode, bool is_blocking) {
+    if (!is_blocking)
+        return rh_size_table_cost(&rank->overheads->isend, (double)bytes);
+    bool pays = mode == RH_SEND_SYNCHRONOUS || is_detached(rank->sim->settings, bytes, mode);
+    return pays ? rh_size_table_cost(&rank->overheads->send, (double)bytes) : 0;
+}
+
+void rh_count_message(rh_sim *sim, uint64_t bytes, bool in_collective, rh_place place) {
+    rh_result *result = sim->result;
+    result->traffic.messages++;
+    result->traffic.bytes += bytes;
+    result->point_to_point.messages += !in_collective;
+    result->point_to_point.bytes += in_collective ? 0 : bytes;
+    if (result->traffic.bytes > INT64_MAX)
+        (void)rh_refuse(&sim->error, place, "the traffic passes the limit of 2^63 bytes");
+}
+
+static void release(rh_transfer *transfer) {
+    if (transfer->owns_data)
+        rh_fold_free(transfer->sim->fold, transfer->data);
+    rh_pool_return(&transfer->sim->transfer_pool, transfer);
+}
+
+static void deliver(rh_transfer *send) {
+    rh_sim *sim = send->sim;
+    rh_transfer *receive = send->receive;
+    if (sim->error != NULL)
+        return;
+    rh_fold_copy(sim->fold, receive->data, send->data, send->bytes);
+    const rh_rank *receiver = &sim->ranks[receive->posting.envelope.destination];
+    if (!send->is_detached)
+        rh_tally_complete(send->tally, 0);
+    rh_tally_complete(
+        receive->tally,
+        send->is_detached ? rh_size_table_cost(&receiver->overheads->receive, (double)send->bytes) : 0);
+    release(send);
+    release(receive);
+}
+
+static void arrive(rh_event *arrival) {
+    rh_transfer *send = RH_CONTAINER_OF(arrival, rh_transfer, arrival);
+    send->has_arrived = true;
+    if (send->receive != NULL)
+        deliver(send);
+}
+
+static void start(rh_transfer *send) {
+    rh_sim *sim = send->sim;
+    const int *host_of = sim->scenario.placement->host_of_rank;
+    int from = host_of[send->posting.envelope.source];
+    int to = host_of[send->posting.envelope.destination];
+    uint64_t bytes = send->bytes + sim->settings->envelope_bytes;
+    send->has_started = true;
+    send->arrival.fire = arrive;
+    if (sim->flows != NULL)
+        rh_flows_start(sim->flows, from, to, bytes, &send->arrival, &sim->error);
+    else
+        rh_engine_transfer(sim->scenario.engine, from, to, bytes, &send->arrival, &sim->error);
+}
+
+static void report_truncation(const rh_transfer *send, const rh_transfer *receive) {
+    const rh_envelope *envelope = &send->posting.envelope;
+    g_autofree char *what = send->collective != NULL
+                                ? g_strdup_printf("mismatched collectives: in %s,", send->collective)
+                                : g_strdup_printf("truncated message: with tag %d,", envelope->tag);
+    (void)rh_program_failed(&send->sim->error, receive->place,
+                            "%s rank %d has room for %" PRIu64 " bytes, but rank %d sends it %" PRIu64
+                            " (%s:%" PRIu64 ")",
+                            what, envelope->destination, receive->bytes, envelope->source, send->bytes,
+                            send->place.file, send->place.line);
+}
+
+static void provide_buffer(rh_transfer *transfer, uint64_t bytes) {
+    transfer->data = rh_sim_buffer(transfer->sim, bytes, transfer->place);
+    transfer->owns_data = true;
+}
+
+static void pair(rh_transfer *send, rh_transfer *receive) {
+    if (send->bytes > receive->bytes) {
+        report_truncation(send, receive);
+        return;
+    }
+    if (send->collective != NULL && send->bytes < receive->bytes)
+        rh_note_recurring(send->sim->scenario.notes, receive->place,
+                          "%s expects %" PRIu64 " bytes from rank %d, which sends %" PRIu64
+                          "; MPI needs the two to agree, and the sender's size is replayed",
+                          send->collective, receive->bytes, send->posting.envelope.source, send->bytes);
+    if (receive->data == NULL)
+        provide_buffer(receive, send->bytes);
+    send->receive = receive;
+    if (send->has_arrived)
+        deliver(send);
+    else if (!send->has_started)
+        start(send);
+}
+
+/* The sender of a detached message goes on at once, and may reuse or free its buffer. */
+static void keep_data(rh_transfer *send) {
+    const void *original = send->data;
+    if (original != NULL && (!send->is_detached || rh_fold_contains(send->sim->fold, original, send->bytes)))
+        return;
+    provide_buffer(send, send->bytes);
+    if (original != NULL && send->data != NULL)
+        rh_fold_copy(send->sim->fold, send->data, original, send->bytes);
+}
+
+static void post_send(rh_transfer *send) {
+    rh_sim *sim = send->sim;
+    rh_count_message(sim, send->bytes, send->collective != NULL, send->place);
+    send->is_detached = is_detached(sim->settings, send->bytes, send->mode);
+    if (send->is_detached)
+        send->tally = NULL;
+    else
+        send->tally->pending++;
+    send->posting.is_eager = send->is_detached && send->bytes < sim->settings->eager_below;
+    keep_data(send);
+    rh_posting *receive = rh_match_send(&sim->matching, &send->posting);
+    if (receive != NULL)
+        pair(send, rh_transfer_of(receive));
+    else if (send->posting.is_eager)
+        start(send);
+    rh_rank *receiver = &sim->ranks[send->posting.envelope.destination];
+    if (sim->probing_ranks > 0 && receiver->is_probing)
+        rh_task_wake(&receiver->task);
+}
+
+static void post_receive(rh_transfer *receive) {
+    receive->tally->pending++;
+    rh_posting *send = rh_match_receive(&receive->sim->matching, &receive->posting);
+    if (send != NULL)
+        pair(rh_transfer_of(send), receive);
+}
+
+rh_transfer *rh_transfer_new(rh_rank *rank, bool is_send, const rh_side *side, uint32_t context,
+                             rh_tally *tally) {
+    rh_transfer *transfer = rh_pool_take(&rank->sim->transfer_pool);
+    *transfer = (rh_transfer){
+        .posting.envelope = {is_send ? rank->number : side->peer, is_send ? side->peer : rank->number,
+                             side->tag, context},
+        .bytes = side->bytes,
+        .tally = tally,
+        .sim = rank->sim,
+        .is_send = is_send,
+    };
+    return transfer;
+}
+
+void rh_transfer_post(rh_transfer *transfer) {
+    if (transfer->is_send)
+        post_send(transfer);
+    else
+        post_receive(transfer);
+}

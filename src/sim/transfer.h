@@ -1,0 +1,42 @@
+/* Sends and receives, the three protocols, and their overheads. */
+#ifndef RH_SIM_TRANSFER_H
+#define RH_SIM_TRANSFER_H
+
+#include "sim/state.h"
+
+typedef struct rh_transfer rh_transfer;
+
+struct rh_transfer {
+    /* The poster fills in the envelope and these. */
+    rh_posting posting;
+    uint64_t bytes;
+    void *data;      /* NULL to have a buffer provided */
+    rh_tally *tally; /* counts it until it is complete for its rank; may be redirected until then */
+    rh_place place;
+    rh_send_mode mode;
+    const char *collective; /* its name, if this is a part of one */
+
+    rh_sim *sim;
+    rh_transfer *receive; /* of a send that has been matched */
+    rh_event arrival;
+    bool is_send, owns_data, is_detached, has_started, has_arrived;
+};
+
+static inline rh_transfer *rh_transfer_of(rh_posting *posting) {
+    return RH_CONTAINER_OF(posting, rh_transfer, posting);
+}
+
+/* `side` is the action's or the step's; the rest of the poster's fields are zero. */
+rh_transfer *rh_transfer_new(rh_rank *rank, bool is_send, const rh_side *side, uint32_t context,
+                             rh_tally *tally);
+
+/* The transfer is freed once it is complete on both sides, which may be at once. */
+void rh_transfer_post(rh_transfer *transfer);
+
+/* What the sender pays before it posts. */
+double rh_send_overhead(const rh_rank *rank, uint64_t bytes, rh_send_mode mode, bool is_blocking);
+
+/* Counts a message that a rank hands to itself without the network. */
+void rh_count_message(rh_sim *sim, uint64_t bytes, bool in_collective, rh_place place);
+
+#endif

@@ -1,0 +1,18 @@
+/* Holds a decoded trace between reading and replay. A reader checks the whole trace and fills the store in
+ * file order; the simulator then draws on it rank by rank. Nothing of it outlives the process. */
+#ifndef RH_TRACE_STORE_H
+#define RH_TRACE_STORE_H
+
+#include "action/source.h"
+
+typedef struct rh_store rh_store;
+
+rh_store *rh_store_new(int ranks);
+
+/* All the actions of one rank come from one file, whose name must outlive the store. */
+bool rh_store_add(rh_store *store, int rank, const rh_action *action, GError **error);
+
+/* The store's other face. Freeing the source frees the store. */
+rh_source *rh_store_source(rh_store *store);
+
+#endif

@@ -1,0 +1,61 @@
+/* Turns the lines of a TI trace into actions. Private to this folder. */
+#ifndef RH_TRACE_TI_DECODER_H
+#define RH_TRACE_TI_DECODER_H
+
+#include "trace/store.h"
+#include "trace/ti/line.h"
+
+/* What only the whole trace can show. Decoding starts again when a line refutes one of these. */
+typedef struct {
+    int waits_count_from;     /* 1 in traces from SimGrid 3.20 to 3.28 */
+    bool four_fields_in_full; /* of gather and scatter: false if SMPI left out a receive count of 0 */
+    bool *unnamed_are_null;   /* by rank: whether `irecv -333` is from MPI_PROC_NULL, not from any source */
+} rh_ti_reading;
+
+typedef struct {
+    rh_place last;
+    bool counts_doubles, initialised, finalised, ends_unterminated;
+    GHashTable *open_requests, *swept_requests;
+    uint64_t stacked_requests; /* in the old syntax */
+    uint64_t messages_in, receives, unnamed_irecvs, first_unnamed_line;
+} rh_ti_rank_state;
+
+typedef struct {
+    rh_ti_line line;
+    rh_ti_reading *reading;
+    rh_ti_rank_state *states;
+    rh_store *store;
+    uint64_t *send_sizes, *recv_sizes;
+    uint64_t matched_waits;
+    bool sends_to_null;
+    bool found_stray_wait, reading_changed;
+} rh_ti_decoder;
+
+static inline rh_ti_rank_state *rh_ti_state(rh_ti_decoder *decoder) {
+    return &decoder->states[decoder->line.rank];
+}
+
+/* Stores the action as the line's, unless the line is in error. */
+static inline void rh_ti_emit(rh_ti_decoder *decoder, rh_action *action) {
+    action->place = decoder->line.place;
+    if (decoder->line.error == NULL)
+        rh_store_add(decoder->store, decoder->line.rank, action, &decoder->line.error);
+}
+
+void rh_ti_decode_send(rh_ti_decoder *decoder);
+void rh_ti_decode_recv(rh_ti_decoder *decoder);
+void rh_ti_decode_sendrecv(rh_ti_decoder *decoder);
+
+/* After the last line: settles what each rank's `irecv -333` stood for. */
+void rh_ti_settle_unnamed_sources(rh_ti_decoder *decoder);
+
+void rh_ti_decode_collective(rh_ti_decoder *decoder);
+
+/* The id of the request that the line opens, or RH_BLOCKING. The ranks and tag are as the line has them. */
+uint64_t rh_ti_open_request(rh_ti_decoder *decoder, int source, int destination, int tag);
+void rh_ti_decode_wait_or_test(rh_ti_decoder *decoder);
+void rh_ti_decode_wait_all(rh_ti_decoder *decoder);
+void rh_ti_note_unfinished_polls(const rh_ti_rank_state *state, rh_notes *notes);
+void rh_ti_forget_requests(rh_ti_rank_state *state);
+
+#endif

@@ -1,0 +1,232 @@
+/* TI traces have no request ids. Today's syntax names a request by its source, destination and tag, so those
+ * make the id. The old one takes the newest request, so the id is its depth in a stack. */
+#include "trace/ti/decoder.h"
+
+#include <inttypes.h>
+
+enum {
+    NOT_THIS_RANKS,
+    OUTGOING,
+    INCOMING,
+    COLLECTIVE,
+    STACKED,
+};
+
+enum {
+    KIND_SHIFT = 58,
+    PEER_SHIFT = 32,
+    IALLTOALLW_TAG = -1021,
+};
+
+typedef struct {
+    uint64_t id; /* the key */
+    uint64_t open;
+    rh_place polled; /* the last test of it, if any */
+} request_count;
+
+/* Every special peer is one peer here, because a wait spells them all -333. */
+static uint64_t make_id(uint64_t kind, int peer, int tag) {
+    return kind << KIND_SHIFT | (uint64_t)(MAX(peer, -1) + 1) << PEER_SHIFT | (uint32_t)tag;
+}
+
+static uint64_t id_of(const rh_ti_line *line, int source, int destination, int tag) {
+    if (tag < 0 && tag != RH_TI_ANY_TAG)
+        return make_id(COLLECTIVE, 0, tag == IALLTOALLW_TAG ? rh_ti_verb_named("ialltoallv")->wait_tag : tag);
+    if (source >= line->ranks || destination >= line->ranks)
+        return make_id(NOT_THIS_RANKS, 0, 0);
+    if (source == line->rank)
+        return make_id(OUTGOING, destination, tag);
+    return destination == line->rank ? make_id(INCOMING, source, tag) : make_id(NOT_THIS_RANKS, 0, 0);
+}
+
+static guint hash_id(const void *key) {
+    uint64_t id = *(const uint64_t *)key;
+    return (guint)(id * 31 + (id >> PEER_SHIFT) * 1000003);
+}
+
+static request_count *find(GHashTable *table, uint64_t id) {
+    return table == NULL ? NULL : g_hash_table_lookup(table, &id);
+}
+
+static request_count *find_or_add(GHashTable **table, uint64_t id) {
+    if (*table == NULL)
+        *table = g_hash_table_new_full(hash_id, g_int64_equal, g_free, NULL);
+    request_count *entry = find(*table, id);
+    if (entry == NULL) {
+        entry = g_new(request_count, 1);
+        *entry = (request_count){.id = id};
+        g_hash_table_add(*table, entry);
+    }
+    return entry;
+}
+
+static void close_one(GHashTable *table, request_count *entry) {
+    if (--entry->open == 0)
+        g_hash_table_remove(table, entry);
+}
+
+static uint64_t newest_stacked(const rh_ti_rank_state *state) {
+    return (uint64_t)STACKED << KIND_SHIFT | state->stacked_requests;
+}
+
+uint64_t rh_ti_open_request(rh_ti_decoder *decoder, int source, int destination, int tag) {
+    const rh_ti_line *line = &decoder->line;
+    rh_ti_rank_state *state = rh_ti_state(decoder);
+    if (!line->verb->nonblocking)
+        return RH_BLOCKING;
+    state->stacked_requests += line->old_syntax;
+    uint64_t id = line->old_syntax ? newest_stacked(state) : id_of(line, source, destination, tag);
+    find_or_add(&state->open_requests, id)->open++;
+    return id;
+}
+
+static int rank_in_wait(rh_ti_decoder *decoder, size_t field) {
+    int written = rh_ti_integer(&decoder->line, field, field == 0 ? "source" : "destination");
+    if (written < 0)
+        return written;
+    return written < decoder->reading->waits_count_from ? decoder->line.ranks
+                                                        : written - decoder->reading->waits_count_from;
+}
+
+/* SimGrid 3.20 to 3.28 wrote `test` with no fields. */
+static uint64_t only_open_request(rh_ti_decoder *decoder) {
+    GHashTable *open = rh_ti_state(decoder)->open_requests;
+    if (open == NULL || g_hash_table_size(open) == 0)
+        return make_id(NOT_THIS_RANKS, 0, 0);
+    if (g_hash_table_size(open) > 1)
+        rh_ti_refuse(&decoder->line,
+                     "%s has no fields, so which of %u open requests it polls was not recorded",
+                     decoder->line.name, g_hash_table_size(open));
+    GHashTableIter iterator;
+    void *entry = NULL;
+    g_hash_table_iter_init(&iterator, open);
+    g_hash_table_iter_next(&iterator, &entry, NULL);
+    return ((const request_count *)entry)->id;
+}
+
+static uint64_t named_request(rh_ti_decoder *decoder) {
+    rh_ti_line *line = &decoder->line;
+    if (line->old_syntax) {
+        if (line->count > 0)
+            rh_ti_refuse(
+                line,
+                "%s has fields, but this trace is in the old syntax, where it has none. If it is not, "
+                "pass --ti-syntax new",
+                line->name);
+        return newest_stacked(rh_ti_state(decoder));
+    }
+    if (line->count == 0 && line->verb->role == RH_TI_TEST)
+        return only_open_request(decoder);
+    if (!rh_ti_expect(line, 3, 3))
+        return 0;
+    int source = rank_in_wait(decoder, 0);
+    int destination = rank_in_wait(decoder, 1);
+    return id_of(line, source, destination, rh_ti_integer(line, 2, "tag"));
+}
+
+static void report_stray(rh_ti_decoder *decoder) {
+    rh_ti_line *line = &decoder->line;
+    if (line->verb->role == RH_TI_TEST) {
+        rh_note_recurring(line->notes, line->place, "rank %d tests no open request; the line is skipped",
+                          line->rank);
+        return;
+    }
+    decoder->found_stray_wait = true;
+    if (line->count == 0)
+        rh_set_error(&line->error, RH_ERROR_PROGRAM, line->place,
+                     "rank %d waits for nothing: it has no open request", line->rank);
+    else
+        rh_set_error(
+            &line->error, RH_ERROR_PROGRAM, line->place,
+            "rank %d waits for nothing: it has no open request with source %s, destination %s and tag %s",
+            line->rank, line->fields[0], line->fields[1], line->fields[2]);
+}
+
+void rh_ti_decode_wait_or_test(rh_ti_decoder *decoder) {
+    rh_ti_line *line = &decoder->line;
+    rh_ti_rank_state *state = rh_ti_state(decoder);
+    bool is_wait = line->verb->role == RH_TI_WAIT;
+    uint64_t id = named_request(decoder);
+    if (line->error != NULL)
+        return;
+    request_count *open = find(state->open_requests, id);
+    request_count *swept = open == NULL ? find(state->swept_requests, id) : NULL;
+    if (open == NULL && swept == NULL) {
+        report_stray(decoder);
+        return;
+    }
+    decoder->matched_waits += is_wait;
+    if (swept != NULL) {
+        if (is_wait)
+            close_one(state->swept_requests, swept);
+        return;
+    }
+    rh_ti_emit(decoder, &(rh_action){.kind = is_wait ? RH_ACTION_WAIT : RH_ACTION_TEST,
+                                     .request = id,
+                                     .may_be_complete = open->polled.file != NULL});
+    if (!is_wait) {
+        open->polled = line->place;
+        return;
+    }
+    state->stacked_requests -= line->old_syntax;
+    close_one(state->open_requests, open);
+}
+
+static uint64_t count_open(GHashTable *table) {
+    uint64_t open = 0;
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, table);
+    for (void *entry; g_hash_table_iter_next(&iterator, &entry, NULL);)
+        open += ((const request_count *)entry)->open;
+    return open;
+}
+
+/* The program waited for only some of its requests, so it may name the others later. */
+static void sweep_open_requests(rh_ti_rank_state *state) {
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, state->open_requests);
+    for (void *entry; g_hash_table_iter_next(&iterator, &entry, NULL);) {
+        const request_count *open = entry;
+        find_or_add(&state->swept_requests, open->id)->open += open->open;
+    }
+}
+
+void rh_ti_decode_wait_all(rh_ti_decoder *decoder) {
+    rh_ti_line *line = &decoder->line;
+    rh_ti_rank_state *state = rh_ti_state(decoder);
+    rh_ti_expect(line, 0, 1);
+    uint64_t named = line->count > 0 ? rh_ti_count(line, 0) : UINT64_MAX;
+    rh_ti_emit(decoder, &(rh_action){.kind = RH_ACTION_WAIT_ALL});
+    if (state->open_requests == NULL)
+        return;
+    uint64_t open = count_open(state->open_requests);
+    if (named < open) {
+        rh_note_recurring(line->notes, line->place,
+                          "waitall names %" PRIu64 " requests while %" PRIu64
+                          " are open, and which ones was not "
+                          "recorded. Like SMPI, the replay waits for them all, which may take too long",
+                          named, open);
+        sweep_open_requests(state);
+    }
+    g_hash_table_remove_all(state->open_requests);
+    state->stacked_requests = 0;
+}
+
+void rh_ti_note_unfinished_polls(const rh_ti_rank_state *state, rh_notes *notes) {
+    if (state->open_requests == NULL)
+        return;
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, state->open_requests);
+    for (void *entry; g_hash_table_iter_next(&iterator, &entry, NULL);) {
+        rh_place polled = ((const request_count *)entry)->polled;
+        if (polled.file != NULL)
+            rh_note_recurring(notes, polled,
+                              "this request is tested but never waited for. If the program polled until it "
+                              "completed, the replay, like SMPI's, lets the rank go on too soon");
+    }
+}
+
+void rh_ti_forget_requests(rh_ti_rank_state *state) {
+    g_clear_pointer(&state->open_requests, g_hash_table_unref);
+    g_clear_pointer(&state->swept_requests, g_hash_table_unref);
+}

@@ -1,0 +1,129 @@
+"""Runs rehearse and smpirun on files in a scratch folder."""
+import json
+import os
+import re
+import resource
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+REHEARSE = os.environ.get("REHEARSE", str(ROOT / "rehearse"))
+SHARED = ROOT.parent / "shared"
+BACK_ENDS = ("flow", "simgrid")
+PROLOGUE = '<?xml version="1.0"?>\n<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">\n'
+
+# With these settings a message of n bytes takes latency + (n + 16) / bandwidth.
+PLAIN_MODEL = {
+    "smpi/bw-factor": "0:1",
+    "smpi/lat-factor": "0:1",
+    "network/TCP-gamma": "0",
+    "network/crosstraffic": "no",
+}
+
+
+def platform_xml(body, config=None):
+    props = "".join(f'<prop id="{key}" value="{value}"/>' for key, value in (config or {}).items())
+    config_line = f"<config>{props}</config>" if props else ""
+    return f'{PROLOGUE}<platform version="4.1">{config_line}\n{body}\n</platform>\n'
+
+
+def cluster(hosts, **attributes):
+    attributes = {"speed": "1Gf", "bw": "1GBps", "lat": "5us", **attributes}
+    text = " ".join(f'{name}="{value}"' for name, value in attributes.items())
+    return f'<cluster id="c" prefix="n" suffix="" radical="0-{hosts - 1}" {text}/>'
+
+
+def trace_text(*ranks):
+    """One file from each rank's actions, which are given as a list or joined by ';'."""
+    lines = []
+    for rank, actions in enumerate(ranks):
+        actions = actions.split(";") if isinstance(actions, str) else actions
+        lines += [f"{rank} {action.strip()}" for action in ["init", *actions, "finalize"] if action.strip()]
+    return "\n".join(lines) + "\n"
+
+
+def run(command, cwd, limits=None, **options):
+    def apply_limits():
+        for limit, value in (limits or {}).items():
+            resource.setrlimit(limit, (value, value))
+
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+    command = [str(word) for word in command]
+    return subprocess.run(command, cwd=cwd, text=True, timeout=300, preexec_fn=apply_limits, **options)
+
+
+class ReplayTest(unittest.TestCase):
+    maxDiff = None
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory(prefix="rehearse-test-")
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return name
+
+    def trace(self, *ranks):
+        return self.write("trace.txt", trace_text(*ranks))
+
+    def indexed_trace(self, ranks):
+        for rank, actions in enumerate(ranks):
+            lines = ["init", *actions, "finalize"]
+            self.write(f"ranks/{rank}.txt", "".join(f"{rank} {line}\n" for line in lines))
+        return self.write("index.txt", "".join(f"ranks/{rank}.txt\n" for rank in range(len(ranks))))
+
+    def platform(self, body, config=None):
+        return self.write("platform.xml", platform_xml(body, config))
+
+    def rehearse(self, *arguments, cwd=None, **options):
+        return run([REHEARSE, *arguments], cwd or self.folder, **options)
+
+    def result(self, *arguments, **options):
+        done = self.rehearse("replay", *arguments, "--json", **options)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return json.loads(done.stdout)
+
+    def measured_result(self, *arguments):
+        """The result, and the peak of resident memory in bytes."""
+        done = run(["/usr/bin/time", "-f", "%M", REHEARSE, "replay", *arguments, "--json"], self.folder)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return json.loads(done.stdout), int(done.stderr.split()[-1]) * 1024
+
+    def time(self, *arguments, **options):
+        return self.result(*arguments, **options)["simulated_time"]
+
+    def assert_close(self, actual, expected, tolerance=1e-6):
+        self.assertAlmostEqual(actual, expected, delta=tolerance * expected)
+
+    def assert_time(self, expected, *arguments, tolerance=1e-6):
+        for network in BACK_ENDS:
+            with self.subTest(network=network):
+                self.assert_close(self.time(*arguments, "--network", network), expected, tolerance)
+
+    def assert_noted(self, pattern, *arguments):
+        result = self.result(*arguments)
+        self.assertRegex("\n".join(result["notes"]), pattern)
+        return result
+
+    def assert_fails(self, status, pattern, *arguments, **options):
+        done = self.rehearse("replay", *arguments, **options)
+        self.assertEqual((done.returncode, done.stdout), (status, ""), done.stderr)
+        self.assertRegex(done.stderr, pattern)
+        return done.stderr
+
+    def smpirun(self, ranks, platform, hostfile, *arguments):
+        command = ["smpirun", "-np", ranks, "-platform", platform, "-hostfile", hostfile, *arguments]
+        done = run(command, self.folder)
+        self.assertEqual(done.returncode, 0, done.stderr[-2000:])
+        return done
+
+    def smpi_time(self, ranks, trace, platform, hostfile, *flags):
+        # The message has six decimals; the log's own clock has as many as we ask for.
+        precise = "--log=smpi_replay.fmt:%.15r%e%m%n"
+        done = self.smpirun(ranks, platform, hostfile, "-replay", trace, precise, *flags)
+        return float(re.search(r"([0-9.]+) Simulation time", done.stderr)[1])

@@ -1,0 +1,92 @@
+#include "base/agenda.h"
+#include "base/keyed_queues.h"
+#include "base/pool.h"
+#include "suites.h"
+
+#include <math.h>
+
+enum {
+    MEMBERS = 2000
+};
+
+START_TEST(a_heap_yields_the_least_key_and_then_the_oldest) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    rh_heap heap = {0};
+    rh_heap_node nodes[200] = {0};
+    double keys[200] = {0};
+    int ages[200] = {0};
+    for (int step = 1; step < 20000; step++) {
+        int chosen = random_below(random, 200);
+        keys[chosen] = random_below(random, 30);
+        ages[chosen] = step;
+        rh_heap_set(&heap, &nodes[chosen], keys[chosen]);
+        if (random_below(random, 3) > 0)
+            continue;
+        for (int i = 0; i < 200; i++) {
+            if (ages[i] > 0 &&
+                (keys[i] < keys[chosen] || (keys[i] == keys[chosen] && ages[i] < ages[chosen])))
+                chosen = i;
+        }
+        ck_assert_ptr_eq(rh_heap_pop(&heap), &nodes[chosen]);
+        ages[chosen] = 0;
+    }
+    rh_heap_clear(&heap);
+}
+END_TEST
+
+START_TEST(keyed_queues_keep_each_keys_order_as_they_grow) {
+    static rh_keyed members[MEMBERS];
+    rh_keyed_queues queues = {0};
+    for (uint64_t i = 0; i < MEMBERS; i++) {
+        members[i].key = (rh_key){i % 7, i % 50};
+        rh_keyed_push(&queues, &members[i]);
+    }
+    ck_assert_ptr_null(rh_keyed_pop(&queues, (rh_key){7, 0}));
+    for (int first = 349; first >= 0; first--) {
+        for (int i = first; i < MEMBERS; i += 350)
+            ck_assert_ptr_eq(rh_keyed_pop(&queues, members[i].key), &members[i]);
+        ck_assert_ptr_null(rh_keyed_peek(&queues, members[first].key));
+    }
+    rh_keyed_clear(&queues);
+}
+END_TEST
+
+static int fired;
+
+static void count_firing(rh_event *event) {
+    fired++;
+}
+
+START_TEST(events_within_the_precision_are_simultaneous) {
+    rh_agenda agenda = {.precision = 1e-9};
+    rh_event events[3] = {{.fire = count_firing}, {.fire = count_firing}, {.fire = count_firing}};
+    rh_agenda_after(&agenda, &events[0], 1e-6 + 1.1e-9);
+    rh_agenda_after(&agenda, &events[1], 1e-6 + 0.9e-9);
+    rh_agenda_after(&agenda, &events[2], 1e-6);
+    rh_agenda_advance(&agenda, rh_agenda_next_date(&agenda));
+    ck_assert_int_eq(fired, 2);
+    ck_assert_double_eq(rh_agenda_next_date(&agenda), 1e-6 + 1.1e-9);
+    rh_heap_clear(&agenda.events);
+}
+END_TEST
+
+START_TEST(a_pool_never_hands_out_an_object_twice) {
+    static double *taken[MEMBERS];
+    rh_pool pool = {.item_size = 40 * sizeof(double)};
+    for (int i = 0; i < MEMBERS; i++) {
+        rh_pool_return(&pool, rh_pool_take(&pool));
+        taken[i] = rh_pool_take(&pool);
+        taken[i][0] = taken[i][39] = i;
+    }
+    for (int i = 0; i < MEMBERS; i++)
+        ck_assert(taken[i][0] == i && taken[i][39] == i);
+    rh_pool_clear(&pool);
+}
+END_TEST
+
+void add_base_tests(TCase *tests) {
+    tcase_add_test(tests, a_heap_yields_the_least_key_and_then_the_oldest);
+    tcase_add_test(tests, keyed_queues_keep_each_keys_order_as_they_grow);
+    tcase_add_test(tests, events_within_the_precision_are_simultaneous);
+    tcase_add_test(tests, a_pool_never_hands_out_an_object_twice);
+}

@@ -1,0 +1,92 @@
+/* Flows between hosts on a switch: host h has link 2h out and link 2h + 1 in. */
+#include "base/pool.h"
+#include "net/flows.h"
+#include "net/routes.h"
+#include "suites.h"
+
+static const double BANDWIDTH = 1e6;
+static const double LATENCY = 1e-3;
+static int paths_found;
+
+static bool find_path(void *context, int from, int to, bool required, rh_path *path, GError **error) {
+    static rh_hop hops[2];
+    hops[0] = (rh_hop){2 * from, false, BANDWIDTH};
+    hops[1] = (rh_hop){2 * to + 1, false, BANDWIDTH};
+    *path = (rh_path){hops, 2, LATENCY};
+    paths_found++;
+    return true;
+}
+
+typedef struct {
+    int from, to;
+    uint64_t bytes;
+    double expected_end;
+    rh_event arrival;
+    double end;
+} transfer;
+
+static rh_agenda agenda = {.precision = 1e-9};
+
+static void record_end(rh_event *arrival) {
+    RH_CONTAINER_OF(arrival, transfer, arrival)->end = agenda.now;
+}
+
+static void assert_ends(const rh_net_model *model, transfer *transfers, size_t count) {
+    rh_flows *flows = rh_flows_new(model, (rh_router){find_path, NULL}, &agenda);
+    for (transfer *one = transfers; one < transfers + count; one++) {
+        one->arrival.fire = record_end;
+        ck_assert(rh_flows_start(flows, one->from, one->to, one->bytes, &one->arrival, NULL));
+    }
+    for (; rh_agenda_next_date(&agenda) >= 0; rh_flows_reschedule(flows))
+        rh_agenda_advance(&agenda, rh_agenda_next_date(&agenda));
+    for (size_t i = 0; i < count; i++)
+        ck_assert_double_eq_tol(transfers[i].end, transfers[i].expected_end, 1e-9);
+    rh_flows_free(flows);
+    rh_heap_clear(&agenda.events);
+}
+
+START_TEST(a_flow_speeds_up_when_another_ends) {
+    transfer transfers[] = {{0, 2, 1000000, .expected_end = LATENCY + 2},
+                            {1, 2, 3000000, .expected_end = LATENCY + 4}};
+    assert_ends(&(rh_net_model){0}, transfers, 2);
+}
+END_TEST
+
+START_TEST(acknowledgements_load_the_way_back) {
+    transfer transfers[] = {{0, 1, 1000000, .expected_end = LATENCY + 1.05},
+                            {1, 0, 1000000, .expected_end = LATENCY + 1.05}};
+    assert_ends(&(rh_net_model){.cross_traffic = true}, transfers, 2);
+}
+END_TEST
+
+START_TEST(factors_and_the_tcp_window_apply) {
+    rh_size_row half = {.constant = 0.5};
+    rh_size_row triple = {.constant = 3};
+    rh_net_model model = {{&half, 1}, {&triple, 1}, .tcp_gamma = 200};
+    transfer lone = {0, 1, 1000000, .expected_end = 3 * LATENCY + 1e6 / (0.5 * 200 / (2 * LATENCY))};
+    assert_ends(&model, &lone, 1);
+}
+END_TEST
+
+START_TEST(routes_are_cached_within_a_bound) {
+    rh_sharing sharing;
+    rh_sharing_init(&sharing);
+    rh_routes *routes = rh_routes_new(&(rh_net_model){0}, (rh_router){find_path, NULL}, &sharing, 1000);
+    const rh_link *first_link = rh_routes_find(routes, 0, 1, NULL)->links[0].link;
+    rh_routes_find(routes, 0, 1, NULL);
+    ck_assert_int_eq(paths_found, 1);
+    for (int host = 2; host < 100; host++)
+        rh_routes_find(routes, 0, host, NULL);
+    ck_assert_ptr_eq(rh_routes_find(routes, 0, 1, NULL)->links[0].link, first_link);
+    ck_assert_int_eq(paths_found, 100);
+    rh_routes_free(routes);
+    rh_sharing_clear(&sharing);
+}
+END_TEST
+
+void add_flows_tests(TCase *tests) {
+    tcase_add_test(tests, a_flow_speeds_up_when_another_ends);
+    tcase_add_test(tests, acknowledgements_load_the_way_back);
+    tcase_add_test(tests, factors_and_the_tcp_window_apply);
+    tcase_add_test(tests, routes_are_cached_within_a_bound);
+}

@@ -1,0 +1,76 @@
+/* Matching, against a search through one list in posting order. */
+#include "sim/matching.h"
+#include "suites.h"
+
+enum {
+    POSTINGS = 4000,
+    RANKS = 3,
+};
+
+typedef struct {
+    rh_posting posting;
+    bool is_send, waits;
+} entry;
+
+static bool accepts(const rh_envelope *wanted, const rh_envelope *sent) {
+    return wanted->destination == sent->destination && wanted->context == sent->context &&
+           (wanted->source == sent->source || wanted->source == RH_ANY_SOURCE) &&
+           (wanted->tag == sent->tag || wanted->tag == RH_ANY_TAG);
+}
+
+static entry *oldest_partner(entry *entries, const entry *added) {
+    for (entry *other = entries; other < added; other++) {
+        const entry *send = added->is_send ? added : other;
+        const entry *receive = added->is_send ? other : added;
+        if (other->waits && other->is_send != added->is_send &&
+            accepts(&receive->posting.envelope, &send->posting.envelope))
+            return other;
+    }
+    return NULL;
+}
+
+START_TEST(the_oldest_partner_matches) {
+    static entry entries[POSTINGS];
+    g_autoptr(GRand) random = g_rand_new_with_seed(_i);
+    rh_matching matching;
+    rh_matching_init(&matching, RANKS);
+    guint waiting = 0;
+    for (entry *added = entries; added < entries + POSTINGS; added++) {
+        added->is_send = random_below(random, 4) <= (added - entries) / 500 % 2 * 2;
+        int least = added->is_send || _i == 0 ? 0 : -1;
+        added->posting.envelope =
+            (rh_envelope){g_rand_int_range(random, least, RANKS), random_below(random, RANKS),
+                          g_rand_int_range(random, least, 3), random_below(random, 2)};
+        entry *expected = oldest_partner(entries, added);
+        rh_posting *found = (added->is_send ? rh_match_send : rh_match_receive)(&matching, &added->posting);
+        ck_assert_ptr_eq(found, expected != NULL ? &expected->posting : NULL);
+        (expected != NULL ? expected : added)->waits = expected == NULL;
+        waiting += expected != NULL ? -1 : 1;
+    }
+    g_autoptr(GPtrArray) leftovers = rh_matching_leftovers(&matching);
+    ck_assert_uint_eq(leftovers->len, waiting);
+    rh_matching_clear(&matching);
+}
+END_TEST
+
+START_TEST(an_eager_message_goes_first_but_never_overtakes) {
+    rh_posting sends[] = {{.envelope = {1, 0, 5, 0}},
+                          {.envelope = {1, 0, 6, 0}, .is_eager = true},
+                          {.envelope = {2, 0, 7, 0}, .is_eager = true}};
+    static const int order[] = {2, 0, 1};
+    rh_matching matching;
+    rh_matching_init(&matching, RANKS);
+    for (int i = 0; i < 3; i++)
+        ck_assert_ptr_null(rh_match_send(&matching, &sends[i]));
+    for (int i = 0; i < 3; i++) {
+        rh_posting receive = {.envelope = {RH_ANY_SOURCE, 0, RH_ANY_TAG, 0}};
+        ck_assert_ptr_eq(rh_match_receive(&matching, &receive), &sends[order[i]]);
+    }
+    rh_matching_clear(&matching);
+}
+END_TEST
+
+void add_matching_tests(TCase *tests) {
+    tcase_add_loop_test(tests, the_oldest_partner_matches, 0, 4);
+    tcase_add_test(tests, an_eager_message_goes_first_but_never_overtakes);
+}
