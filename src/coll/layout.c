@@ -12,7 +12,7 @@ void rh_layout_init(rh_layout *layout, int ranks, const int *host_ids, int id_li
         .members = g_new(int, count),
         .first_member = g_new0(int, count + 1),
     };
-    g_autofree int *hosts_before = g_new0(int, (size_t)id_limit); /* plus one; 0 for a host not yet seen */
+    int *hosts_before = g_new0(int, (size_t)id_limit); /* plus one; 0 for a host not yet seen */
     for (int rank = 0; rank < ranks; rank++) {
         int *seen = &hosts_before[host_ids[rank]];
         if (*seen == 0) {
@@ -23,6 +23,7 @@ void rh_layout_init(rh_layout *layout, int ranks, const int *host_ids, int id_li
         layout->host_of[rank] = *seen - 1;
         layout->position_of[rank] = layout->first_member[*seen]++;
     }
+    g_free(hosts_before);
     for (int host = 0; host < layout->hosts; host++)
         layout->first_member[host + 1] += layout->first_member[host];
     for (int rank = 0; rank < ranks; rank++)

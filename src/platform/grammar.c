@@ -215,7 +215,7 @@ static bool check_value(rh_document *document, xmlNode *element, const attribute
     g_autofree char *what = g_strdup_printf("'%s' of <%s>", rule->name, rh_element_name(element));
     g_autoptr(GError) problem = NULL;
     g_autofree char *normal = normal_value(document, rule, text, what, &problem);
-    if (normal == NULL)
+    if (problem != NULL)
         return rh_refuse_element(error, document, element, rule->name, "%s", problem->message);
     rh_set_attribute(element, rule->name, normal);
     return true;

@@ -3,13 +3,13 @@
 #include "base/spelling.h"
 
 #define OURS(key, kind, member) \
-    { key, RH_SETTING_##kind, offsetof(rh_settings, member), false, NULL }
+    { key, RH_SETTING_##kind, false, offsetof(rh_settings, member), NULL }
 #define BOTH(key, kind, member) \
-    { key, RH_SETTING_##kind, offsetof(rh_settings, member), true, NULL }
+    { key, RH_SETTING_##kind, true, offsetof(rh_settings, member), NULL }
 #define SIMGRIDS(key, kind, choices) \
-    { key, RH_SETTING_##kind, RH_NO_FIELD, true, choices }
+    { key, RH_SETTING_##kind, true, RH_NO_FIELD, choices }
 #define OTHER(key, kind) \
-    { key, RH_SETTING_##kind, RH_NO_FIELD, false, NULL }
+    { key, RH_SETTING_##kind, false, RH_NO_FIELD, NULL }
 
 static const rh_setting_key KEYS[] = {
     OTHER("network/model", MODEL),

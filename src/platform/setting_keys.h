@@ -25,8 +25,8 @@ typedef enum {
 typedef struct {
     const char *key; /* one that ends with '/' stands for all that start with it */
     rh_setting_kind kind;
-    size_t field; /* its offset in rh_settings, or RH_NO_FIELD */
     bool goes_to_simgrid;
+    size_t field;        /* its offset in rh_settings, or RH_NO_FIELD */
     const char *choices; /* separated by '|' */
 } rh_setting_key;
 

@@ -9,6 +9,6 @@
 void rh_collective_start(rh_rank *rank, rh_request *request);
 
 /* For the simulation's list of runs. */
-void rh_collective_run_free(void *run);
+void rh_collective_run_free(void *finished);
 
 #endif

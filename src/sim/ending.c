@@ -99,34 +99,48 @@ static int next_awaited(const rh_rank *rank, GSList **unexplored, bool is_first_
 }
 
 /* A depth-first search, with its own stack because a ring may have a million ranks. */
-static void find_cycle(GString *text, const deadlock *stuck) {
-    enum {
-        UNSEEN = 0,
-        EXPLORED = -1
-    };
-    size_t ranks = (size_t)stuck->sim->world.size;
-    g_autofree GSList **unexplored = g_memdup2(stuck->blockers, ranks * sizeof(GSList *));
-    g_autofree int *depth_of = g_new0(int, ranks);
-    g_autofree int *path = g_new(int, ranks);
-    for (int start = 0; start < (int)ranks; start++) {
-        int depth = 0;
-        for (int next = start; next >= 0 || depth > 0;) {
-            bool is_new = next >= 0 && depth_of[next] == UNSEEN;
-            if (next >= 0 && depth_of[next] > 0) {
-                describe_cycle(text, path + depth_of[next] - 1, depth - depth_of[next] + 1);
-                return;
-            }
-            if (is_new) {
-                path[depth++] = next;
-                depth_of[next] = depth;
-            } else if (next < 0) {
-                depth_of[path[--depth]] = EXPLORED;
-            }
-            if (depth == 0)
-                break;
-            next = next_awaited(&stuck->sim->ranks[path[depth - 1]], &unexplored[path[depth - 1]], is_new);
+typedef struct {
+    GSList **unexplored;
+    int *path;
+    int *depth_of; /* by rank: its place on the path, from 1 */
+} search;
+
+enum {
+    UNSEEN = 0,
+    EXPLORED = -1,
+};
+
+static bool find_cycle_from(GString *text, const rh_sim *sim, const search *state, int start) {
+    int depth = 0;
+    for (int next = start;;) {
+        bool is_new = next >= 0 && state->depth_of[next] == UNSEEN;
+        if (next >= 0 && state->depth_of[next] > 0) {
+            describe_cycle(text, state->path + state->depth_of[next] - 1, depth - state->depth_of[next] + 1);
+            return true;
         }
+        if (is_new) {
+            state->path[depth++] = next;
+            state->depth_of[next] = depth;
+        } else if (next < 0) {
+            state->depth_of[state->path[--depth]] = EXPLORED;
+        }
+        if (depth == 0)
+            return false;
+        int rank = state->path[depth - 1];
+        next = next_awaited(&sim->ranks[rank], &state->unexplored[rank], is_new);
     }
+}
+
+static void find_cycle(GString *text, const deadlock *stuck) {
+    size_t ranks = (size_t)stuck->sim->world.size;
+    search state = {g_memdup2(stuck->blockers, ranks * sizeof(GSList *)), g_new0(int, ranks),
+                    g_new0(int, ranks)};
+    int start = 0;
+    while (start < (int)ranks && !find_cycle_from(text, stuck->sim, &state, start))
+        start++;
+    g_free(state.unexplored);
+    g_free(state.path);
+    g_free(state.depth_of);
 }
 
 static void suggest_causes(GString *text, const deadlock *stuck) {

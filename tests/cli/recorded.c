@@ -60,8 +60,8 @@ static void null_peers(void) {
 
 static void overlap(MPI_Request *request) {
     work();
-    MPI_Wait(request,
-             MPI_STATUS_IGNORE); /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker): it knows few calls */
+    /* NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): it knows few of the non-blocking calls */
+    MPI_Wait(request, MPI_STATUS_IGNORE);
 }
 
 static void nonblocking_collectives(void) {

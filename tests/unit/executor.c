@@ -133,7 +133,7 @@ static rank_state enter(const rh_algorithm *algorithm, const participant *rank, 
 void execute(const rh_algorithm *algorithm, participant *ranks, const char *label) {
     current_label = label;
     int count = ranks[0].call.ranks;
-    g_autofree rank_state *all = g_new(rank_state, count);
+    rank_state *all = g_new(rank_state, count);
     for (int number = 0; number < count; number++)
         all[number] = enter(algorithm, &ranks[number], number);
     bool moved = true;
@@ -153,4 +153,5 @@ void execute(const rh_algorithm *algorithm, participant *ranks, const char *labe
         g_array_unref(rank->transfers);
         rh_steps_clear(&rank->steps);
     }
+    g_free(all);
 }

@@ -4,10 +4,16 @@
 #include <check.h>
 #include <glib.h>
 
-#define SUITES(ENTRY)                                                                                 \
-    ENTRY(base)                                                                                       \
-    ENTRY(text) ENTRY(fold) ENTRY(sharing) ENTRY(flows) ENTRY(schedules) ENTRY(rules) ENTRY(matching) \
-        ENTRY(store)
+#define SUITES(ENTRY) \
+    ENTRY(base)       \
+    ENTRY(text)       \
+    ENTRY(fold)       \
+    ENTRY(sharing)    \
+    ENTRY(flows)      \
+    ENTRY(schedules)  \
+    ENTRY(rules)      \
+    ENTRY(matching)   \
+    ENTRY(store)
 
 #define DECLARE_SUITE(name) void add_##name##_tests(TCase *tests);
 SUITES(DECLARE_SUITE)

@@ -183,7 +183,7 @@ START_TEST(an_algorithm_gives_the_naive_result) {
             for (int repeat = 0; repeat < 6; repeat++)
                 applied += try_once(algorithm, collective, ranks, random);
         }
-        ck_assert_int_ge(applied, 7 * 6);
+        ck_assert_int_ge(applied, 42);
     }
 }
 END_TEST

@@ -83,8 +83,8 @@ START_TEST(lines_survive_any_line_end) {
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GPtrArray) expected = g_ptr_array_new_with_free_func(g_free);
     while (text->len < 400000) {
-        char *line =
-            g_strnfill(1 + random_below(random, expected->len == 9000 ? 150000 : 3), 'a' + text->len % 26);
+        char *line = g_strnfill(1 + random_below(random, expected->len == 9000 ? 150000 : 3),
+                                (char)('a' + text->len % 26));
         g_ptr_array_add(expected, line);
         g_string_append(g_string_append(text, line), ends[random_below(random, 3)]);
     }
