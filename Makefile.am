@@ -179,7 +179,13 @@ nobase_dist_pkgdata_DATA = \
 	traces/halo.txt \
 	traces/ping-pong.txt
 
-dist_doc_DATA = README
+dist_doc_DATA = README \
+	docs/architecture.md \
+	docs/collectives.md \
+	docs/model.md \
+	docs/platforms.md \
+	docs/replay.md \
+	docs/ti-traces.md
 
 EXTRA_DIST = quickstart \
 	tests/bench/make_cases.py \
