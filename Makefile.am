@@ -142,6 +142,8 @@ librehearse_a_SOURCES = \
 	src/sim/ending.c \
 	src/sim/matching.c \
 	src/sim/matching.h \
+	src/sim/probe.c \
+	src/sim/probe.h \
 	src/sim/rank.c \
 	src/sim/request.c \
 	src/sim/request.h \

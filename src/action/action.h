@@ -70,6 +70,7 @@ typedef struct {
     rh_collective collective;
     /* The source names a request that, on this platform, an earlier test may already have completed. */
     bool may_be_complete;
+    bool outlives_wait_all; /* the request that it opens is left for a wait of its own */
     uint32_t comm;
     /* Private to the rank. One id may be open several times: a wait or a test takes the oldest. */
     uint64_t request;

@@ -13,6 +13,7 @@ struct rh_source {
 
     /* What the format does not record. A failure that the loss could explain says so. */
     bool lacks_communicators, lacks_sendrecv_tags;
+    bool lacks_void_receives; /* which ones were cancelled, or from MPI_PROC_NULL */
 
     /* False after the rank's last action, or with `error` set. The action's arrays last until the next call.
      */

@@ -106,11 +106,11 @@ bool rh_parse_quantity(const char *text, rh_dimension dimension, const char *wha
     return true;
 }
 
-bool rh_parse_rate(const char *text, rh_dimension dimension, const char *what, rh_place place, double *value,
-                   GError **error) {
+bool rh_parse_platform_quantity(const char *text, rh_dimension dimension, const char *what, rh_place place,
+                                double *value, GError **error) {
     if (!rh_parse_quantity(text, dimension, what, place, value, error))
         return false;
-    if (*value < RH_MIN_RATE)
+    if (dimension != RH_SECONDS && *value < RH_MIN_RATE)
         return rh_refuse(error, place, "%s is '%.60s'; it must be above zero (at least %g%s)", what, text,
                          RH_MIN_RATE, rh_base_unit(dimension));
     return true;

@@ -21,9 +21,9 @@ bool rh_parse_count(const char *text, int64_t least, int64_t most, const char *w
 bool rh_parse_quantity(const char *text, rh_dimension dimension, const char *what, rh_place place,
                        double *value, GError **error);
 
-/* The same, for a speed or bandwidth that something is divided by. */
-bool rh_parse_rate(const char *text, rh_dimension dimension, const char *what, rh_place place, double *value,
-                   GError **error);
+/* The same for a figure of a platform, where a speed or a bandwidth cannot be 0. */
+bool rh_parse_platform_quantity(const char *text, rh_dimension dimension, const char *what, rh_place place,
+                                double *value, GError **error);
 
 /* The unit of parsed values, as SimGrid spells it. */
 const char *rh_base_unit(rh_dimension dimension);

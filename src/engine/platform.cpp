@@ -26,7 +26,7 @@ s4u::Engine *start_simgrid(const rh_engine_setup &setup) {
         "--log=root.fmt:SimGrid:%e%m%n",
         "--log=no_loc",
         "--cfg=debug/clean-atexit:no",
-        "--cfg=path:/", // even a profile's absolute path is looked up under one of these
+        "--cfg=path:/", // profiles are named from here: SimGrid fails to open an absolute path
         "--cfg=contexts/stack-size:128",
         setup.ranks > RH_MAX_ACTORS ? "--cfg=contexts/guard-size:0" : "--cfg=contexts/guard-size:1",
     };

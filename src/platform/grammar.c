@@ -110,28 +110,32 @@ static const char *find_word(const char *list, const char *start, const char *wo
 
 /* These leave the place out of their errors, since finding one takes a search. */
 
-static char *normal_quantities(const char *text, const char *what, rh_dimension dimension, bool several,
-                               GError **error) {
-    g_auto(GStrv) parts = several && *text != '\0' ? g_strsplit_set(text, ",;", -1) : g_strsplit("", ",", 1);
-    const char *const only[] = {text, NULL};
-    g_autoptr(GString) normal = g_string_new(NULL);
-    for (const char *const *part = parts[0] != NULL ? (const char *const *)parts : only; *part != NULL;
-         part++) {
-        double value = 0;
-        if (!(dimension == RH_SECONDS ? rh_parse_quantity : rh_parse_rate)(*part, dimension, what, RH_NOWHERE,
-                                                                           &value, error))
+static char *normal_quantity(const char *text, const char *what, rh_dimension dimension, GError **error) {
+    double value = 0;
+    if (!rh_parse_platform_quantity(text, dimension, what, RH_NOWHERE, &value, error))
+        return NULL;
+    return g_strdup_printf("%.17g%s", value, rh_base_unit(dimension));
+}
+
+static char *normal_quantities(const char *text, const char *what, rh_dimension dimension, GError **error) {
+    if (*text == '\0')
+        return normal_quantity(text, what, dimension, error);
+    g_auto(GStrv) parts = g_strsplit_set(text, ",;", -1);
+    for (char **part = parts; *part != NULL; part++) {
+        char *normal = normal_quantity(*part, what, dimension, error);
+        if (normal == NULL)
             return NULL;
-        g_string_append_printf(normal, "%s%.17g%s", normal->len > 0 ? "," : "", value,
-                               rh_base_unit(dimension));
+        g_free(*part);
+        *part = normal;
     }
-    return g_strdup(normal->str);
+    return g_strjoinv(",", parts);
 }
 
 static char *normal_bandwidth_or_none(const char *text, const char *what, GError **error) {
     double value = 0;
     if (*text != '\0' && !rh_parse_quantity(text, RH_BANDWIDTH, what, RH_NOWHERE, &value, error))
         return NULL;
-    return value == 0 ? g_strdup("") : normal_quantities(text, what, RH_BANDWIDTH, false, error);
+    return value == 0 ? g_strdup("") : normal_quantity(text, what, RH_BANDWIDTH, error);
 }
 
 static char *normal_count(const char *text, const char *what, int64_t least, GError **error) {
@@ -170,7 +174,7 @@ static char *normal_profile(const rh_document *document, const char *text, const
     for (size_t i = 0; i < G_N_ELEMENTS(bases); i++) {
         g_autofree char *path = g_canonicalize_filename(text, bases[i]);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            return g_steal_pointer(&path);
+            return g_strdup(g_path_skip_root(path));
     }
     (void)rh_refuse(error, RH_NOWHERE,
                     "%s is '%.200s', which is neither beside the platform nor in the working "
@@ -183,15 +187,15 @@ static char *normal_value(const rh_document *document, const attribute_rule *rul
                           const char *what, GError **error) {
     switch (rule->kind) {
     case SPEEDS:
-        return normal_quantities(text, what, RH_SPEED, true, error);
+        return normal_quantities(text, what, RH_SPEED, error);
     case BANDWIDTH:
+        return normal_quantity(text, what, RH_BANDWIDTH, error);
     case BANDWIDTHS:
-        return normal_quantities(text, what, RH_BANDWIDTH, rule->kind == BANDWIDTHS, error);
+        return normal_quantities(text, what, RH_BANDWIDTH, error);
     case BANDWIDTH_OR_NONE:
         return normal_bandwidth_or_none(text, what, error);
     case SECONDS:
-        return normal_quantities(*text == '\0' && !rule->required ? "0" : text, what, RH_SECONDS, false,
-                                 error);
+        return normal_quantity(*text == '\0' && !rule->required ? "0" : text, what, RH_SECONDS, error);
     case CORES:
     case INDEX:
         return normal_count(text, what, rule->kind == CORES, error);

@@ -5,7 +5,8 @@
 #include "platform/document.h"
 
 /* Checks every element's place, attributes and values. Values are rewritten in one spelling, with quantities
- * in base units and profile files by absolute path, so that later code and SimGrid read them alike. */
+ * in base units and profile files by their path from the root, so that later code and SimGrid read them
+ * alike. */
 bool rh_grammar_check(rh_document *document, GError **error);
 
 /* Sets an error at an element, or at its attribute if that is not NULL; is false. */

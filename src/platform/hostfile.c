@@ -20,16 +20,20 @@ typedef struct {
     GError **error;
 } reader;
 
+static void index_by_lower_case(const reader *read) {
+    for (const rh_host *host = read->hosts; host < read->hosts + read->host_count; host++) {
+        char *lower = g_ascii_strdown(host->name, -1);
+        bool taken = g_hash_table_contains(read->by_lower_case, lower);
+        g_hash_table_insert(read->by_lower_case, lower, taken ? NULL : (void *)host);
+    }
+}
+
 static const rh_host *host_named(const reader *read, const char *name) {
     const rh_host *host = g_hash_table_lookup(read->by_name, name);
     if (host != NULL)
         return host;
-    for (int i = (int)g_hash_table_size(read->by_lower_case) > 0 ? read->host_count : 0; i < read->host_count;
-         i++) {
-        char *lower = g_ascii_strdown(read->hosts[i].name, -1);
-        bool taken = g_hash_table_contains(read->by_lower_case, lower);
-        g_hash_table_insert(read->by_lower_case, lower, taken ? NULL : (void *)&read->hosts[i]);
-    }
+    if (g_hash_table_size(read->by_lower_case) == 0)
+        index_by_lower_case(read);
     g_autofree char *lower = g_ascii_strdown(name, -1);
     return g_hash_table_lookup(read->by_lower_case, lower);
 }

@@ -169,7 +169,8 @@ static bool parse_scalar(const rh_setting *setting, rh_setting_kind kind, double
     case RH_SETTING_SECONDS:
         return rh_parse_quantity(setting->value, RH_SECONDS, setting->key, setting->place, value, error);
     case RH_SETTING_BANDWIDTH:
-        return rh_parse_rate(setting->value, RH_BANDWIDTH, setting->key, setting->place, value, error);
+        return rh_parse_platform_quantity(setting->value, RH_BANDWIDTH, setting->key, setting->place, value,
+                                          error);
     case RH_SETTING_BYTES:
         if (!rh_parse_count(setting->value, 0, INT64_C(1) << 53, setting->key, setting->place, &count, error))
             return false;

@@ -119,8 +119,8 @@ static bool set_value(spec *parsed, spec_key key, const char *text, GError **err
     parsed->texts[key] = g_strdup(text);
     int64_t count = 0;
     if (KEY_RULES[key].form == QUANTITY)
-        return (KEY_RULES[key].dimension == RH_SECONDS ? rh_parse_quantity : rh_parse_rate)(
-            text, KEY_RULES[key].dimension, name, OPTION, &parsed->numbers[key], error);
+        return rh_parse_platform_quantity(text, KEY_RULES[key].dimension, name, OPTION, &parsed->numbers[key],
+                                          error);
     if (KEY_RULES[key].form == COUNTS)
         return g_regex_match_simple("^[1-9][0-9]{0,6}(x[1-9][0-9]{0,6}){0,15}$", text, G_REGEX_CASELESS, 0) ||
                rh_refuse(error, OPTION, "%s is '%.60s'; it takes numbers from 1 joined by x, as in 4x8", name,

@@ -201,9 +201,11 @@ void rh_collective_start(rh_rank *rank, rh_request *request) {
         .nonblocking = request != NULL,
         .layout = &comm->layout,
     };
-    if (!rh_comm_enter(comm, rank, &active->call, &active->agreement) || !take_buffers(active))
+    if (!rh_comm_enter(comm, rank, &active->call, &active->agreement))
         return;
     active->call.element_bytes = active->agreement.element_bytes;
+    if (!take_buffers(active))
+        return;
 
     rh_task_init(&active->task, &sim->scheduler, resume);
     active->sending = active->due = (rh_tally){.waiter = &active->task};

@@ -111,6 +111,10 @@ static const rh_algorithm *choose(rh_sim *sim, const rh_call *call) {
     return chosen;
 }
 
+static guint index_of_next_call(const rh_comm *comm, const rh_rank *rank) {
+    return comm->first_open + (guint)(rank->collectives_entered - comm->calls_closed);
+}
+
 static void close_oldest(rh_comm *comm) {
     comm->calls_closed++;
     if (2 * ++comm->first_open >= comm->open_calls->len) {
@@ -121,7 +125,7 @@ static void close_oldest(rh_comm *comm) {
 
 bool rh_comm_enter(rh_comm *comm, rh_rank *rank, const rh_call *call, rh_agreement *agreement) {
     signature shape = signature_of(call);
-    guint index = comm->first_open + (guint)(rank->collectives_entered - comm->calls_closed);
+    guint index = index_of_next_call(comm, rank);
     if (index == comm->open_calls->len) {
         open_call opened = {
             .shape = shape,
@@ -144,7 +148,7 @@ bool rh_comm_enter(rh_comm *comm, rh_rank *rank, const rh_call *call, rh_agreeme
 
 char *rh_comm_describe_missed_call(const rh_comm *comm, const rh_sim *sim) {
     for (const rh_rank *rank = sim->ranks; rank < sim->ranks + comm->size; rank++) {
-        guint index = comm->first_open + (guint)(rank->collectives_entered - comm->calls_closed);
+        guint index = index_of_next_call(comm, rank);
         if (!rank->has_ended || index == comm->open_calls->len)
             continue;
         const open_call *missed = &g_array_index(comm->open_calls, open_call, index);

@@ -143,29 +143,54 @@ static void find_cycle(GString *text, const deadlock *stuck) {
     g_free(state.depth_of);
 }
 
-static void suggest_causes(GString *text, const deadlock *stuck) {
-    const rh_sim *sim = stuck->sim;
-    const rh_transfer *unbuffered = NULL;
-    bool has_sendrecv = false;
-    for (int rank = 0; rank < sim->world.size; rank++) {
-        has_sendrecv = has_sendrecv || sim->ranks[rank].action.kind == RH_ACTION_SENDRECV;
-        for (GSList *link = stuck->blockers[rank]; link != NULL && unbuffered == NULL; link = link->next) {
-            const rh_transfer *transfer = link->data;
-            if (transfer->is_send && transfer->mode == RH_SEND_STANDARD &&
-                !sim->ranks[peer_of(transfer)].has_ended)
-                unbuffered = transfer;
+static const rh_transfer *first_blocker(const deadlock *stuck, bool (*fits)(const rh_transfer *transfer)) {
+    for (int rank = 0; rank < stuck->sim->world.size; rank++) {
+        for (GSList *link = stuck->blockers[rank]; link != NULL; link = link->next) {
+            if (fits(link->data))
+                return link->data;
         }
     }
+    return NULL;
+}
+
+static const rh_rank *rank_of(const rh_transfer *transfer) {
+    return &transfer->sim->ranks[owner_of(transfer)];
+}
+
+static bool lacks_a_buffer(const rh_transfer *transfer) {
+    return transfer->is_send && transfer->mode == RH_SEND_STANDARD &&
+           !transfer->sim->ranks[peer_of(transfer)].has_ended;
+}
+
+static bool is_in_sendrecv(const rh_transfer *transfer) {
+    return rank_of(transfer)->action.kind == RH_ACTION_SENDRECV;
+}
+
+/* A non-blocking receive from any source, or one that is still open after the rank's last action. */
+static bool may_be_void(const rh_transfer *transfer) {
+    const rh_rank *rank = rank_of(transfer);
+    bool is_in_wait = rank->action.kind == RH_ACTION_WAIT || rank->action.kind == RH_ACTION_WAIT_ALL;
+    return !transfer->is_send && transfer->collective == NULL && is_in_wait &&
+           (peer_of(transfer) == RH_ANY_SOURCE || rank->then != NULL);
+}
+
+static void suggest_causes(GString *text, const deadlock *stuck) {
+    const rh_source *source = stuck->sim->scenario.source;
+    const rh_transfer *unbuffered = first_blocker(stuck, lacks_a_buffer);
     if (unbuffered != NULL)
         g_string_append_printf(text,
                                "\nBuffering would have freed rank %d's send of %" PRIu64
                                " bytes, but this platform "
                                "buffers only sends below %" PRIu64 " bytes (smpi/send-is-detached-thresh).",
-                               owner_of(unbuffered), unbuffered->bytes, sim->settings->detached_below);
-    if (has_sendrecv && sim->scenario.source->lacks_sendrecv_tags)
+                               owner_of(unbuffered), unbuffered->bytes, stuck->sim->settings->detached_below);
+    if (source->lacks_sendrecv_tags && first_blocker(stuck, is_in_sendrecv) != NULL)
         g_string_append(
             text, "\nThe trace may be at fault: TI traces record no tags for sendRecv, so 0 is used, and "
                   "leave out a sendRecv that has MPI_PROC_NULL on one side.");
+    if (source->lacks_void_receives && first_blocker(stuck, may_be_void) != NULL)
+        g_string_append(
+            text, "\nThe trace may be at fault: TI traces leave out MPI_Cancel, and write an irecv from "
+                  "MPI_PROC_NULL as one from any rank. If that is so, give the irecv the source -666.");
 }
 
 static void describe_deadlock(GString *text, const rh_sim *sim, const GPtrArray *leftovers) {

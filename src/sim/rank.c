@@ -1,20 +1,21 @@
 /* A rank takes its actions one after another. An action that must wait leaves the rest of itself in `then`.
  */
 #include "sim/collective.h"
+#include "sim/probe.h"
 #include "sim/transfer.h"
 
 enum {
     ACTIONS_PER_REPORT = 1024
 };
 
-static void compute(rh_rank *rank, double flops) {
+void rh_rank_compute(rh_rank *rank, double flops) {
     rh_sim *sim = rank->sim;
     const rh_host *host = &sim->hosts[rank->host];
     if (flops <= 0)
         return;
     rh_event *done = rh_task_sleep_until_fired(&rank->task);
     /* With a core to itself a rank needs no CPU model, and its actor need not wake. */
-    if (sim->flows != NULL && sim->scenario.placement->ranks_on_host[rank->host] <= host->cores)
+    if (sim->flows != NULL && rh_rank_has_own_core(rank))
         rh_agenda_after(&sim->scheduler.agenda, done, flops / host->speed);
     else
         rh_engine_compute(sim->scenario.engine, rank->number, flops, done);
@@ -24,7 +25,9 @@ static rh_request *open_request(rh_rank *rank) {
     if (rank->action.request == RH_BLOCKING)
         return NULL;
     rh_request *request = rh_request_open(rank->sim, &rank->task, rank->action.request);
-    g_queue_push_tail_link(&rank->requests, &request->in_order);
+    request->is_listed = !rank->action.outlives_wait_all;
+    if (request->is_listed)
+        g_queue_push_tail_link(&rank->requests, &request->in_order);
     return request;
 }
 
@@ -62,65 +65,11 @@ static void pay_for_send(rh_rank *rank, bool is_blocking, void (*then)(rh_rank *
 static void send_and_receive(rh_rank *rank) {
     const rh_action *action = &rank->action;
     bool is_local_copy = action->send.peer == rank->number && action->recv.peer == rank->number &&
-                         action->send.bytes <= action->recv.bytes;
+                         action->send.bytes <= action->recv.bytes && !rh_probe_succeeds(rank);
     if (is_local_copy)
         rh_count_message(rank->sim, action->send.bytes, false, action->place);
     else
         pay_for_send(rank, false, post_both);
-}
-
-static bool probe_succeeds(const rh_rank *rank) {
-    const rh_action *action = &rank->action;
-    rh_envelope wanted = {action->recv.peer, rank->number, action->recv.tag,
-                          rh_message_context(action->comm)};
-    return action->recv.peer == RH_PROC_NULL || rh_matching_probe(&rank->sim->matching, &wanted) != NULL;
-}
-
-/* Polls would otherwise keep a deadlocked simulation alive for ever. */
-static bool only_hopeless_probes_are_left(const rh_sim *sim) {
-    size_t scheduled = sim->scheduler.agenda.events.count + rh_engine_work_in_progress(sim->scenario.engine);
-    if (scheduled >= (size_t)sim->probing_ranks ||
-        (sim->flows != NULL && rh_flows_in_progress(sim->flows) > 0))
-        return false;
-    for (const rh_task *task = sim->scheduler.first_ready; task != NULL; task = task->next_ready)
-        scheduled++;
-    size_t polling = 0;
-    for (const rh_rank *rank = sim->ranks; rank < sim->ranks + sim->world.size; rank++) {
-        if (rank->is_probing && probe_succeeds(rank))
-            return false;
-        polling += rank->is_probing && rank->task.state != RH_TASK_IDLE;
-    }
-    return scheduled < polling;
-}
-
-static void end_probe(rh_rank *rank);
-
-static void poll_for_message(rh_rank *rank) {
-    const rh_sim *sim = rank->sim;
-    compute(rank, (sim->failed_probes + 1) * sim->settings->probe_seconds * sim->hosts[rank->host].speed);
-    rank->then = end_probe;
-}
-
-/* A rank that stays awake here with `then` still set sleeps until a send wakes it. */
-static void end_probe(rh_rank *rank) {
-    rh_sim *sim = rank->sim;
-    if (probe_succeeds(rank)) {
-        sim->failed_probes = 0;
-        sim->probing_ranks--;
-        rank->is_probing = false;
-        return;
-    }
-    sim->failed_probes += sim->settings->polls_grow;
-    if (only_hopeless_probes_are_left(sim))
-        rank->then = end_probe;
-    else
-        poll_for_message(rank);
-}
-
-static void probe(rh_rank *rank) {
-    rank->sim->probing_ranks++;
-    rank->is_probing = true;
-    poll_for_message(rank);
 }
 
 static rh_request *named_request(rh_rank *rank) {
@@ -136,7 +85,8 @@ static void wait_for(rh_rank *rank, rh_request *request) {
         return;
     if (request->is_collective)
         rank->activity = RH_IN_COLLECTIVES;
-    g_queue_unlink(&rank->requests, &request->in_order);
+    if (request->is_listed)
+        g_queue_unlink(&rank->requests, &request->in_order);
     rh_request_hand_over(rank->sim, request, &rank->tally);
 }
 
@@ -154,8 +104,10 @@ static void reset_tests(rh_rank *rank) {
 static void end_test(rh_rank *rank) {
     rh_request *request = named_request(rank);
     rh_request_make_newest(rank->sim, request);
-    g_queue_unlink(&rank->requests, &request->in_order);
-    g_queue_push_tail_link(&rank->requests, &request->in_order);
+    if (request->is_listed) {
+        g_queue_unlink(&rank->requests, &request->in_order);
+        g_queue_push_tail_link(&rank->requests, &request->in_order);
+    }
     if (request->tally.pending > 0) {
         rank->sim->failed_tests += rank->sim->settings->polls_grow;
         return;
@@ -182,7 +134,7 @@ static void perform(rh_rank *rank) {
     switch (action->kind) {
     case RH_ACTION_COMPUTE:
         rank->activity = RH_COMPUTING;
-        compute(rank, rank->sim->settings->simulates_computation ? action->amount : 0);
+        rh_rank_compute(rank, rank->sim->settings->simulates_computation ? action->amount : 0);
         break;
     case RH_ACTION_SLEEP:
         rank->activity = RH_SLEEPING;
@@ -198,7 +150,7 @@ static void perform(rh_rank *rank) {
         send_and_receive(rank);
         break;
     case RH_ACTION_PROBE:
-        probe(rank);
+        rh_probe_start(rank);
         break;
     case RH_ACTION_WAIT:
         wait_for(rank, named_request(rank));
@@ -257,8 +209,9 @@ static void resume(rh_task *task) {
     while (!rank->has_ended && rank->sim->error == NULL && rh_task_has_settled(task, &rank->tally)) {
         void (*step)(rh_rank *) = rank->then != NULL ? rank->then : take_next_action;
         rank->then = NULL;
+        rank->is_parked = false;
         step(rank);
-        if (step == end_probe && rank->is_probing)
+        if (rank->is_parked)
             return;
     }
 }

@@ -24,6 +24,7 @@ struct rh_rank {
     rh_activity activity;
     double activity_since;
     bool is_probing, has_ended;
+    bool is_parked; /* until a message is sent to it */
 };
 
 /* Stored once for all its members. */
@@ -54,6 +55,7 @@ struct rh_sim {
     uint64_t actions_taken;
     /* SMPI counts failed polls in a row across all ranks. */
     double failed_tests, failed_probes;
+    bool polls_are_hopeless;
 
     rh_keyed_queues requests;
     rh_pool transfer_pool, request_pool;
@@ -73,6 +75,11 @@ static inline uint32_t rh_collective_context(uint32_t comm) {
 void *rh_sim_buffer(rh_sim *sim, uint64_t bytes, rh_place place);
 
 void rh_rank_init(rh_rank *rank, rh_sim *sim, int number);
+void rh_rank_compute(rh_rank *rank, double flops);
+
+static inline bool rh_rank_has_own_core(const rh_rank *rank) {
+    return rank->sim->scenario.placement->ranks_on_host[rank->host] <= rank->sim->hosts[rank->host].cores;
+}
 
 /* When nothing more can happen: finds the ranks and the messages that are left over. */
 void rh_sim_check_ending(rh_sim *sim);

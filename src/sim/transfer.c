@@ -128,7 +128,7 @@ static void post_send(rh_transfer *send) {
     else if (send->posting.is_eager)
         start(send);
     rh_rank *receiver = &sim->ranks[send->posting.envelope.destination];
-    if (sim->probing_ranks > 0 && receiver->is_probing)
+    if (sim->probing_ranks > 0 && receiver->is_parked)
         rh_task_wake(&receiver->task);
 }
 

@@ -34,6 +34,7 @@ enum {
     MAY_BE_COMPLETE = 1 << 3 * FIELD_BITS,
     HAS_SEND_SIZES = MAY_BE_COMPLETE << 1,
     HAS_RECV_SIZES = MAY_BE_COMPLETE << 2,
+    OUTLIVES_WAIT_ALL = MAY_BE_COMPLETE << 3,
 };
 
 struct rh_store {
@@ -47,6 +48,7 @@ static void to_words(const rh_action *action, uint64_t *words) {
     words[FORM] = (unsigned)action->kind | (unsigned)action->mode << FIELD_BITS |
                   (unsigned)action->collective << 2 * FIELD_BITS |
                   (action->may_be_complete ? MAY_BE_COMPLETE : 0U) |
+                  (action->outlives_wait_all ? OUTLIVES_WAIT_ALL : 0U) |
                   (action->send.bytes_by_rank != NULL ? HAS_SEND_SIZES : 0U) |
                   (action->recv.bytes_by_rank != NULL ? HAS_RECV_SIZES : 0U);
     words[LINE] = action->place.line;
@@ -69,6 +71,7 @@ static void from_words(const uint64_t *words, rh_action *action) {
         .mode = (rh_send_mode)(words[FORM] >> FIELD_BITS & FIELD_MASK),
         .collective = (rh_collective)(words[FORM] >> 2 * FIELD_BITS & FIELD_MASK),
         .may_be_complete = (words[FORM] & MAY_BE_COMPLETE) != 0,
+        .outlives_wait_all = (words[FORM] & OUTLIVES_WAIT_ALL) != 0,
         .comm = (uint32_t)words[COMM],
         .request = words[REQUEST],
         .send = {(int32_t)words[SEND_PEER], (int32_t)words[SEND_TAG], words[SEND_BYTES], NULL},

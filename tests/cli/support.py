@@ -54,6 +54,10 @@ def run(command, cwd, limits=None, **options):
     return subprocess.run(command, cwd=cwd, text=True, timeout=300, preexec_fn=apply_limits, **options)
 
 
+class SmpiFailed(AssertionError):
+    pass
+
+
 class ReplayTest(unittest.TestCase):
     maxDiff = None
 
@@ -119,7 +123,8 @@ class ReplayTest(unittest.TestCase):
     def smpirun(self, ranks, platform, hostfile, *arguments):
         command = ["smpirun", "-np", ranks, "-platform", platform, "-hostfile", hostfile, *arguments]
         done = run(command, self.folder)
-        self.assertEqual(done.returncode, 0, done.stderr[-2000:])
+        if done.returncode != 0 or "Deadlock detected" in done.stderr:
+            raise SmpiFailed(done.stderr[-2000:])
         return done
 
     def smpi_time(self, ranks, trace, platform, hostfile, *flags):

@@ -3,9 +3,10 @@ import os
 import random
 
 from programs import Program
-from support import PLAIN_MODEL, ReplayTest, cluster
+from support import PLAIN_MODEL, ReplayTest, SmpiFailed, cluster
 
-SEEDS = int(os.environ.get("REHEARSE_SEEDS", "3"))
+QUICK_SEEDS = 3
+SEEDS = int(os.environ.get("REHEARSE_SEEDS", QUICK_SEEDS))
 HOSTS = 24
 FULL_SOLVE = "--cfg=network/optim:Full"
 LOOPBACK = {"loopback_bw": "6GBps", "loopback_lat": "100ns"}
@@ -85,7 +86,13 @@ class Agreement(ReplayTest):
         hosts = [order[rank // ranks_per_host] for rank in range(ranks)]
         trace = self.indexed_trace(Program(rng, ranks, phases=12, has_eager_sends=config is not None).ranks)
         with self.subTest(seed=seed):
-            self.compare(ranks, trace, self.platform(body, config), hosts, tolerance, flags, flags)
+            try:
+                self.compare(ranks, trace, self.platform(body, config), hosts, tolerance, flags, flags)
+            except SmpiFailed:
+                # With eager messages, smpirun aborts on about one program in a hundred; on none of the quick set.
+                if config is None or seed < QUICK_SEEDS:
+                    raise
+                self.skipTest("smpirun aborted")
 
     def test_lazy_simgrid_overloads_a_link(self):
         """When two flows leave one host at one instant, SimGrid 3.32 misses the second one's other links."""

@@ -37,7 +37,9 @@ class FailedPrograms(ReplayTest):
             self.assert_fails(1, pattern, trace, "--network", network)
 
     def test_a_request_left_open_at_the_end(self):
-        self.assert_fails(1, "trace.txt:2: rank 0 waits to receive from rank 1", self.trace("irecv 1 0 8 6", ""))
+        self.assert_fails(
+            1, "trace.txt:2: rank 0 waits to receive from rank 1.*\n.*MPI_Cancel", self.trace("irecv 1 0 8 6", "")
+        )
 
     def test_a_stuck_sendrecv_names_what_the_trace_lost(self):
         self.assert_fails(1, "no tags for sendRecv", self.trace("sendRecv 8 1 8 1 6 6", "recv 0 4 8 6; send 0 4 8 6"))

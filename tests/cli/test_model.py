@@ -97,6 +97,15 @@ class Matching(PlainCluster):
         self.assert_time((1 + 2 + 3) * 1e-4 + message(1000), trace, *self.plain())
         self.assert_time(5e-4 + message(1000), trace, *self.plain({"smpi/iprobe": "0"}))
 
+    def test_polls_of_one_length_are_not_played_one_by_one(self):
+        trace = self.trace("sleep 3600.00005; send 1 0 1000", "recv 0 0 -1")
+        config = {"smpi/grow-injected-times": "no"}
+        self.assert_time(3600.0001 + message(1000), trace, *self.plain(config), tolerance=1e-11)
+
+    def test_a_sendrecv_to_itself_takes_an_earlier_message_first(self):
+        trace = self.trace("isend 0 0 1e6 6; sendRecv 100 0 1e6 0 6 6; recv 0 0 100 6; waitall")
+        self.assertEqual(self.result(trace)["bytes"], 1000100)
+
 
 class Hosts(PlainCluster):
     def test_ranks_share_cores_equally(self):

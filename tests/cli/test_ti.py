@@ -101,6 +101,18 @@ class Dialects(ReplayTest):
         self.assertEqual(self.result(trace, "--ti-syntax", "new")["bytes"], 1)
         self.assertEqual(self.assert_noted("new one", self.trace("send 1 0 4", "recv 0 0 4"))["bytes"], 4)
 
+    def test_spelling_alone_never_decides_in_silence(self):
+        for extra, expected in (("waitAll", 4000), ("waitall", 1), ("sleep 0", 1)):
+            trace = self.trace(f"send 1 1000 1; {extra}", "recv 0 1000 1")
+            self.assertEqual(self.assert_noted("--ti-syntax", trace)["bytes"], expected)
+
+    def test_a_waitall_leaves_a_request_that_a_later_wait_names(self):
+        for count in (1, 2):
+            first = f"irecv 1 9 1e6 6; isend 1 0 1000 6; waitall {count}; send 1 1 1000 6; wait 1 0 9"
+            trace = self.trace(first, "recv 0 0 1000 6; recv 0 1 1000 6; send 0 9 1e6 6")
+            result = self.assert_noted("^trace.txt:6: .*taken to leave it open[^\n]*$", trace, *IDEAL)
+            self.assert_close(result["simulated_time"], 3 * 10e-6 + 2e-6 + 1e-3)
+
     def test_an_old_wait_takes_the_newest_request(self):
         trace = self.trace("Irecv 1 10; Irecv 2 10; wait; compute 5e6; wait", "compute 2e6; send 0 10", "send 0 10")
         self.assert_close(self.time(trace, *IDEAL), 10.01e-6 + 5e-3)
@@ -155,8 +167,10 @@ class Notes(ReplayTest):
     def test_doubts_are_told(self):
         receiver = "recv 0 0 8 6; recv 0 1 8 6"
         cases = {
-            "waitall names 1 requests while 2": ("isend 1 0 8 6; isend 1 1 8 6; waitall 1; wait 0 1 1", receiver),
-            "tested but never waited for": ("isend 1 0 8 6; test 0 1 0; send 1 1 8 6", receiver),
+            "waitall names 1 requests while 2": ("isend 1 0 8 6; isend 1 1 8 6; waitall 1", receiver),
+            "no wait is surely its own": ("isend 1 0 8 6; test 0 1 0; send 1 1 8 6", receiver),
+            "is tested, and": ("isend 1 0 8 6; test 0 1 0; isend 1 0 8 6; wait 0 1 0; waitall", "recv 0 0 8 6;" * 2),
+            "may have waited too long": ("isend 1 0 8 6;" * 2 + "waitall 0" + "; wait 0 1 0" * 2, "recv 0 0 8 6;" * 2),
             "never receives this message": ("send 1 0 8 6", ""),
             "too many fields": ("compute 1 000", ""),
             "sub-communicator": ("comm_split; barrier", "comm_split; barrier"),

@@ -49,6 +49,7 @@ static void draw_action(GRand *random, rh_action *action, uint64_t sizes[2][RANK
     action->mode = random_below(random, RH_SEND_BUFFERED + 1);
     action->collective = random_below(random, RH_COLLECTIVE_COUNT);
     action->may_be_complete = g_rand_boolean(random);
+    action->outlives_wait_all = g_rand_boolean(random);
     action->comm = (uint32_t)random_word(random);
     action->request = random_word(random);
     action->send = random_side(random, sizes[0]);
@@ -68,10 +69,10 @@ static bool same_side(const rh_side *a, const rh_side *b) {
 
 static bool same_action(const rh_action *a, const rh_action *b) {
     return a->kind == b->kind && a->mode == b->mode && a->collective == b->collective &&
-           a->may_be_complete == b->may_be_complete && a->comm == b->comm && a->request == b->request &&
-           same_side(&a->send, &b->send) && same_side(&a->recv, &b->recv) && a->root == b->root &&
-           a->element_bytes == b->element_bytes && a->amount == b->amount && a->place.file == b->place.file &&
-           a->place.line == b->place.line;
+           a->may_be_complete == b->may_be_complete && a->outlives_wait_all == b->outlives_wait_all &&
+           a->comm == b->comm && a->request == b->request && same_side(&a->send, &b->send) &&
+           same_side(&a->recv, &b->recv) && a->root == b->root && a->element_bytes == b->element_bytes &&
+           a->amount == b->amount && a->place.file == b->place.file && a->place.line == b->place.line;
 }
 
 START_TEST(random_actions_come_back_unchanged) {

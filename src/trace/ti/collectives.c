@@ -31,11 +31,6 @@ static uint64_t size_for(const rh_side *side, int rank) {
     return side->bytes_by_rank != NULL ? side->bytes_by_rank[rank] : side->bytes;
 }
 
-static uint64_t bytes_in(rh_ti_line *line, size_t count_field, size_t type_field) {
-    uint64_t count = rh_ti_count(line, count_field);
-    return rh_ti_bytes(line, count, rh_ti_type(line, type_field));
-}
-
 /* A line that stops after its send type means it for both sides. */
 static size_t recv_type_field(const rh_ti_line *line, size_t send_type_field) {
     return send_type_field + 1 < line->count ? send_type_field + 1 : send_type_field;
@@ -95,9 +90,9 @@ static void decode_gather_or_scatter(rh_ti_decoder *decoder, decoded *call) {
     bool is_root = line->rank == call->action.root;
     bool is_gather = call->action.collective == RH_GATHER;
     /* MPI ignores the arguments for the root's buffer on the other ranks, so they may hold anything. */
-    uint64_t sent = is_root || is_gather ? bytes_in(line, 0, root_field + 1) : 0;
+    uint64_t sent = is_root || is_gather ? rh_ti_bytes_in(line, 0, root_field + 1) : 0;
     uint64_t received = root_field == 2 && (is_root || !is_gather)
-                            ? bytes_in(line, 1, recv_type_field(line, root_field + 1))
+                            ? rh_ti_bytes_in(line, 1, recv_type_field(line, root_field + 1))
                             : 0;
     if (is_root)
         call->action.recv.bytes =
@@ -110,10 +105,10 @@ static void decode_gather_or_scatter(rh_ti_decoder *decoder, decoded *call) {
 static void decode_allgather_or_alltoall(rh_ti_line *line, decoded *call) {
     if (!rh_ti_expect(line, 2, 4))
         return;
-    bool lacks_receive_count = line->count == 3 && rh_ti_is_between(line, 0, 0, 0) && rh_ti_is_type(line, 1);
-    uint64_t sent = bytes_in(line, 0, 2);
+    bool is_shortened = line->count == 3 && rh_ti_is_between(line, 0, 0, 0) && rh_ti_is_type(line, 1);
+    uint64_t sent = rh_ti_bytes_in(line, 0, 2);
     call->action.recv.bytes =
-        lacks_receive_count ? 0 : agreed_block(line, sent, bytes_in(line, 1, recv_type_field(line, 2)));
+        is_shortened ? 0 : agreed_block(line, sent, rh_ti_bytes_in(line, 1, recv_type_field(line, 2)));
     check_total(line, (double)call->action.recv.bytes * line->ranks);
 }
 
@@ -124,7 +119,7 @@ static void decode_gatherv(rh_ti_decoder *decoder, decoded *call) {
         return;
     call->action.root = rh_ti_rank(line, root_field, "root");
     if (line->rank != call->action.root) {
-        call->action.send.bytes = rh_ti_needed(line, bytes_in(line, 0, root_field + 1));
+        call->action.send.bytes = rh_ti_needed(line, rh_ti_bytes_in(line, 0, root_field + 1));
         return;
     }
     read_sizes(line, 1, rh_ti_type(line, recv_type_field(line, root_field + 1)), decoder->recv_sizes,
@@ -140,7 +135,7 @@ static void decode_scatterv(rh_ti_decoder *decoder, decoded *call) {
     call->action.root = rh_ti_rank(line, root_field, "root");
     if (line->rank != call->action.root) {
         call->action.recv.bytes =
-            rh_ti_needed(line, bytes_in(line, root_field - 1, recv_type_field(line, root_field + 1)));
+            rh_ti_needed(line, rh_ti_bytes_in(line, root_field - 1, recv_type_field(line, root_field + 1)));
         return;
     }
     read_sizes(line, 0, rh_ti_type(line, root_field + 1), decoder->send_sizes, &call->action.send);
@@ -155,7 +150,7 @@ static void decode_allgatherv(rh_ti_decoder *decoder, decoded *call) {
     if (extra != ranks + 2 && extra != ranks && !rh_ti_expect_exactly(line, ranks + 1, ranks + 3))
         return;
     size_t type_field = extra == ranks && extra > 2 ? line->count : ranks + 1;
-    uint64_t sent = bytes_in(line, 0, type_field);
+    uint64_t sent = rh_ti_bytes_in(line, 0, type_field);
     read_sizes(line, 1, rh_ti_type(line, recv_type_field(line, type_field)), decoder->recv_sizes,
                &call->action.recv);
     uint64_t own = size_for(&call->action.recv, line->rank);
@@ -247,7 +242,7 @@ void rh_ti_decode_collective(rh_ti_decoder *decoder) {
     const rh_ti_verb *verb = decoder->line.verb;
     decoded call = {.action = {.kind = RH_ACTION_COLLECTIVE, .collective = verb->collective}};
     decode_fields(decoder, &call);
-    call.action.request = rh_ti_open_request(decoder, 0, 0, verb->wait_tag);
+    rh_ti_open_request(decoder, &call.action, 0, 0, verb->wait_tag);
     rh_ti_emit(decoder, &call.action);
     if (call.flops > 0)
         rh_ti_emit(decoder, &(rh_action){.kind = RH_ACTION_COMPUTE, .amount = call.flops});

@@ -10,13 +10,16 @@ typedef struct {
     int waits_count_from;     /* 1 in traces from SimGrid 3.20 to 3.28 */
     bool four_fields_in_full; /* of gather and scatter: false if SMPI left out a receive count of 0 */
     bool *unnamed_are_null;   /* by rank: whether `irecv -333` is from MPI_PROC_NULL, not from any source */
+    GHashTable *spared;       /* the rank and line of each request that a wait names after a waitall */
+    bool has_found_spared;
 } rh_ti_reading;
 
 typedef struct {
     rh_place last;
     bool counts_doubles, initialised, finalised, ends_unterminated;
-    GHashTable *open_requests, *swept_requests;
-    uint64_t stacked_requests; /* in the old syntax */
+    GHashTable *open_requests, *spared_requests;
+    GHashTable *swept_requests; /* taken by a waitall that may not have named them */
+    uint64_t stacked_requests;  /* in the old syntax */
     uint64_t messages_in, receives, unnamed_irecvs, first_unnamed_line;
 } rh_ti_rank_state;
 
@@ -51,11 +54,12 @@ void rh_ti_settle_unnamed_sources(rh_ti_decoder *decoder);
 
 void rh_ti_decode_collective(rh_ti_decoder *decoder);
 
-/* The id of the request that the line opens, or RH_BLOCKING. The ranks and tag are as the line has them. */
-uint64_t rh_ti_open_request(rh_ti_decoder *decoder, int source, int destination, int tag);
+/* Gives the action a request if its verb is non-blocking. The tag is as the line has it. */
+void rh_ti_open_request(rh_ti_decoder *decoder, rh_action *action, int source, int destination, int tag);
 void rh_ti_decode_wait_or_test(rh_ti_decoder *decoder);
 void rh_ti_decode_wait_all(rh_ti_decoder *decoder);
 void rh_ti_note_unfinished_polls(const rh_ti_rank_state *state, rh_notes *notes);
+GHashTable *rh_ti_spared_set_new(void);
 void rh_ti_forget_requests(rh_ti_rank_state *state);
 
 #endif

@@ -19,7 +19,6 @@ static const uint8_t TYPE_BYTES[] = {
 
 enum {
     LAST_TYPE = G_N_ELEMENTS(TYPE_BYTES) - 1,
-    LAST_OLD_TYPE = 6,
     EXACT_DIGITS = 15,
 };
 
@@ -162,7 +161,7 @@ uint64_t rh_ti_type(rh_ti_line *line, size_t field) {
                      LAST_TYPE);
         return 0;
     }
-    if (line->old_syntax && type > LAST_OLD_TYPE) {
+    if (line->old_syntax && type > RH_TI_LAST_OLD_TYPE) {
         rh_note_recurring(line->notes, line->place,
                           "the old syntax has no datatype %d; the default type stands in, as in SMPI", type);
         return line->default_type_bytes;
@@ -178,6 +177,11 @@ uint64_t rh_ti_bytes(rh_ti_line *line, uint64_t count, uint64_t type_bytes) {
     rh_ti_refuse(line, "%s has a size of %" PRIu64 " bytes, beyond the limit of %" PRIu64 " TiB", line->name,
                  count * type_bytes, RH_MAX_BUFFER_BYTES >> 40);
     return 0;
+}
+
+uint64_t rh_ti_bytes_in(rh_ti_line *line, size_t count_field, size_t type_field) {
+    uint64_t count = rh_ti_count(line, count_field);
+    return rh_ti_bytes(line, count, rh_ti_type(line, type_field));
 }
 
 uint64_t rh_ti_needed(rh_ti_line *line, uint64_t bytes) {

@@ -14,6 +14,10 @@ enum {
     RH_TI_PROC_NULL = -666,
 };
 
+enum {
+    RH_TI_LAST_OLD_TYPE = 6
+};
+
 /* The size of datatype -1, which SMPI writes for every derived type. */
 #define RH_TI_LOST UINT64_MAX
 
@@ -63,6 +67,8 @@ uint64_t rh_ti_type(rh_ti_line *line, size_t field);
 
 /* RH_TI_LOST if the type's size is lost and the count is not 0. */
 uint64_t rh_ti_bytes(rh_ti_line *line, uint64_t count, uint64_t type_bytes);
+
+uint64_t rh_ti_bytes_in(rh_ti_line *line, size_t count_field, size_t type_field);
 
 /* Refuses a size that is lost. */
 uint64_t rh_ti_needed(rh_ti_line *line, uint64_t bytes);

@@ -56,14 +56,9 @@ static int source_in(rh_ti_decoder *decoder, size_t field) {
     return rh_ti_rank(line, field, "source");
 }
 
-static uint64_t bytes_in(rh_ti_line *line, size_t count_field, size_t type_field) {
-    uint64_t count = rh_ti_count(line, count_field);
-    return rh_ti_bytes(line, count, rh_ti_type(line, type_field));
-}
-
 /* The sender's size times the message, so a receive can do without its own. */
 static uint64_t capacity_in(rh_ti_line *line, size_t count_field, size_t type_field) {
-    uint64_t bytes = bytes_in(line, count_field, type_field);
+    uint64_t bytes = rh_ti_bytes_in(line, count_field, type_field);
     return bytes == RH_TI_LOST ? RH_ANY_SIZE : bytes;
 }
 
@@ -74,9 +69,9 @@ void rh_ti_decode_send(rh_ti_decoder *decoder) {
         return;
     rh_action action = {.kind = RH_ACTION_SEND, .mode = line->verb->mode, .send.tag = fields.tag};
     action.send.peer = destination_in(decoder, 0);
-    uint64_t bytes = bytes_in(line, fields.count_field, fields.count_field + 1);
+    uint64_t bytes = rh_ti_bytes_in(line, fields.count_field, fields.count_field + 1);
     action.send.bytes = action.send.peer == RH_PROC_NULL ? 0 : rh_ti_needed(line, bytes);
-    action.request = rh_ti_open_request(decoder, line->rank, action.send.peer, fields.tag);
+    rh_ti_open_request(decoder, &action, line->rank, action.send.peer, fields.tag);
     rh_ti_emit(decoder, &action);
 }
 
@@ -96,7 +91,7 @@ void rh_ti_decode_recv(rh_ti_decoder *decoder) {
         action.recv.bytes = capacity_in(line, fields.count_field, fields.count_field + 1);
     }
     action.kind = RH_ACTION_RECV;
-    action.request = rh_ti_open_request(decoder, action.recv.peer, line->rank, fields.tag);
+    rh_ti_open_request(decoder, &action, action.recv.peer, line->rank, fields.tag);
     rh_ti_emit(decoder, &action);
 }
 
@@ -105,7 +100,7 @@ void rh_ti_decode_sendrecv(rh_ti_decoder *decoder) {
     if (!rh_ti_expect(line, 6, 6))
         return;
     rh_action action = {.kind = RH_ACTION_SENDRECV};
-    action.send.bytes = rh_ti_needed(line, bytes_in(line, 0, 4));
+    action.send.bytes = rh_ti_needed(line, rh_ti_bytes_in(line, 0, 4));
     action.send.peer = destination_in(decoder, 1);
     action.recv.bytes = capacity_in(line, 2, 5);
     action.recv.peer = source_in(decoder, 3);

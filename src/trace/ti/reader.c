@@ -35,7 +35,7 @@ static void decode_finalize(rh_ti_decoder *decoder) {
     rh_ti_rank_state *state = rh_ti_state(decoder);
     state->finalised = true;
     if (state->open_requests != NULL && g_hash_table_size(state->open_requests) == 0)
-        g_clear_pointer(&state->open_requests, g_hash_table_unref);
+        rh_ti_forget_requests(state);
 }
 
 static void note_communicator(const rh_ti_line *line) {
@@ -190,6 +190,8 @@ static attempt decode_once(trace_input *input) {
         check_endings(&decoder, &input->survey);
     if (goes_on(&decoder))
         rh_ti_settle_unnamed_sources(&decoder);
+    if (goes_on(&decoder) && !input->reading.has_found_spared && g_hash_table_size(input->reading.spared) > 0)
+        input->reading.has_found_spared = decoder.reading_changed = true;
     attempt result = {rh_store_source(decoder.store), NULL, decoder.found_stray_wait, decoder.reading_changed,
                       decoder.matched_waits};
     if (!goes_on(&decoder))
@@ -221,6 +223,7 @@ static attempt decode_with_either_numbering(trace_input *input) {
     if (!from_zero.found_stray_wait || input->survey.old_syntax)
         return from_zero;
     input->reading.waits_count_from = 1;
+    g_hash_table_remove_all(input->reading.spared);
     attempt from_one = decode(input, earlier_notes);
     if (from_one.error != NULL && from_one.matched_waits <= from_zero.matched_waits) {
         g_error_free(from_one.error);
@@ -240,7 +243,9 @@ rh_source *rh_ti_read(const char *const *paths, rh_ti_syntax syntax, rh_notes *n
     if (rh_ti_files_find(&input.files, paths, &result.error) &&
         rh_ti_survey_take(&input.survey, &input.files, syntax, notes, &result.error)) {
         input.reading.unnamed_are_null = g_new0(bool, (size_t)input.survey.ranks);
+        input.reading.spared = rh_ti_spared_set_new();
         result = decode_with_either_numbering(&input);
+        g_hash_table_unref(input.reading.spared);
         g_free(input.reading.unnamed_are_null);
     }
     rh_ti_files_clear(&input.files);
@@ -250,5 +255,6 @@ rh_source *rh_ti_read(const char *const *paths, rh_ti_syntax syntax, rh_notes *n
     }
     result.source->lacks_communicators = true;
     result.source->lacks_sendrecv_tags = true;
+    result.source->lacks_void_receives = true;
     return result.source;
 }

@@ -1,5 +1,9 @@
 /* TI traces have no request ids. Today's syntax names a request by its source, destination and tag, so those
- * make the id. The old one takes the newest request, so the id is its depth in a stack. */
+ * make the id. The old one takes the newest request, so the id is its depth in a stack.
+ *
+ * A waitall does not say which requests it named. One that a later wait names cannot have been among them, so
+ * the first pass over a trace finds those, and a second spares them. */
+#include "base/limits.h"
 #include "trace/ti/decoder.h"
 
 #include <inttypes.h>
@@ -16,12 +20,16 @@ enum {
     KIND_SHIFT = 58,
     PEER_SHIFT = 32,
     IALLTOALLW_TAG = -1021,
+    MOST_SWEPT = 4096, /* a rank; a trace may have a new tag for each message */
 };
+
+static const uint64_t SPARED = UINT64_C(1) << 63;
 
 typedef struct {
     uint64_t id; /* the key */
     uint64_t open;
-    rh_place polled; /* the last test of it, if any */
+    uint64_t opened_on; /* the line of the newest */
+    rh_place polled;    /* the last test of it, if any */
 } request_count;
 
 /* Every special peer is one peer here, because a wait spells them all -333. */
@@ -69,15 +77,38 @@ static uint64_t newest_stacked(const rh_ti_rank_state *state) {
     return (uint64_t)STACKED << KIND_SHIFT | state->stacked_requests;
 }
 
-uint64_t rh_ti_open_request(rh_ti_decoder *decoder, int source, int destination, int tag) {
+GHashTable *rh_ti_spared_set_new(void) {
+    return g_hash_table_new_full(hash_id, g_int64_equal, g_free, NULL);
+}
+
+static uint64_t spared_key(const rh_ti_line *line, uint64_t opened_on) {
+    return opened_on * RH_MAX_RANKS + (uint64_t)line->rank;
+}
+
+static void note_unfinished_poll(rh_notes *notes, const request_count *request) {
+    if (request->polled.file != NULL)
+        rh_note_recurring(
+            notes, request->polled,
+            "this request is tested, and no wait is surely its own. If the program polled until it "
+            "completed, the replay, like SMPI's, lets the rank go on too soon");
+}
+
+void rh_ti_open_request(rh_ti_decoder *decoder, rh_action *action, int source, int destination, int tag) {
     const rh_ti_line *line = &decoder->line;
     rh_ti_rank_state *state = rh_ti_state(decoder);
     if (!line->verb->nonblocking)
-        return RH_BLOCKING;
+        return;
     state->stacked_requests += line->old_syntax;
-    uint64_t id = line->old_syntax ? newest_stacked(state) : id_of(line, source, destination, tag);
-    find_or_add(&state->open_requests, id)->open++;
-    return id;
+    action->request = line->old_syntax ? newest_stacked(state) : id_of(line, source, destination, tag);
+    uint64_t key = spared_key(line, line->place.line);
+    action->outlives_wait_all =
+        decoder->reading->has_found_spared && g_hash_table_contains(decoder->reading->spared, &key);
+    action->request |= action->outlives_wait_all ? SPARED : 0;
+    request_count *entry = find_or_add(
+        action->outlives_wait_all ? &state->spared_requests : &state->open_requests, action->request);
+    note_unfinished_poll(line->notes, entry);
+    entry->open++;
+    entry->opened_on = line->place.line;
 }
 
 static int rank_in_wait(rh_ti_decoder *decoder, size_t field) {
@@ -142,34 +173,55 @@ static void report_stray(rh_ti_decoder *decoder) {
             line->rank, line->fields[0], line->fields[1], line->fields[2]);
 }
 
-void rh_ti_decode_wait_or_test(rh_ti_decoder *decoder) {
-    rh_ti_line *line = &decoder->line;
-    rh_ti_rank_state *state = rh_ti_state(decoder);
+static void name_swept_request(rh_ti_decoder *decoder, request_count *swept) {
+    const rh_ti_line *line = &decoder->line;
+    uint64_t key = spared_key(line, swept->opened_on);
+    if (line->verb->role != RH_TI_WAIT)
+        return;
+    if (decoder->reading->has_found_spared)
+        rh_note_recurring(
+            line->notes, line->place,
+            "an earlier waitall has taken this wait's request, which it cannot have named; the rank "
+            "may have waited too long there");
+    else
+        g_hash_table_add(decoder->reading->spared, g_memdup2(&key, sizeof key));
+    decoder->matched_waits++;
+    close_one(rh_ti_state(decoder)->swept_requests, swept);
+}
+
+static void name_open_request(rh_ti_decoder *decoder, GHashTable *table, request_count *open) {
+    const rh_ti_line *line = &decoder->line;
     bool is_wait = line->verb->role == RH_TI_WAIT;
-    uint64_t id = named_request(decoder);
-    if (line->error != NULL)
-        return;
-    request_count *open = find(state->open_requests, id);
-    request_count *swept = open == NULL ? find(state->swept_requests, id) : NULL;
-    if (open == NULL && swept == NULL) {
-        report_stray(decoder);
-        return;
-    }
-    decoder->matched_waits += is_wait;
-    if (swept != NULL) {
-        if (is_wait)
-            close_one(state->swept_requests, swept);
-        return;
-    }
     rh_ti_emit(decoder, &(rh_action){.kind = is_wait ? RH_ACTION_WAIT : RH_ACTION_TEST,
-                                     .request = id,
+                                     .request = open->id,
                                      .may_be_complete = open->polled.file != NULL});
     if (!is_wait) {
         open->polled = line->place;
         return;
     }
-    state->stacked_requests -= line->old_syntax;
-    close_one(state->open_requests, open);
+    if ((open->id & SPARED) != 0)
+        rh_note_recurring(
+            line->notes, line->place,
+            "this wait names a request from before a waitall, so that waitall is taken to leave it "
+            "open; SMPI's replay would wait for it there");
+    decoder->matched_waits++;
+    rh_ti_state(decoder)->stacked_requests -= line->old_syntax;
+    close_one(table, open);
+}
+
+void rh_ti_decode_wait_or_test(rh_ti_decoder *decoder) {
+    rh_ti_rank_state *state = rh_ti_state(decoder);
+    uint64_t id = named_request(decoder);
+    if (decoder->line.error != NULL)
+        return;
+    if (find(state->open_requests, id) != NULL)
+        name_open_request(decoder, state->open_requests, find(state->open_requests, id));
+    else if (find(state->spared_requests, id | SPARED) != NULL)
+        name_open_request(decoder, state->spared_requests, find(state->spared_requests, id | SPARED));
+    else if (find(state->swept_requests, id) != NULL)
+        name_swept_request(decoder, find(state->swept_requests, id));
+    else
+        report_stray(decoder);
 }
 
 static uint64_t count_open(GHashTable *table) {
@@ -181,33 +233,44 @@ static uint64_t count_open(GHashTable *table) {
     return open;
 }
 
-/* The program waited for only some of its requests, so it may name the others later. */
 static void sweep_open_requests(rh_ti_rank_state *state) {
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, state->open_requests);
     for (void *entry; g_hash_table_iter_next(&iterator, &entry, NULL);) {
         const request_count *open = entry;
-        find_or_add(&state->swept_requests, open->id)->open += open->open;
+        request_count *swept = find_or_add(&state->swept_requests, open->id);
+        swept->open += open->open;
+        swept->opened_on = open->opened_on;
     }
+}
+
+/* SMPI writes the length of the array, which may hold null requests; a bare waitall is someone's own word. */
+static void weigh_count(rh_ti_decoder *decoder, uint64_t named) {
+    rh_ti_line *line = &decoder->line;
+    rh_ti_rank_state *state = rh_ti_state(decoder);
+    uint64_t open = count_open(state->open_requests);
+    if (named < open)
+        rh_note_recurring(line->notes, line->place,
+                          "waitall names %" PRIu64 " requests while %" PRIu64
+                          " are open, and which ones was not "
+                          "recorded. Like SMPI, the replay waits for them all",
+                          named, open);
+    rh_ti_note_unfinished_polls(state, line->notes);
+    bool has_room = state->swept_requests == NULL || g_hash_table_size(state->swept_requests) < MOST_SWEPT;
+    if (!line->old_syntax && (named < open || (named > 1 && has_room)))
+        sweep_open_requests(state);
 }
 
 void rh_ti_decode_wait_all(rh_ti_decoder *decoder) {
     rh_ti_line *line = &decoder->line;
     rh_ti_rank_state *state = rh_ti_state(decoder);
     rh_ti_expect(line, 0, 1);
-    uint64_t named = line->count > 0 ? rh_ti_count(line, 0) : UINT64_MAX;
+    uint64_t named = line->count > 0 ? rh_ti_count(line, 0) : 0;
     rh_ti_emit(decoder, &(rh_action){.kind = RH_ACTION_WAIT_ALL});
     if (state->open_requests == NULL)
         return;
-    uint64_t open = count_open(state->open_requests);
-    if (named < open) {
-        rh_note_recurring(line->notes, line->place,
-                          "waitall names %" PRIu64 " requests while %" PRIu64
-                          " are open, and which ones was not "
-                          "recorded. Like SMPI, the replay waits for them all, which may take too long",
-                          named, open);
-        sweep_open_requests(state);
-    }
+    if (line->count > 0)
+        weigh_count(decoder, named);
     g_hash_table_remove_all(state->open_requests);
     state->stacked_requests = 0;
 }
@@ -217,16 +280,12 @@ void rh_ti_note_unfinished_polls(const rh_ti_rank_state *state, rh_notes *notes)
         return;
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, state->open_requests);
-    for (void *entry; g_hash_table_iter_next(&iterator, &entry, NULL);) {
-        rh_place polled = ((const request_count *)entry)->polled;
-        if (polled.file != NULL)
-            rh_note_recurring(notes, polled,
-                              "this request is tested but never waited for. If the program polled until it "
-                              "completed, the replay, like SMPI's, lets the rank go on too soon");
-    }
+    for (void *entry; g_hash_table_iter_next(&iterator, &entry, NULL);)
+        note_unfinished_poll(notes, entry);
 }
 
 void rh_ti_forget_requests(rh_ti_rank_state *state) {
     g_clear_pointer(&state->open_requests, g_hash_table_unref);
+    g_clear_pointer(&state->spared_requests, g_hash_table_unref);
     g_clear_pointer(&state->swept_requests, g_hash_table_unref);
 }

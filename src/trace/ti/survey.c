@@ -11,59 +11,60 @@ enum {
     DECISIVE_LEAD = 8,
 };
 
-/* Field counts outweigh spelling, because people change letter case. */
+/* Fields that fit one syntax alone are proof. Spelling is only a hint, because people change letter case. */
 typedef struct {
     int64_t lead_of_new;
-    bool counts_differ, old_spelling, new_spelling;
+    bool has_proof, hints_at_old, hints_at_new;
     rh_place ambiguous; /* the first send or receive that reads either way */
-    bool ambiguous_moves_data;
+    bool old_reading_moves_data, old_reading_has_late_types;
     uint64_t lines;
 } evidence;
 
 static void vote(evidence *found, bool for_new) {
     found->lead_of_new += for_new ? 1 : -1;
-    found->counts_differ = true;
+    found->has_proof = true;
 }
 
 /* Three fields are PEER COUNT DATATYPE in the old syntax, and PEER TAG COUNT in the new. */
 static void weigh_transfer(evidence *found, const rh_ti_line *line) {
-    if (line->count == 2 || line->count >= 4) {
-        vote(found, line->count >= 4);
-    } else if (line->count == 3 && !rh_ti_is_between(line, 2, -1, 6)) {
-        if (!found->old_spelling || !rh_ti_is_type(line, 2))
-            vote(found, true);
-    } else if (line->count == 3) {
-        found->ambiguous = found->ambiguous.file != NULL ? found->ambiguous : line->place;
-        found->ambiguous_moves_data = found->ambiguous_moves_data || !rh_ti_is_between(line, 1, 0, 0);
+    if (line->count < 2)
+        return;
+    if (line->count != 3 || !rh_ti_is_type(line, 2)) {
+        vote(found, line->count > 2);
+        return;
     }
+    if (found->ambiguous.file == NULL)
+        found->ambiguous = line->place;
+    found->old_reading_moves_data |= !rh_ti_is_between(line, 1, 0, 0);
+    found->old_reading_has_late_types |= !rh_ti_is_between(line, 2, -1, RH_TI_LAST_OLD_TYPE);
 }
 
 static void weigh(evidence *found, const rh_ti_line *line) {
     const rh_ti_verb *verb = line->verb;
     if (verb->old_spelling != NULL) {
-        found->old_spelling = found->old_spelling || strcmp(line->name, verb->old_spelling) == 0;
-        found->new_spelling = found->new_spelling || strcmp(line->name, verb->name) == 0;
+        found->hints_at_old |= strcmp(line->name, verb->old_spelling) == 0;
+        found->hints_at_new |= strcmp(line->name, verb->name) == 0;
     }
+    found->hints_at_new |= verb->role == RH_TI_SENDRECV || verb->role == RH_TI_SLEEP || verb->wait_tag != 0;
     if (verb->role == RH_TI_SEND || verb->role == RH_TI_RECV)
         weigh_transfer(found, line);
-    else if (verb->role == RH_TI_WAIT && (line->count == 0 || line->count == 3))
-        vote(found, line->count == 3);
-    else if (verb->role == RH_TI_SENDRECV || verb->role == RH_TI_SLEEP || verb->wait_tag != 0 ||
-             (verb->role == RH_TI_TEST && line->count == 3))
+    else if ((verb->role == RH_TI_WAIT || verb->role == RH_TI_TEST) && line->count == 3)
         vote(found, true);
+    else if (verb->role == RH_TI_WAIT && line->count == 0)
+        vote(found, false);
 }
 
 static bool is_old(const evidence *found, rh_notes *notes) {
-    if (found->counts_differ)
+    if (found->has_proof)
         return found->lead_of_new < 0;
-    if (found->old_spelling != found->new_spelling)
-        return found->old_spelling;
     if (found->ambiguous.file == NULL)
         return false;
-    bool old = found->ambiguous_moves_data;
+    bool old = found->hints_at_old != found->hints_at_new
+                   ? found->hints_at_old
+                   : found->old_reading_moves_data && !found->old_reading_has_late_types;
     rh_note(
         notes, found->ambiguous,
-        "nothing shows whether the three fields are PEER COUNT DATATYPE (the old syntax) or PEER TAG COUNT "
+        "nothing proves whether the three fields are PEER COUNT DATATYPE (the old syntax) or PEER TAG COUNT "
         "(the new); they are read in the %s one. If that is wrong, pass --ti-syntax %s",
         old ? "old" : "new", old ? "new" : "old");
     return old;
