@@ -124,6 +124,8 @@ librehearse_a_SOURCES = \
 	src/platform/placement.h \
 	src/platform/platform.c \
 	src/platform/platform.h \
+	src/platform/reachability.c \
+	src/platform/reachability.h \
 	src/platform/setting_keys.c \
 	src/platform/setting_keys.h \
 	src/platform/settings.c \

@@ -16,10 +16,11 @@ static bool parse_value(char *text, double *value) {
 
 static bool parse_row(const char *text, int values, rh_size_row *row) {
     g_auto(GStrv) parts = g_strsplit(text, ":", -1);
-    if (g_strv_length(parts) < (guint)values + 1)
+    if (g_strv_length(parts) < 2)
         return false;
     return rh_parse_number(g_strstrip(parts[0]), &row->above) && row->above >= 0 &&
-           parse_value(parts[1], &row->constant) && (values == 1 || parse_value(parts[2], &row->per_byte));
+           parse_value(parts[1], &row->constant) &&
+           (values == 1 || parts[2] == NULL || parse_value(parts[2], &row->per_byte));
 }
 
 static int by_threshold(const void *a, const void *b) {

@@ -16,7 +16,8 @@ typedef struct {
     size_t count;
 } rh_size_table;
 
-/* Rows need `values` numbers after their size: 1 for factors, 2 for costs. Replaces the table's rows. */
+/* Rows have up to `values` numbers after their size: 1 for factors, 2 for costs. Replaces the table's rows.
+ */
 bool rh_size_table_parse(rh_size_table *table, const char *text, int values, const char *what, rh_place place,
                          GError **error);
 void rh_size_table_set_constant(rh_size_table *table, double value);

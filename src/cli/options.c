@@ -66,12 +66,16 @@ static bool is_second_of(const char *first, const char *second, const char *opti
     return rh_same_name(optarg, second);
 }
 
-static void give_setting(rh_settings *settings, GError **error) {
-    g_auto(GStrv) parts = g_strsplit(optarg, ":", 2);
-    if (g_strv_length(parts) == 2)
-        rh_settings_give(settings, parts[0], parts[1], at_option("--cfg"), true);
-    else
-        (void)rh_refuse(error, at_option("--cfg"), "'%.60s' is not KEY:VALUE", optarg);
+/* As for smpirun, one option may hold several settings, with blanks between them. */
+static void give_settings(rh_settings *settings, GError **error) {
+    g_auto(GStrv) given = g_regex_split_simple("\\s+(?=[\\w-]+/)", optarg, G_REGEX_RAW, 0);
+    for (char **setting = given; *setting != NULL; setting++) {
+        g_auto(GStrv) parts = g_strsplit(*setting, ":", 2);
+        if (g_strv_length(parts) == 2)
+            rh_settings_give(settings, parts[0], parts[1], at_option("--cfg"), true);
+        else
+            (void)rh_refuse(error, at_option("--cfg"), "'%.60s' is not KEY:VALUE", *setting);
+    }
 }
 
 static void force_algorithm(rh_selection *selection, GError **error) {
@@ -112,7 +116,7 @@ static void take_option(rh_options *options, rh_settings *settings, int code, co
         options->hostfile = optarg;
         break;
     case CFG:
-        give_setting(settings, error);
+        give_settings(settings, error);
         break;
     case RULES:
         options->selection.rules = rh_rules_find(optarg, at_option("--rules"), error);

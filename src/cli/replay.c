@@ -6,6 +6,7 @@
 #include "report/report.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 
 static const char USAGE[] = "Usage: rehearse replay TRACE... [OPTIONS]\n"
                             "\n"
@@ -93,6 +94,21 @@ static void note_unused_choices(const replay *job) {
     }
 }
 
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return a != NULL && b != NULL && stat(a, &first) == 0 && stat(b, &second) == 0 &&
+           S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static bool check_json_path(const rh_options *options, GError **error) {
+    const char *path = options->json_path;
+    bool is_input = is_same_file(path, options->platform) || is_same_file(path, options->hostfile);
+    for (const char *const *trace = options->operands; *trace != NULL; trace++)
+        is_input = is_input || is_same_file(path, *trace);
+    return !is_input || rh_refuse(error, ((rh_place){path, 0}), "--json would overwrite this input");
+}
+
 static bool write_file(const char *path, const char *text, GError **error) {
     FILE *file = fopen(path, "w");
     bool written = file != NULL && fputs(text, file) != EOF;
@@ -123,7 +139,7 @@ static bool run(replay *job, int argc, char **argv, GError **error) {
     if (job->options.operands[0] == NULL)
         return rh_refuse(error, ((rh_place){"rehearse replay", 0}), "name a trace; --help says more");
     job->scenario.progress = rh_progress_bar();
-    bool finished = read_inputs(job, error) && simulate(job, error);
+    bool finished = check_json_path(&job->options, error) && read_inputs(job, error) && simulate(job, error);
     rh_progress_bar_erase();
     if (finished)
         note_unused_choices(job);

@@ -67,17 +67,20 @@ void rh_progress_bar_erase(void) {
     bar.is_visible = false;
 }
 
-/* abort() raises the signal in the thread that called it, so printing here is as safe as it was there. */
+/* These signals come from the running code itself, and the process ends here. */
 static void on_abort(int signal_number) {
     rh_place place = rh_engine_current_place();
     if (place.file == NULL)
         return;
     g_autoptr(GError) error = NULL;
-    (void)rh_refuse(&error, place, "SimGrid stopped on this platform, for the reason that it gives above");
+    (void)rh_refuse(&error, place, "SimGrid stopped on this platform, %s",
+                    signal_number == SIGABRT ? "for the reason that it gives above"
+                                             : "with a division by zero");
     _exit(rh_print_error(error));
 }
 
 void rh_catch_simgrid_aborts(void) {
     struct sigaction action = {.sa_handler = on_abort};
     sigaction(SIGABRT, &action, NULL);
+    sigaction(SIGFPE, &action, NULL); /* ns-3, on a cluster */
 }

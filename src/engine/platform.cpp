@@ -56,6 +56,17 @@ void set_factors(const s4u::Engine &engine, const rh_net_model *factors) {
     });
 }
 
+// The XML cannot say at which of a Wi-Fi link's rates a station runs, and SimGrid aborts unless it is told.
+void attach_wifi_stations(const s4u::Engine &engine) {
+    auto is_wifi = [](const s4u::Link *link) {
+        return link->get_sharing_policy() == s4u::Link::SharingPolicy::WIFI;
+    };
+    for (const s4u::Link *link : engine.get_filtered_links(is_wifi)) {
+        for (const s4u::Host *host : engine.get_all_hosts())
+            link->set_host_wifi_rate(host, 0);
+    }
+}
+
 // A ParseError opens with "Parse error at FILE:LINE: ", and the file is our temporary one.
 const char *without_place(const char *message) {
     const char *reason = g_str_has_prefix(message, "Parse error at ") ? std::strstr(message, ": ") : nullptr;
@@ -69,8 +80,10 @@ bool load(rh_engine &engine, const rh_engine_setup &setup, int file, GError **er
         engine.simgrid->load_platform("/dev/fd/" + std::to_string(file));
         is_parsing_a_file = false;
         engine.simgrid->seal_platform();
-        if (setup.factors != nullptr)
+        if (setup.factors != nullptr) {
             set_factors(*engine.simgrid, setup.factors);
+            attach_wifi_stations(*engine.simgrid);
+        }
         return true;
     } catch (const std::exception &problem) {
         return rh_refuse(error, rh_engine_current_place(), "SimGrid cannot load this: %s",

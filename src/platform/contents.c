@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/quantity.h"
 #include "platform/grammar.h"
+#include "platform/reachability.h"
 #include "platform/topology.h"
 
 #include <inttypes.h>
@@ -95,6 +96,18 @@ static bool check_topology(checker *check, xmlNode *cluster, guint listed) {
     return true;
 }
 
+/* A host has a speed for each power state, and those that it is not in may be 0. */
+static bool check_speed(checker *check, const xmlNode *host) {
+    const char *written = rh_attribute(host, "pstate");
+    guint64 pstate = written != NULL ? g_ascii_strtoull(written, NULL, 10) : 0;
+    g_auto(GStrv) speeds = g_strsplit(rh_attribute(host, "speed"), ",", -1);
+    if (pstate >= g_strv_length(speeds))
+        return refuse(check, host, "pstate", "pstate is %s, but the host's speeds are numbered 0 to %u",
+                      written, g_strv_length(speeds) - 1);
+    return g_ascii_strtod(speeds[pstate], NULL) >= RH_MIN_RATE ||
+           refuse(check, host, "speed", "the speed of <%s> must be above zero", rh_element_name(host));
+}
+
 static bool check_pair(checker *check, const xmlNode *cluster, const char *latency, const char *bandwidth) {
     return !is_set(cluster, latency) || is_set(cluster, bandwidth) ||
            refuse(check, cluster, latency, "%s needs %s: the link would have no bandwidth", latency,
@@ -106,7 +119,7 @@ static bool check_cluster(checker *check, xmlNode *cluster) {
     g_autoptr(GArray) numbers = rh_radical_parse(rh_attribute(cluster, "radical"), &problem);
     if (numbers == NULL)
         return refuse(check, cluster, "radical", "%s", problem->message);
-    if (!check_pair(check, cluster, "bb_lat", "bb_bw") ||
+    if (!check_speed(check, cluster) || !check_pair(check, cluster, "bb_lat", "bb_bw") ||
         !check_pair(check, cluster, "loopback_lat", "loopback_bw") ||
         !check_topology(check, cluster, numbers->len))
         return false;
@@ -130,19 +143,23 @@ static bool check_cluster(checker *check, xmlNode *cluster) {
 }
 
 static bool check_host(checker *check, xmlNode *host) {
-    const char *pstate = rh_attribute(host, "pstate");
-    g_auto(GStrv) speeds = g_strsplit(rh_attribute(host, "speed"), ",", -1);
-    if (pstate != NULL && g_ascii_strtoull(pstate, NULL, 10) >= g_strv_length(speeds))
-        return refuse(check, host, "pstate", "pstate is %s, but the host's speeds are numbered 0 to %u",
-                      pstate, g_strv_length(speeds) - 1);
-    return declare_host(check, rh_attribute(host, "id"), host);
+    check->settings->has_implicit_loopback = true;
+    return check_speed(check, host) && declare_host(check, rh_attribute(host, "id"), host);
 }
 
 static bool check_link(checker *check, xmlNode *link) {
     const char *id = rh_attribute(link, "id");
-    if (has_value(link, "sharing_policy", "WIFI"))
+    /* SimGrid's parser declares this default, and then fails without the attribute. */
+    if (rh_attribute(link, "latency") == NULL)
+        rh_set_attribute(link, "latency", "0s");
+    bool is_wifi = has_value(link, "sharing_policy", "WIFI");
+    bool has_several_rates = strchr(rh_attribute(link, "bandwidth"), ',') != NULL;
+    if (is_wifi)
         check->settings->needs_simgrid_for = "Wi-Fi links";
-    else if (strchr(rh_attribute(link, "bandwidth"), ',') != NULL)
+    if (is_wifi && has_several_rates)
+        rh_note(check->notes, rh_document_place(check->document, link, "bandwidth"),
+                "every station runs at the first of this link's rates");
+    if (!is_wifi && has_several_rates)
         return refuse(check, link, "bandwidth",
                       "only a WIFI link has several bandwidths; a decimal mark is '.'");
     if (!has_value(link, "sharing_policy", "SPLITDUPLEX"))
@@ -206,6 +223,14 @@ static bool check_zone(checker *check, xmlNode *zone) {
             return refuse(check, child, NULL,
                           "a zone cannot hold both <%s> and <%s>; give the <%s> a zone of its own",
                           rh_element_name(inner), rh_element_name(leaf), rh_element_name(leaf));
+    }
+    if (g_str_has_prefix(rh_attribute(zone, "routing"), "Dijkstra") && !rh_zone_is_connected(zone)) {
+        /* Asked for a route that is not there, SimGrid's Dijkstra crashes or never returns. */
+        rh_note(
+            check->notes, rh_document_place(check->document, zone, "routing"),
+            "not all members of this zone have routes between them, so it is routed with Floyd, which may "
+            "choose another of two equally short paths");
+        rh_set_attribute(zone, "routing", "Floyd");
     }
     if (has_value(zone, "routing", "Wifi"))
         check->settings->needs_simgrid_for = "Wi-Fi links";

@@ -112,7 +112,8 @@ static const char *find_word(const char *list, const char *start, const char *wo
 
 static char *normal_quantity(const char *text, const char *what, rh_dimension dimension, GError **error) {
     double value = 0;
-    if (!rh_parse_platform_quantity(text, dimension, what, RH_NOWHERE, &value, error))
+    if (!(dimension == RH_SPEED ? rh_parse_quantity : rh_parse_platform_quantity)(text, dimension, what,
+                                                                                  RH_NOWHERE, &value, error))
         return NULL;
     return g_strdup_printf("%.17g%s", value, rh_base_unit(dimension));
 }

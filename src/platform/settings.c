@@ -243,11 +243,17 @@ static bool apply_word(rh_settings *settings, const rh_setting *setting, const r
     return true;
 }
 
-static bool has_effect(const rh_setting_key *key, const network_model *model) {
+static bool applies_under(const network_model *model, const rh_setting_key *key) {
     if (key->kind == RH_SETTING_FACTOR || key->kind == RH_SETTING_FACTORS)
         return model->factors == (key->kind == RH_SETTING_FACTOR ? ONE_FACTOR : FACTORS_BY_SIZE);
     if (key->kind == RH_SETTING_TEXT)
         return strcmp(model->name, g_str_has_prefix(key->key, "ns3/") ? "ns-3" : "IB") == 0;
+    return true;
+}
+
+static bool has_effect(const rh_settings *settings, const rh_setting_key *key) {
+    if (g_str_has_prefix(key->key, "network/loopback-"))
+        return settings->has_implicit_loopback;
     return key->kind != RH_SETTING_NO_EFFECT && key->kind != RH_SETTING_UNSUPPORTED;
 }
 
@@ -299,17 +305,20 @@ bool rh_settings_resolve(rh_settings *settings, rh_notes *notes, GError **error)
     if (model == NULL)
         return false;
     apply_model(settings, model);
+    if (model->factors == NO_FACTORS)
+        rh_note(notes, RH_NOWHERE, "under ns-3, messages within a host take no time");
     for (guint i = 0; i < settings->given->len; i++) {
         rh_setting *setting = settings->given->pdata[i];
         const rh_setting_key *key = rh_setting_key_find(setting->key, setting->place, error);
         if (key == NULL || !check_supported(setting, key, error))
             return false;
-        if (key->kind >= RH_SETTING_NO_EFFECT)
+        bool is_from_a_spec = !setting->from_command_line && setting->place.line == 0;
+        if (!has_effect(settings, key))
             rh_note(notes, setting->place, "%.60s changes nothing in this replay", setting->key);
-        else if (!has_effect(key, model))
+        else if (!applies_under(model, key) && !is_from_a_spec)
             rh_note(notes, setting->place, "%s changes nothing under the %s network model", key->key,
                     model->name);
-        else if (!apply(settings, setting, key, error))
+        else if (applies_under(model, key) && !apply(settings, setting, key, error))
             return false;
     }
     g_ptr_array_add(settings->engine_options, NULL);

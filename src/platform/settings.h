@@ -26,6 +26,8 @@ typedef struct {
     double test_seconds, probe_seconds;
     bool polls_grow, simulates_computation, ends_with_barrier;
 
+    bool has_implicit_loopback; /* the hosts of a cluster have none */
+
     /* Why our flow model cannot serve, or NULL. */
     const char *needs_simgrid_for;
     GPtrArray *engine_options;     /* "KEY:VALUE", then NULL */

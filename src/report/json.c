@@ -56,6 +56,7 @@ char *rh_report_json(const rh_report *report) {
         {"buffers", json_string(rh_buffer_mode_name(result->buffers))},
         {"rules", json_string(scenario->selection.rules->name)},
         {"algorithms", algorithms(result)},
+        {"caveats", json_pack("[s*]", rh_report_caveat(report))},
         {"notes", notes(scenario->notes)},
     };
     json_t *object = json_object();

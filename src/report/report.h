@@ -16,6 +16,9 @@ typedef struct {
 char *rh_report_summary(const rh_report *report);
 char *rh_report_json(const rh_report *report);
 
+/* What every collective of a trace without communicators rests on; otherwise NULL. */
+const char *rh_report_caveat(const rh_report *report);
+
 /* Seconds per rank, on average. */
 double rh_report_mean_time(const rh_report *report, rh_activity activity);
 

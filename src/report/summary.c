@@ -26,6 +26,12 @@ double rh_report_mean_time(const rh_report *report, rh_activity activity) {
     return sum / ranks;
 }
 
+const char *rh_report_caveat(const rh_report *report) {
+    if (!report->scenario->source->lacks_communicators || report->result->algorithms->len == 0)
+        return NULL;
+    return "The trace records no communicators, so each collective is taken to span all ranks.";
+}
+
 static void add_setup(GString *text, const rh_report *report) {
     const rh_scenario *scenario = report->scenario;
     uint64_t ranks = (uint64_t)scenario->source->ranks;
@@ -132,8 +138,8 @@ static void add_algorithms(GString *text, const rh_report *report) {
                 report->scenario->selection.forced[use->collective] == use->algorithm ? " (forced)" : "",
                 rh_format_count(use->calls).text, plural(use->calls));
     }
-    if (report->scenario->source->lacks_communicators)
-        g_string_append(text, "  The trace records no communicators, so each is taken to span all ranks.\n");
+    if (rh_report_caveat(report) != NULL)
+        g_string_append_printf(text, "  %s\n", rh_report_caveat(report));
 }
 
 char *rh_report_summary(const rh_report *report) {

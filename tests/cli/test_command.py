@@ -32,7 +32,7 @@ Traffic
 
 Collectives, by mpich's rules
   bcast          binomial, 1 call
-  The trace records no communicators, so each is taken to span all ranks.
+  The trace records no communicators, so each collective is taken to span all ranks.
 """
 
 
@@ -47,6 +47,12 @@ class Output(ReplayTest):
         counts = {"ranks": 2, "messages": 2, "bytes": 1001000, "p2p_messages": 1, "p2p_bytes": 1000000}
         self.assertEqual({name: result[name] for name in counts}, counts)
         self.assert_close(result["mean_time"]["p2p"], 2.5e-3)
+        self.assertRegex(result["caveats"][0], "no communicators")
+        self.assertEqual(self.result(self.trace("compute 1"))["caveats"], [])
+
+    def test_json_never_replaces_an_input(self):
+        self.assert_fails(2, "would overwrite", self.trace(*PROGRAM), "--json=./trace.txt")
+        self.assertEqual(self.result("trace.txt")["ranks"], 2)
 
     def test_json_in_a_file_leaves_the_summary(self):
         done = self.rehearse("replay", "--json=out.json", self.trace(*PROGRAM), *IDEAL)

@@ -21,6 +21,7 @@ class Files(ReplayTest):
             "blank first line": "\n  " + clean,
             "UTF-16": clean.encode("utf-16"),
             "spaced unit": clean.replace("1GBps", " 8 Gbps "),
+            "a power state of no speed": clean.replace("2Gf", "2Gf, 0f"),
             "lower-case choice": clean.replace("Full", "full"),
             "comments and quotes": clean.replace("<link ", "<!-- a <link> -->\n<link\n").replace('"', "'"),
             "escaped name": clean.replace('"b"', '"b&amp;&#60;é"'),
@@ -87,12 +88,18 @@ class Files(ReplayTest):
             self.assert_fails(2, r"(?i)^p.xml:\d: .*entit", self.trace(*PING), "--platform", platform)
 
     def test_a_missing_route(self):
-        for routing in ("Full", "Floyd"):
+        for routing in ("Full", "Floyd", "Dijkstra", "DijkstraCache"):
             body = TWO_HOSTS.replace("<link id", '<host id="c" speed="1f"/><link id').replace("Full", routing)
             for network in ("flow", "simgrid"):
                 arguments = ("--platform", self.platform(body), "--network", network)
                 trace = self.trace("send 2 0 8 6", "", "recv 0 0 8 6")
                 self.assert_fails(2, "^platform.xml: there is no route from host 'a' to host 'c'", trace, *arguments)
+
+    def test_a_link_without_latency_in_a_dijkstra_zone(self):
+        body = TWO_HOSTS.replace(' latency="10us"', "").replace("Full", "Dijkstra")
+        arguments = (self.trace(*PING), "--platform", self.platform(body, PLAIN_MODEL))
+        self.assert_time(PING_TIME - 10e-6, *arguments)
+        self.assertEqual(self.result(*arguments)["notes"], [])
 
     def test_simgrid_takes_over_for_profiles(self):
         self.write("sub/half.txt", "0 0.5\n")
@@ -102,6 +109,14 @@ class Files(ReplayTest):
         result = self.assert_noted("availability profiles", self.trace(*PING), "--platform", platform)
         self.assertEqual(result["network"], "simgrid")
         self.assert_close(result["simulated_time"], PING_TIME + 0.5e-3)
+
+    def test_simgrid_takes_over_for_wifi(self):
+        body = """<zone id="z" routing="Wifi"><prop id="access_point" value="ap"/>
+        <host id="a" speed="1Gf"/><host id="b" speed="2Gf"/><router id="ap"/>
+        <link id="air" sharing_policy="WIFI" bandwidth="1GBps,1MBps"/></zone>"""
+        result = self.assert_noted("Wi-Fi links", self.trace(*PING), "--platform", self.platform(body, PLAIN_MODEL))
+        # The message takes the air twice: to the access point, and from it.
+        self.assert_close(result["simulated_time"], 1e-3 + 2e-3 + 0.5e-3)
 
     def test_a_host_or_a_link_that_fails(self):
         self.write("down.txt", "0.0015 0\n")
@@ -230,6 +245,7 @@ class Settings(ReplayTest):
             "contexts/stack-size:64",
             "network/latency-factor:2",
             "plugin:host_load",
+            "network/loopback-bw:1",
         ):
             result = self.assert_noted(f"--cfg: {setting.split(':')[0]} changes nothing", trace, f"--cfg={setting}")
             self.assertEqual(result["simulated_time"], self.time(trace))
@@ -238,14 +254,14 @@ class Settings(ReplayTest):
 
     def test_smpis_spelling_chooses_algorithms(self):
         trace = self.trace(*["allreduce 9999 0; barrier"] * 4)
-        result = self.result(trace, "--cfg=smpi/allreduce:rdb", "--cfg", "smpi/coll-selector:default")
+        result = self.result(trace, "--cfg", "smpi/allreduce:rdb smpi/coll-selector:default")
         self.assertEqual([use["algorithm"] for use in result["algorithms"]], ["recursive-doubling", "central"])
 
     def test_bad_settings(self):
         cases = {
             "smpi/bw-factr:0:1": "did you mean 'smpi/bw-factor'",
             "smpi/bw-factor:0:0": "at least",
-            "smpi/os:0:1": "SIZE:SECONDS:SECONDS_PER_BYTE",
+            "smpi/os:1e-6": "SIZE:SECONDS:SECONDS_PER_BYTE",
             "smpi/test:soon": "not a number",
             "smpi/async-small-thresh:70000": "is above",
             "network/crosstraffic:maybe": "yes or no",

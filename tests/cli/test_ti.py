@@ -172,6 +172,8 @@ class Notes(ReplayTest):
             "is tested, and": ("isend 1 0 8 6; test 0 1 0; isend 1 0 8 6; wait 0 1 0; waitall", "recv 0 0 8 6;" * 2),
             "may have waited too long": ("isend 1 0 8 6;" * 2 + "waitall 0" + "; wait 0 1 0" * 2, "recv 0 0 8 6;" * 2),
             "never receives this message": ("send 1 0 8 6", ""),
+            "MPI_Waitsome": ("isend 1 0 8 6; compute 5; send 1 1 8 6", receiver),
+            "after its finalize": ("finalize; compute 5", ""),
             "too many fields": ("compute 1 000", ""),
             "sub-communicator": ("comm_split; barrier", "comm_split; barrier"),
             "not rank 0's first line": ("compute 5; init", ""),

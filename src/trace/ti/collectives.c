@@ -156,8 +156,9 @@ static void decode_allgatherv(rh_ti_decoder *decoder, decoded *call) {
     uint64_t own = size_for(&call->action.recv, line->rank);
     if (sent != own && sent != 0 && sent != RH_TI_LOST)
         rh_set_error(&line->error, RH_ERROR_PROGRAM, line->place,
-                     "rank %d's %s sends %" PRIu64 " bytes, but its own block has %" PRIu64, line->rank,
-                     line->name, sent, own);
+                     "rank %d's %s sends %" PRIu64 " bytes, but its own block has %" PRIu64
+                     ". The call may have been on a sub-communicator, which TI traces do not record",
+                     line->rank, line->name, sent, own);
 }
 
 static void decode_alltoallv(rh_ti_decoder *decoder, decoded *call) {

@@ -58,7 +58,7 @@ void rh_ti_decode_collective(rh_ti_decoder *decoder);
 void rh_ti_open_request(rh_ti_decoder *decoder, rh_action *action, int source, int destination, int tag);
 void rh_ti_decode_wait_or_test(rh_ti_decoder *decoder);
 void rh_ti_decode_wait_all(rh_ti_decoder *decoder);
-void rh_ti_note_unfinished_polls(const rh_ti_rank_state *state, rh_notes *notes);
+void rh_ti_note_requests_without_wait(const rh_ti_rank_state *state, rh_notes *notes);
 GHashTable *rh_ti_spared_set_new(void);
 void rh_ti_forget_requests(rh_ti_rank_state *state);
 

@@ -53,6 +53,9 @@ static int source_in(rh_ti_decoder *decoder, size_t field) {
         state->first_unnamed_line = line->place.line;
     if (written == RH_TI_UNDEFINED || written == RH_TI_ANY_SOURCE)
         return RH_ANY_SOURCE;
+    if (written < 0)
+        rh_ti_refuse(line, "the source of %s is %d; a receive from any rank has %d", line->name, written,
+                     RH_TI_ANY_SOURCE);
     return rh_ti_rank(line, field, "source");
 }
 

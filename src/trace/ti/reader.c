@@ -115,6 +115,9 @@ static void decode_line(rh_ti_decoder *decoder, bool unterminated) {
                      state->last.file);
         return;
     }
+    if (state->finalised && line->verb->role != RH_TI_INIT)
+        rh_note_recurring(line->notes, line->place,
+                          "rank %d goes on after its finalize, and that time counts too", line->rank);
     state->last = line->place;
     state->ends_unterminated = unterminated;
     line->default_type_bytes = state->counts_doubles ? 8 : 1;
@@ -163,7 +166,7 @@ static void check_endings(rh_ti_decoder *decoder, const rh_ti_survey *survey) {
                 decoder->line.notes, state->last,
                 "rank %d ends without finalize; if its file was cut short, so is the prediction", rank);
         }
-        rh_ti_note_unfinished_polls(state, decoder->line.notes);
+        rh_ti_note_requests_without_wait(state, decoder->line.notes);
     }
 }
 

@@ -250,12 +250,15 @@ static void weigh_count(rh_ti_decoder *decoder, uint64_t named) {
     rh_ti_rank_state *state = rh_ti_state(decoder);
     uint64_t open = count_open(state->open_requests);
     if (named < open)
-        rh_note_recurring(line->notes, line->place,
-                          "waitall names %" PRIu64 " requests while %" PRIu64
-                          " are open, and which ones was not "
-                          "recorded. Like SMPI, the replay waits for them all",
-                          named, open);
-    rh_ti_note_unfinished_polls(state, line->notes);
+        rh_note_recurring(
+            line->notes, line->place,
+            "waitall names %" PRIu64 " requests while %" PRIu64 " are open, and which ones was not "
+            "recorded. Like SMPI, the replay waits for them all, and the trace may also lack an MPI_Waitsome",
+            named, open);
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, state->open_requests);
+    for (void *entry; g_hash_table_iter_next(&iterator, &entry, NULL);)
+        note_unfinished_poll(line->notes, entry);
     bool has_room = state->swept_requests == NULL || g_hash_table_size(state->swept_requests) < MOST_SWEPT;
     if (!line->old_syntax && (named < open || (named > 1 && has_room)))
         sweep_open_requests(state);
@@ -275,13 +278,19 @@ void rh_ti_decode_wait_all(rh_ti_decoder *decoder) {
     state->stacked_requests = 0;
 }
 
-void rh_ti_note_unfinished_polls(const rh_ti_rank_state *state, rh_notes *notes) {
+void rh_ti_note_requests_without_wait(const rh_ti_rank_state *state, rh_notes *notes) {
     if (state->open_requests == NULL)
         return;
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, state->open_requests);
-    for (void *entry; g_hash_table_iter_next(&iterator, &entry, NULL);)
-        note_unfinished_poll(notes, entry);
+    for (void *entry; g_hash_table_iter_next(&iterator, &entry, NULL);) {
+        const request_count *open = entry;
+        if (open->polled.file == NULL)
+            rh_note_recurring(notes, ((rh_place){state->last.file, open->opened_on}),
+                              "no line waits for this request, so the rank does when it ends. If the program "
+                              "called MPI_Waitsome, which TI traces leave out, the rank goes on too soon");
+        note_unfinished_poll(notes, open);
+    }
 }
 
 void rh_ti_forget_requests(rh_ti_rank_state *state) {
