@@ -187,6 +187,7 @@ dist_doc_DATA = README \
 	docs/architecture.md \
 	docs/collectives.md \
 	docs/model.md \
+	docs/performance.md \
 	docs/platforms.md \
 	docs/replay.md \
 	docs/ti-traces.md
