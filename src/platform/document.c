@@ -70,13 +70,15 @@ bool rh_document_read(rh_document *document, const char *path, GError **error) {
     FILE *file = fopen(path, "rb");
     if (file == NULL)
         return rh_refuse(error, place, "cannot open it: %s", g_strerror(errno));
-    /* Pages that the file does not reach are never touched. */
-    document->text = g_malloc(RH_MAX_PLATFORM_BYTES + 2);
-    size_t bytes = fread(document->text, 1, RH_MAX_PLATFORM_BYTES + 1, file);
+    GString *text = g_string_new(NULL);
+    char chunk[BUFSIZ];
+    for (size_t added;
+         text->len <= RH_MAX_PLATFORM_BYTES && (added = fread(chunk, 1, sizeof chunk, file)) > 0;)
+        g_string_append_len(text, chunk, (gssize)added);
     int reason = ferror(file) ? errno : 0;
     (void)fclose(file);
-    document->text = g_realloc(document->text, bytes + 1);
-    document->text[bytes] = '\0';
+    size_t bytes = text->len;
+    document->text = g_string_free(text, FALSE);
     if (reason != 0)
         return rh_refuse(error, place, "cannot read it: %s", g_strerror(reason));
     if (bytes > RH_MAX_PLATFORM_BYTES)
