@@ -289,6 +289,22 @@ static bool check_supported(const rh_setting *setting, const rh_setting_key *key
                key->key, setting->value);
 }
 
+static bool resolve_one(rh_settings *settings, rh_setting *setting, const network_model *model,
+                        rh_notes *notes, GError **error) {
+    const rh_setting_key *key = rh_setting_key_find(setting->key, setting->place, error);
+    if (key == NULL || !check_supported(setting, key, error))
+        return false;
+    bool is_from_a_spec = !setting->from_command_line && setting->place.line == 0;
+    if (!has_effect(settings, key))
+        rh_note(notes, setting->place, "%.60s changes nothing in this replay", setting->key);
+    else if (applies_under(model, key))
+        return apply(settings, setting, key, error);
+    else if (!is_from_a_spec)
+        rh_note(notes, setting->place, "%s changes nothing under the %s network model", key->key,
+                model->name);
+    return true;
+}
+
 static bool check_thresholds(const rh_settings *settings, GError **error) {
     if (settings->eager_below <= settings->detached_below)
         return true;
@@ -308,17 +324,7 @@ bool rh_settings_resolve(rh_settings *settings, rh_notes *notes, GError **error)
     if (model->factors == NO_FACTORS)
         rh_note(notes, RH_NOWHERE, "under ns-3, messages within a host take no time");
     for (guint i = 0; i < settings->given->len; i++) {
-        rh_setting *setting = settings->given->pdata[i];
-        const rh_setting_key *key = rh_setting_key_find(setting->key, setting->place, error);
-        if (key == NULL || !check_supported(setting, key, error))
-            return false;
-        bool is_from_a_spec = !setting->from_command_line && setting->place.line == 0;
-        if (!has_effect(settings, key))
-            rh_note(notes, setting->place, "%.60s changes nothing in this replay", setting->key);
-        else if (!applies_under(model, key) && !is_from_a_spec)
-            rh_note(notes, setting->place, "%s changes nothing under the %s network model", key->key,
-                    model->name);
-        else if (applies_under(model, key) && !apply(settings, setting, key, error))
+        if (!resolve_one(settings, settings->given->pdata[i], model, notes, error))
             return false;
     }
     g_ptr_array_add(settings->engine_options, NULL);

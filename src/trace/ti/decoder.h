@@ -59,7 +59,9 @@ void rh_ti_open_request(rh_ti_decoder *decoder, rh_action *action, int source, i
 void rh_ti_decode_wait_or_test(rh_ti_decoder *decoder);
 void rh_ti_decode_wait_all(rh_ti_decoder *decoder);
 void rh_ti_note_requests_without_wait(const rh_ti_rank_state *state, rh_notes *notes);
-GHashTable *rh_ti_spared_set_new(void);
 void rh_ti_forget_requests(rh_ti_rank_state *state);
+
+/* A set that owns its members, each of which starts with its uint64_t key. */
+GHashTable *rh_ti_id_table_new(void);
 
 #endif

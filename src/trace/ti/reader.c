@@ -246,7 +246,7 @@ rh_source *rh_ti_read(const char *const *paths, rh_ti_syntax syntax, rh_notes *n
     if (rh_ti_files_find(&input.files, paths, &result.error) &&
         rh_ti_survey_take(&input.survey, &input.files, syntax, notes, &result.error)) {
         input.reading.unnamed_are_null = g_new0(bool, (size_t)input.survey.ranks);
-        input.reading.spared = rh_ti_spared_set_new();
+        input.reading.spared = rh_ti_id_table_new();
         result = decode_with_either_numbering(&input);
         g_hash_table_unref(input.reading.spared);
         g_free(input.reading.unnamed_are_null);

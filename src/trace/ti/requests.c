@@ -52,13 +52,17 @@ static guint hash_id(const void *key) {
     return (guint)(id * 31 + (id >> PEER_SHIFT) * 1000003);
 }
 
+GHashTable *rh_ti_id_table_new(void) {
+    return g_hash_table_new_full(hash_id, g_int64_equal, g_free, NULL);
+}
+
 static request_count *find(GHashTable *table, uint64_t id) {
     return table == NULL ? NULL : g_hash_table_lookup(table, &id);
 }
 
 static request_count *find_or_add(GHashTable **table, uint64_t id) {
     if (*table == NULL)
-        *table = g_hash_table_new_full(hash_id, g_int64_equal, g_free, NULL);
+        *table = rh_ti_id_table_new();
     request_count *entry = find(*table, id);
     if (entry == NULL) {
         entry = g_new(request_count, 1);
@@ -77,8 +81,8 @@ static uint64_t newest_stacked(const rh_ti_rank_state *state) {
     return (uint64_t)STACKED << KIND_SHIFT | state->stacked_requests;
 }
 
-GHashTable *rh_ti_spared_set_new(void) {
-    return g_hash_table_new_full(hash_id, g_int64_equal, g_free, NULL);
+static GHashTable **table_for(rh_ti_rank_state *state, uint64_t id) {
+    return (id & SPARED) != 0 ? &state->spared_requests : &state->open_requests;
 }
 
 static uint64_t spared_key(const rh_ti_line *line, uint64_t opened_on) {
@@ -104,8 +108,7 @@ void rh_ti_open_request(rh_ti_decoder *decoder, rh_action *action, int source, i
     action->outlives_wait_all =
         decoder->reading->has_found_spared && g_hash_table_contains(decoder->reading->spared, &key);
     action->request |= action->outlives_wait_all ? SPARED : 0;
-    request_count *entry = find_or_add(
-        action->outlives_wait_all ? &state->spared_requests : &state->open_requests, action->request);
+    request_count *entry = find_or_add(table_for(state, action->request), action->request);
     note_unfinished_poll(line->notes, entry);
     entry->open++;
     entry->opened_on = line->place.line;
@@ -189,8 +192,9 @@ static void name_swept_request(rh_ti_decoder *decoder, request_count *swept) {
     close_one(rh_ti_state(decoder)->swept_requests, swept);
 }
 
-static void name_open_request(rh_ti_decoder *decoder, GHashTable *table, request_count *open) {
+static void name_open_request(rh_ti_decoder *decoder, request_count *open) {
     const rh_ti_line *line = &decoder->line;
+    rh_ti_rank_state *state = rh_ti_state(decoder);
     bool is_wait = line->verb->role == RH_TI_WAIT;
     rh_ti_emit(decoder, &(rh_action){.kind = is_wait ? RH_ACTION_WAIT : RH_ACTION_TEST,
                                      .request = open->id,
@@ -205,8 +209,8 @@ static void name_open_request(rh_ti_decoder *decoder, GHashTable *table, request
             "this wait names a request from before a waitall, so that waitall is taken to leave it "
             "open; SMPI's replay would wait for it there");
     decoder->matched_waits++;
-    rh_ti_state(decoder)->stacked_requests -= line->old_syntax;
-    close_one(table, open);
+    state->stacked_requests -= line->old_syntax;
+    close_one(*table_for(state, open->id), open);
 }
 
 void rh_ti_decode_wait_or_test(rh_ti_decoder *decoder) {
@@ -214,12 +218,14 @@ void rh_ti_decode_wait_or_test(rh_ti_decoder *decoder) {
     uint64_t id = named_request(decoder);
     if (decoder->line.error != NULL)
         return;
-    if (find(state->open_requests, id) != NULL)
-        name_open_request(decoder, state->open_requests, find(state->open_requests, id));
-    else if (find(state->spared_requests, id | SPARED) != NULL)
-        name_open_request(decoder, state->spared_requests, find(state->spared_requests, id | SPARED));
-    else if (find(state->swept_requests, id) != NULL)
-        name_swept_request(decoder, find(state->swept_requests, id));
+    request_count *open = find(state->open_requests, id);
+    if (open == NULL)
+        open = find(state->spared_requests, id | SPARED);
+    request_count *swept = open == NULL ? find(state->swept_requests, id) : NULL;
+    if (open != NULL)
+        name_open_request(decoder, open);
+    else if (swept != NULL)
+        name_swept_request(decoder, swept);
     else
         report_stray(decoder);
 }
