@@ -22,6 +22,18 @@ noinst_LIBRARIES = librehearse.a
 librehearse_a_SOURCES = \
 	src/action/action.c \
 	src/action/action.h \
+	src/action/check.c \
+	src/action/check.h \
+	src/action/codec.c \
+	src/action/codec.h \
+	src/action/definitions.c \
+	src/action/definitions.h \
+	src/action/kept.c \
+	src/action/kept.h \
+	src/action/origin.c \
+	src/action/origin.h \
+	src/action/persistent.c \
+	src/action/persistent.h \
 	src/action/source.h \
 	src/base/agenda.c \
 	src/base/agenda.h \
@@ -36,6 +48,7 @@ librehearse_a_SOURCES = \
 	src/base/lines.h \
 	src/base/notes.c \
 	src/base/notes.h \
+	src/base/place.h \
 	src/base/pool.c \
 	src/base/pool.h \
 	src/base/progress.h \
@@ -156,6 +169,8 @@ librehearse_a_SOURCES = \
 	src/sim/task.h \
 	src/sim/transfer.c \
 	src/sim/transfer.h \
+	src/trace/draft.c \
+	src/trace/draft.h \
 	src/trace/spool.c \
 	src/trace/spool.h \
 	src/trace/store.c \
@@ -173,7 +188,9 @@ librehearse_a_SOURCES = \
 	src/trace/ti/survey.h \
 	src/trace/ti/ti.h \
 	src/trace/ti/verbs.c \
-	src/trace/ti/verbs.h
+	src/trace/ti/verbs.h \
+	src/trace/trace.c \
+	src/trace/trace.h
 
 nobase_dist_pkgdata_DATA = \
 	platforms/ethernet.xml \
@@ -213,11 +230,15 @@ tests_unit_tests_SOURCES = \
 	tests/unit/executor.c \
 	tests/unit/executor.h \
 	tests/unit/main.c \
+	tests/unit/same_action.h \
 	tests/unit/suites.h \
 	tests/unit/test_base.c \
+	tests/unit/test_draft.c \
 	tests/unit/test_flows.c \
 	tests/unit/test_fold.c \
 	tests/unit/test_matching.c \
+	tests/unit/test_native.c \
+	tests/unit/test_otf2.c \
 	tests/unit/test_rules.c \
 	tests/unit/test_schedules.c \
 	tests/unit/test_sharing.c \
@@ -227,12 +248,19 @@ tests_unit_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -Wno-conversion
 tests_unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)
 endif
 
+include src/record/sources.am
+include src/trace/dumpi/sources.am
+include src/trace/native/sources.am
+include src/trace/otf2/sources.am
+include src/trace/census/sources.am
+include tests/recording.am
+
 RUN_SCRIPT = REHEARSE='$(abs_builddir)/rehearse' PYTHONDONTWRITEBYTECODE=1 $(PYTHON3)
 
-check-local: rehearse $(check_PROGRAMS)
+check-local: all $(check_PROGRAMS)
 	@$(RUN_SCRIPT) $(srcdir)/tests/run.py tests/unit-tests
 
-bench: rehearse
+bench: all
 	@$(RUN_SCRIPT) $(srcdir)/tests/bench/run.py $(BENCH_FLAGS)
 
 .PHONY: bench

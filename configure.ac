@@ -14,8 +14,8 @@ AC_SEARCH_LIBS([sqrt], [m])
 
 PKG_CHECK_MODULES([SIMGRID], [simgrid = 3.32], [],
   [AC_MSG_ERROR([SimGrid 3.32 is needed; on Debian 12, install libsimgrid-dev])])
-PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 jansson libxml-2.0], [],
-  [AC_MSG_ERROR([GLib, Jansson and libxml2 are needed; on Debian 12, install libglib2.0-dev, libjansson-dev and libxml2-dev])])
+PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 jansson libxml-2.0 libzstd otf2], [],
+  [AC_MSG_ERROR([GLib, Jansson, libxml2, zstd and OTF2 are needed; on Debian 12, install libglib2.0-dev, libjansson-dev, libxml2-dev, libzstd-dev and libopen-trace-format2-dev])])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 AC_PATH_PROG([PYTHON3], [python3], [python3])
@@ -30,6 +30,8 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warni
 WARNINGS="-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wno-unused-parameter"
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
+
+m4_include([src/record/find-mpis.m4])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

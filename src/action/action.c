@@ -21,6 +21,8 @@ static const struct {
     [RH_ALLGATHERV] = {"allgatherv", false, false},
     [RH_ALLTOALL] = {"alltoall", false, false},
     [RH_ALLTOALLV] = {"alltoallv", false, true},
+    [RH_NEIGHBOR_ALLGATHER] = {"neighbor_allgather", false, true},
+    [RH_NEIGHBOR_ALLTOALL] = {"neighbor_alltoall", false, true},
 };
 
 const char *rh_collective_name(rh_collective collective) {

@@ -1,27 +1,28 @@
-/* Whatever feeds actions to the simulator. Its peers and roots are valid ranks, and its sizes within limits.
- */
+/* Whatever feeds actions to the simulator. They all pass rh_action_check. */
 #ifndef RH_ACTION_SOURCE_H
 #define RH_ACTION_SOURCE_H
 
-#include "action/action.h"
+#include "action/definitions.h"
+#include "action/origin.h"
 
 typedef struct rh_source rh_source;
 
 struct rh_source {
     int ranks;
-    uint64_t actions; /* in all, for the progress bar */
+    uint64_t actions;   /* in all, for the progress bar */
+    const char *format; /* its name, for people */
+    rh_definitions definitions;
+    rh_origin origin;
 
-    /* What the format does not record. A failure that the loss could explain says so. */
-    bool lacks_communicators, lacks_sendrecv_tags;
-    bool lacks_void_receives; /* which ones were cancelled, or from MPI_PROC_NULL */
-
-    /* False after the rank's last action, or with `error` set. The action's arrays last until the next call.
+    /* False after the rank's last action, or with `error` set. The action's lists last until the next call.
      */
     bool (*next)(rh_source *source, int rank, rh_action *action, GError **error);
-    void (*free)(rh_source *source);
+    void (*free)(rh_source *source); /* all but the definitions and the origin */
 };
 
 static inline void rh_source_free(rh_source *source) {
+    rh_definitions_clear(&source->definitions);
+    rh_origin_clear(&source->origin);
     source->free(source);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rh_source, rh_source_free)

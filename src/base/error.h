@@ -2,9 +2,10 @@
 #ifndef RH_BASE_ERROR_H
 #define RH_BASE_ERROR_H
 
+#include "base/place.h"
+
 #include <glib.h>
 #include <stdbool.h>
-#include <stdint.h>
 
 G_BEGIN_DECLS
 
@@ -14,14 +15,6 @@ typedef enum {
     RH_ERROR_PROGRAM = 1, /* the simulated program failed */
     RH_ERROR_INPUT = 2,   /* bad usage or input */
 } rh_error_code;
-
-/* `file` may name an option or be NULL; `line` is 0 where there is none. */
-typedef struct {
-    const char *file;
-    uint64_t line;
-} rh_place;
-
-#define RH_NOWHERE ((rh_place){NULL, 0})
 
 GQuark rh_error_quark(void);
 

@@ -11,10 +11,23 @@ static const char HELP[] =
     "Predicts how an MPI application behaves on a machine that you describe.\n"
     "\n"
     "Commands:\n"
-    "  replay TRACE [OPTIONS]  Replay a trace and print the predicted time\n"
+    "  replay TRACE [OPTIONS]        Replay a trace and print the predicted time\n"
+    "  record -o OUT -- mpirun ...   Record an unchanged program on a real MPI\n"
+    "  info TRACE                    Show what a trace holds, and what it lacks\n"
+    "  convert IN OUT                Write a trace in another format\n"
     "\n"
     "'rehearse COMMAND --help' lists a command's options, and 'rehearse --version'\n"
     "gives the version. Example traces and platforms are installed in\n" RH_DATA_DIR ".\n";
+
+static const struct {
+    const char *name;
+    int (*run)(int argc, char **argv);
+} COMMANDS[] = {
+    {"replay", rh_command_replay},
+    {"record", rh_command_record},
+    {"info", rh_command_info},
+    {"convert", rh_command_convert},
+};
 
 static bool answer(const char *word, GError **error) {
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0)
@@ -30,8 +43,10 @@ int main(int argc, char **argv) {
         rh_print(stderr, "standard error", HELP, NULL);
         return RH_ERROR_INPUT;
     }
-    if (strcmp(argv[1], "replay") == 0)
-        return rh_command_replay(argc - 1, argv + 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
+        if (strcmp(argv[1], COMMANDS[i].name) == 0)
+            return COMMANDS[i].run(argc - 1, argv + 1);
+    }
     g_autoptr(GError) error = NULL;
     return answer(argv[1], &error) ? 0 : rh_print_error(error);
 }

@@ -4,6 +4,7 @@
 #include "cli/terminal.h"
 #include "platform/spec.h"
 #include "report/report.h"
+#include "trace/trace.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -45,8 +46,10 @@ static bool read_inputs(replay *job, GError **error) {
     bool is_spec = rh_is_spec(job->options.platform);
     if (is_spec ? !rh_spec_check(job->options.platform, error) : !load_platform(job, 0, error))
         return false;
-    job->scenario.source =
-        rh_ti_read(job->options.operands, job->options.ti_syntax, job->notes, job->scenario.progress, error);
+    job->scenario.source = rh_trace_read(job->options.operands, job->options.ti_syntax, job->notes,
+                                         job->scenario.progress, error);
+    if (job->scenario.source != NULL)
+        rh_origin_note_gaps(&job->scenario.source->origin, job->options.operands[0], job->notes);
     return job->scenario.source != NULL &&
            (!is_spec || load_platform(job, job->scenario.source->ranks, error));
 }

@@ -5,6 +5,7 @@
 #ifndef RH_COLL_ALGORITHM_H
 #define RH_COLL_ALGORITHM_H
 
+#include "base/error.h"
 #include "coll/call.h"
 #include "coll/steps.h"
 

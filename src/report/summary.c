@@ -27,7 +27,7 @@ double rh_report_mean_time(const rh_report *report, rh_activity activity) {
 }
 
 const char *rh_report_caveat(const rh_report *report) {
-    if (!report->scenario->source->lacks_communicators || report->result->algorithms->len == 0)
+    if (!report->scenario->source->origin.lacks_communicators || report->result->algorithms->len == 0)
         return NULL;
     return "The trace records no communicators, so each collective is taken to span all ranks.";
 }

@@ -159,14 +159,14 @@ void rh_collective_run_free(void *finished) {
     g_free(freed);
 }
 
-static rh_blocks blocks_of(const rh_side *side, int ranks, GArray **storage) {
-    if (side->bytes_by_rank == NULL)
+static rh_blocks blocks_of(const rh_side *side, rh_list sizes, int ranks, GArray **storage) {
+    if (sizes.count == 0)
         return (rh_blocks){.each = side->bytes};
     if (*storage == NULL)
         *storage = g_array_new(FALSE, TRUE, sizeof(uint64_t));
     uint64_t *offsets = &g_array_index(g_array_set_size(*storage, (guint)ranks + 1), uint64_t, 0);
     for (int rank = 0; rank < ranks; rank++)
-        offsets[rank + 1] = offsets[rank] + side->bytes_by_rank[rank];
+        offsets[rank + 1] = offsets[rank] + sizes.values[rank];
     return (rh_blocks){.offsets = offsets};
 }
 
@@ -194,8 +194,10 @@ void rh_collective_start(rh_rank *rank, rh_request *request) {
         .collective = action->collective,
         .ranks = comm->size,
         .root = action->root,
-        .send = blocks_of(&action->send, comm->size, &active->send_offsets),
-        .recv = blocks_of(&action->recv, comm->size, &active->recv_offsets),
+        .send = blocks_of(&action->send, rh_action_list(action, RH_SEND_SIZES), comm->size,
+                          &active->send_offsets),
+        .recv = blocks_of(&action->recv, rh_action_list(action, RH_RECV_SIZES), comm->size,
+                          &active->recv_offsets),
         .element_bytes = MAX(1, action->element_bytes),
         .commutative = true,
         .nonblocking = request != NULL,

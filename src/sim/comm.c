@@ -65,7 +65,7 @@ static GString *open_mismatch(rh_place place, int rank, uint64_t number, const s
 static char *close_mismatch(GString *text, const rh_sim *sim, rh_place other) {
     if (other.file != NULL)
         g_string_append_printf(text, " (%s:%" PRIu64 ")", other.file, other.line);
-    if (sim->scenario.source->lacks_communicators)
+    if (sim->scenario.source->origin.lacks_communicators)
         g_string_append(
             text, ". If the program used sub-communicators, this trace cannot be replayed: TI traces do "
                   "not record which communicator a collective is on");

@@ -183,11 +183,11 @@ static void suggest_causes(GString *text, const deadlock *stuck) {
                                " bytes, but this platform "
                                "buffers only sends below %" PRIu64 " bytes (smpi/send-is-detached-thresh).",
                                owner_of(unbuffered), unbuffered->bytes, stuck->sim->settings->detached_below);
-    if (source->lacks_sendrecv_tags && first_blocker(stuck, is_in_sendrecv) != NULL)
+    if (source->origin.lacks_sendrecv_tags && first_blocker(stuck, is_in_sendrecv) != NULL)
         g_string_append(
             text, "\nThe trace may be at fault: TI traces record no tags for sendRecv, so 0 is used, and "
                   "leave out a sendRecv that has MPI_PROC_NULL on one side.");
-    if (source->lacks_void_receives && first_blocker(stuck, may_be_void) != NULL)
+    if (source->origin.lacks_void_receives && first_blocker(stuck, may_be_void) != NULL)
         g_string_append(
             text, "\nThe trace may be at fault: TI traces leave out MPI_Cancel, and write an irecv from "
                   "MPI_PROC_NULL as one from any rank. If that is so, give the irecv the source -666.");

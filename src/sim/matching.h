@@ -8,6 +8,8 @@
 #include "action/action.h"
 #include "base/keyed_queues.h"
 
+#include <glib.h>
+
 typedef struct {
     int32_t source, destination, tag; /* a receive's source and tag may be wildcards */
     uint32_t context; /* keeps communicators apart, and collectives from the program's messages */

@@ -25,7 +25,7 @@ static rh_request *open_request(rh_rank *rank) {
     if (rank->action.request == RH_BLOCKING)
         return NULL;
     rh_request *request = rh_request_open(rank->sim, &rank->task, rank->action.request);
-    request->is_listed = !rank->action.outlives_wait_all;
+    request->is_listed = !rh_action_is(&rank->action, RH_OUTLIVES_WAIT_ALL);
     if (request->is_listed)
         g_queue_push_tail_link(&rank->requests, &request->in_order);
     return request;
@@ -74,7 +74,7 @@ static void send_and_receive(rh_rank *rank) {
 
 static rh_request *named_request(rh_rank *rank) {
     rh_request *request = rh_request_find(rank->sim, &rank->task, rank->action.request);
-    if (request == NULL && !rank->action.may_be_complete)
+    if (request == NULL && !rh_action_is(&rank->action, RH_MAY_BE_COMPLETE))
         (void)rh_program_failed(&rank->sim->error, rank->action.place,
                                 "rank %d waits for nothing: the request is not open", rank->number);
     return request;
@@ -149,7 +149,7 @@ static void perform(rh_rank *rank) {
     case RH_ACTION_SENDRECV:
         send_and_receive(rank);
         break;
-    case RH_ACTION_PROBE:
+    case RH_ACTION_SMPI_PROBE:
         rh_probe_start(rank);
         break;
     case RH_ACTION_WAIT:
@@ -158,13 +158,15 @@ static void perform(rh_rank *rank) {
     case RH_ACTION_WAIT_ALL:
         wait_for_all(rank);
         break;
-    case RH_ACTION_TEST:
+    case RH_ACTION_SMPI_TEST:
         test(rank);
         break;
     case RH_ACTION_COLLECTIVE:
         rank->activity = RH_IN_COLLECTIVES;
         rh_collective_start(rank, open_request(rank));
         break;
+    default:
+        (void)rh_refuse(&rank->sim->error, action->place, "this action cannot be replayed");
     }
 }
 

@@ -13,7 +13,10 @@
     ENTRY(schedules)  \
     ENTRY(rules)      \
     ENTRY(matching)   \
-    ENTRY(store)
+    ENTRY(store)      \
+    ENTRY(draft)      \
+    ENTRY(native)     \
+    ENTRY(otf2)
 
 #define DECLARE_SUITE(name) void add_##name##_tests(TCase *tests);
 SUITES(DECLARE_SUITE)

@@ -1,9 +1,11 @@
+#include "same_action.h"
 #include "suites.h"
 #include "trace/spool.h"
 #include "trace/store.h"
 
 enum {
-    RANKS = 5
+    RANKS = 5,
+    LONGEST_LIST = 40,
 };
 
 START_TEST(streams_come_back_whole_through_the_disk) {
@@ -34,45 +36,40 @@ static uint64_t random_word(GRand *random) {
     return g_rand_boolean(random) ? 0 : word >> random_below(random, 64);
 }
 
-static rh_side random_side(GRand *random, uint64_t *sizes) {
-    for (int i = 0; i < RANKS; i++)
-        sizes[i] = random_word(random);
+static rh_side random_side(GRand *random) {
     rh_side side = {.peer = g_rand_int_range(random, RH_PROC_NULL, RANKS)};
     side.tag = (int32_t)random_word(random);
     side.bytes = random_word(random);
-    side.bytes_by_rank = g_rand_boolean(random) ? sizes : NULL;
     return side;
 }
 
-static void draw_action(GRand *random, rh_action *action, uint64_t sizes[2][RANKS]) {
-    action->kind = random_below(random, RH_ACTION_COLLECTIVE + 1);
-    action->mode = random_below(random, RH_SEND_BUFFERED + 1);
+typedef struct {
+    rh_lists lists;
+    uint64_t values[RH_LIST_COUNT][LONGEST_LIST];
+} list_room;
+
+static void draw_action(GRand *random, rh_action *action, list_room *room) {
+    action->kind = random_below(random, RH_ACTION_KIND_COUNT);
+    action->mode = random_below(random, RH_SEND_MODE_COUNT);
     action->collective = random_below(random, RH_COLLECTIVE_COUNT);
-    action->may_be_complete = g_rand_boolean(random);
-    action->outlives_wait_all = g_rand_boolean(random);
+    action->flags = random_word(random) & RH_ALL_FLAGS;
     action->comm = (uint32_t)random_word(random);
+    action->window = (uint32_t)random_word(random);
     action->request = random_word(random);
-    action->send = random_side(random, sizes[0]);
-    action->recv = random_side(random, sizes[1]);
-    action->root = random_below(random, RANKS);
+    action->send = random_side(random);
+    action->recv = random_side(random);
+    action->root = g_rand_int_range(random, RH_ROOT, RANKS);
     action->element_bytes = (uint32_t)random_word(random);
-    action->amount = (double)random_word(random) / 3;
+    action->number = random_word(random);
+    action->amount = (double)random_word(random) / 1e9;
     action->place = (rh_place){"file", random_word(random)};
-}
-
-static bool same_side(const rh_side *a, const rh_side *b) {
-    return a->peer == b->peer && a->tag == b->tag && a->bytes == b->bytes &&
-           (a->bytes_by_rank == NULL
-                ? b->bytes_by_rank == NULL
-                : memcmp(a->bytes_by_rank, b->bytes_by_rank, RANKS * sizeof(uint64_t)) == 0);
-}
-
-static bool same_action(const rh_action *a, const rh_action *b) {
-    return a->kind == b->kind && a->mode == b->mode && a->collective == b->collective &&
-           a->may_be_complete == b->may_be_complete && a->outlives_wait_all == b->outlives_wait_all &&
-           a->comm == b->comm && a->request == b->request && same_side(&a->send, &b->send) &&
-           same_side(&a->recv, &b->recv) && a->root == b->root && a->element_bytes == b->element_bytes &&
-           a->amount == b->amount && a->place.file == b->place.file && a->place.line == b->place.line;
+    action->lists = g_rand_boolean(random) ? &room->lists : NULL;
+    for (int name = 0; name < RH_LIST_COUNT; name++) {
+        size_t count = random_word(random) % LONGEST_LIST;
+        room->lists.of[name] = (rh_list){room->values[name], count};
+        for (size_t i = 0; i < count; i++)
+            room->values[name][i] = random_word(random);
+    }
 }
 
 START_TEST(random_actions_come_back_unchanged) {
@@ -81,15 +78,16 @@ START_TEST(random_actions_come_back_unchanged) {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     rh_action expected;
     rh_action found;
-    uint64_t sizes[2][RANKS];
+    list_room room;
     for (int i = 0; i < 10000; i++) {
-        draw_action(random, &expected, sizes);
+        draw_action(random, &expected, &room);
         ck_assert(rh_store_add(store, i % RANKS, &expected, NULL));
     }
     g_rand_set_seed(random, 2);
     for (int i = 0; i < 10000; i++) {
-        draw_action(random, &expected, sizes);
+        draw_action(random, &expected, &room);
         ck_assert(source->next(source, i % RANKS, &found, NULL) && same_action(&expected, &found));
+        ck_assert(found.place.file == expected.place.file && found.place.line == expected.place.line);
     }
     ck_assert(!source->next(source, 0, &found, NULL));
 }

@@ -5,6 +5,7 @@
 
 typedef struct {
     rh_action action;
+    rh_lists lists;
     double flops; /* which follow the communication */
 } decoded;
 
@@ -14,8 +15,11 @@ static void check_total(rh_ti_line *line, double bytes) {
                      bytes, RH_MAX_BUFFER_BYTES >> 40);
 }
 
-/* Reads one count per rank. Equal ones are stored as a single size. */
-static void read_sizes(rh_ti_line *line, size_t first, uint64_t type_bytes, uint64_t *sizes, rh_side *side) {
+/* Reads one count per rank, and returns the rank's own. Equal ones are stored as a single size. */
+static uint64_t read_sizes(rh_ti_decoder *decoder, size_t first, uint64_t type_bytes, rh_list_name name,
+                           decoded *call) {
+    rh_ti_line *line = &decoder->line;
+    uint64_t *sizes = name == RH_SEND_SIZES ? decoder->send_sizes : decoder->recv_sizes;
     double total = 0;
     bool equal = true;
     for (size_t i = 0; i < (size_t)line->ranks; i++) {
@@ -24,11 +28,13 @@ static void read_sizes(rh_ti_line *line, size_t first, uint64_t type_bytes, uint
         total += (double)sizes[i];
     }
     check_total(line, total);
-    *side = equal ? (rh_side){.bytes = sizes[0]} : (rh_side){.bytes_by_rank = sizes};
-}
-
-static uint64_t size_for(const rh_side *side, int rank) {
-    return side->bytes_by_rank != NULL ? side->bytes_by_rank[rank] : side->bytes;
+    if (equal) {
+        (name == RH_SEND_SIZES ? &call->action.send : &call->action.recv)->bytes = sizes[0];
+    } else {
+        call->lists.of[name] = (rh_list){sizes, (size_t)line->ranks};
+        call->action.lists = &call->lists;
+    }
+    return sizes[line->rank];
 }
 
 /* A line that stops after its send type means it for both sides. */
@@ -122,9 +128,8 @@ static void decode_gatherv(rh_ti_decoder *decoder, decoded *call) {
         call->action.send.bytes = rh_ti_needed(line, rh_ti_bytes_in(line, 0, root_field + 1));
         return;
     }
-    read_sizes(line, 1, rh_ti_type(line, recv_type_field(line, root_field + 1)), decoder->recv_sizes,
-               &call->action.recv);
-    call->action.send.bytes = size_for(&call->action.recv, line->rank);
+    call->action.send.bytes =
+        read_sizes(decoder, 1, rh_ti_type(line, recv_type_field(line, root_field + 1)), RH_RECV_SIZES, call);
 }
 
 static void decode_scatterv(rh_ti_decoder *decoder, decoded *call) {
@@ -138,8 +143,7 @@ static void decode_scatterv(rh_ti_decoder *decoder, decoded *call) {
             rh_ti_needed(line, rh_ti_bytes_in(line, root_field - 1, recv_type_field(line, root_field + 1)));
         return;
     }
-    read_sizes(line, 0, rh_ti_type(line, root_field + 1), decoder->send_sizes, &call->action.send);
-    call->action.recv.bytes = size_for(&call->action.send, line->rank);
+    call->action.recv.bytes = read_sizes(decoder, 0, rh_ti_type(line, root_field + 1), RH_SEND_SIZES, call);
 }
 
 /* Up to two fields after the counts are datatypes; so are the first two of more than one per rank. */
@@ -151,9 +155,8 @@ static void decode_allgatherv(rh_ti_decoder *decoder, decoded *call) {
         return;
     size_t type_field = extra == ranks && extra > 2 ? line->count : ranks + 1;
     uint64_t sent = rh_ti_bytes_in(line, 0, type_field);
-    read_sizes(line, 1, rh_ti_type(line, recv_type_field(line, type_field)), decoder->recv_sizes,
-               &call->action.recv);
-    uint64_t own = size_for(&call->action.recv, line->rank);
+    uint64_t own =
+        read_sizes(decoder, 1, rh_ti_type(line, recv_type_field(line, type_field)), RH_RECV_SIZES, call);
     if (sent != own && sent != 0 && sent != RH_TI_LOST)
         rh_set_error(&line->error, RH_ERROR_PROGRAM, line->place,
                      "rank %d's %s sends %" PRIu64 " bytes, but its own block has %" PRIu64
@@ -167,10 +170,9 @@ static void decode_alltoallv(rh_ti_decoder *decoder, decoded *call) {
     if (!rh_ti_expect_exactly(line, 2 * half, 2 * half + 2))
         return;
     rh_ti_number(line, 0, "total");
-    read_sizes(line, 1, rh_ti_type(line, 2 * half), decoder->send_sizes, &call->action.send);
+    read_sizes(decoder, 1, rh_ti_type(line, 2 * half), RH_SEND_SIZES, call);
     rh_ti_number(line, half, "total");
-    read_sizes(line, half + 1, rh_ti_type(line, recv_type_field(line, 2 * half)), decoder->recv_sizes,
-               &call->action.recv);
+    read_sizes(decoder, half + 1, rh_ti_type(line, recv_type_field(line, 2 * half)), RH_RECV_SIZES, call);
 }
 
 /* For MPI_Reduce_scatter_block SMPI writes as many zeros as a block has elements, then the datatype and a
@@ -200,8 +202,7 @@ static void decode_reduce_scatter(rh_ti_decoder *decoder, decoded *call) {
         call->action.recv.bytes = rh_ti_needed(line, rh_ti_bytes(line, line->count - 1, element));
         check_total(line, (double)call->action.recv.bytes * line->ranks);
     } else if (rh_ti_expect_exactly(line, ranks + 1, ranks + 2)) {
-        read_sizes(line, 0, read_element(line, ranks + 1, &call->action), decoder->recv_sizes,
-                   &call->action.recv);
+        read_sizes(decoder, 0, read_element(line, ranks + 1, &call->action), RH_RECV_SIZES, call);
         call->flops = rh_ti_amount(line, ranks, "number of flops");
     }
 }

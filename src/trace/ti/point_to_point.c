@@ -87,7 +87,7 @@ void rh_ti_decode_recv(rh_ti_decoder *decoder) {
     action.recv.peer = source_in(decoder, 0);
     if (rh_ti_number(line, fields.count_field, "count") <= -1) {
         rh_ti_type(line, fields.count_field + 1);
-        action.kind = RH_ACTION_PROBE;
+        action.kind = RH_ACTION_SMPI_PROBE;
         action.recv.bytes = RH_ANY_SIZE;
         rh_ti_emit(decoder, &action);
     } else {

@@ -256,8 +256,8 @@ rh_source *rh_ti_read(const char *const *paths, rh_ti_syntax syntax, rh_notes *n
         g_propagate_error(error, result.error);
         return NULL;
     }
-    result.source->lacks_communicators = true;
-    result.source->lacks_sendrecv_tags = true;
-    result.source->lacks_void_receives = true;
+    result.source->origin.lacks_communicators = true;
+    result.source->origin.lacks_sendrecv_tags = true;
+    result.source->origin.lacks_void_receives = true;
     return result.source;
 }

@@ -105,9 +105,10 @@ void rh_ti_open_request(rh_ti_decoder *decoder, rh_action *action, int source, i
     state->stacked_requests += line->old_syntax;
     action->request = line->old_syntax ? newest_stacked(state) : id_of(line, source, destination, tag);
     uint64_t key = spared_key(line, line->place.line);
-    action->outlives_wait_all =
-        decoder->reading->has_found_spared && g_hash_table_contains(decoder->reading->spared, &key);
-    action->request |= action->outlives_wait_all ? SPARED : 0;
+    if (decoder->reading->has_found_spared && g_hash_table_contains(decoder->reading->spared, &key)) {
+        action->flags |= RH_OUTLIVES_WAIT_ALL;
+        action->request |= SPARED;
+    }
     request_count *entry = find_or_add(table_for(state, action->request), action->request);
     note_unfinished_poll(line->notes, entry);
     entry->open++;
@@ -196,9 +197,9 @@ static void name_open_request(rh_ti_decoder *decoder, request_count *open) {
     const rh_ti_line *line = &decoder->line;
     rh_ti_rank_state *state = rh_ti_state(decoder);
     bool is_wait = line->verb->role == RH_TI_WAIT;
-    rh_ti_emit(decoder, &(rh_action){.kind = is_wait ? RH_ACTION_WAIT : RH_ACTION_TEST,
+    rh_ti_emit(decoder, &(rh_action){.kind = is_wait ? RH_ACTION_WAIT : RH_ACTION_SMPI_TEST,
                                      .request = open->id,
-                                     .may_be_complete = open->polled.file != NULL});
+                                     .flags = open->polled.file != NULL ? RH_MAY_BE_COMPLETE : 0});
     if (!is_wait) {
         open->polled = line->place;
         return;

@@ -2,6 +2,8 @@
 
 #include "base/spelling.h"
 
+#include <glib.h>
+
 #define SEND(verb, ...) \
     { verb, RH_TI_SEND, "DESTINATION TAG COUNT [DATATYPE]", __VA_ARGS__ }
 #define RECV(verb, ...) \

@@ -1,0 +1,33 @@
+/* Where and how a trace was recorded, and what it lacks. It stays with the trace through every conversion. */
+#ifndef RH_ACTION_ORIGIN_H
+#define RH_ACTION_ORIGIN_H
+
+#include "base/notes.h"
+
+typedef struct {
+    char *function;
+    uint64_t calls; /* on all ranks together */
+} rh_unrecorded;
+
+/* Starts as zeros, and owns its strings, any of which may be NULL. */
+typedef struct {
+    char *tool, *date, *command, *mpi, *hosts;
+    /* Measured: the longest that a rank took from the end of MPI_Init to MPI_Finalize. 0 if unknown. */
+    double seconds;
+    bool is_incomplete; /* the program, or the recording, stopped before MPI_Finalize */
+    GArray *unrecorded; /* of rh_unrecorded: calls that no action stands for. May be NULL */
+    GPtrArray *remarks; /* sentences on what was estimated or left out, with counts. May be NULL */
+
+    /* What TI traces do not record. A failure that the loss could explain says so. */
+    bool lacks_communicators, lacks_sendrecv_tags;
+    bool lacks_void_receives; /* which ones were cancelled, or from MPI_PROC_NULL */
+} rh_origin;
+
+void rh_origin_clear(rh_origin *origin);
+void rh_origin_count_unrecorded(rh_origin *origin, const char *function, uint64_t calls);
+void rh_origin_remark(rh_origin *origin, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Tells the user of an early stop, unrecorded calls and the remarks. `trace` may be NULL. */
+void rh_origin_note_gaps(const rh_origin *origin, const char *trace, rh_notes *notes);
+
+#endif

@@ -1,0 +1,1 @@
+dnl Finds the MPIs that a recorder is built for.

@@ -1,0 +1,33 @@
+/* Turns one rank's calls, as a tracer saw them in order, into actions for a store. It lets the reader fill in
+ * a request's outcome when that is learnt, however much later, and turns spins into waits. */
+#ifndef RH_TRACE_DRAFT_H
+#define RH_TRACE_DRAFT_H
+
+#include "trace/store.h"
+
+typedef struct rh_draft rh_draft;
+
+/* `file`, which must outlive the store, becomes the place of the actions. */
+rh_draft *rh_draft_new(rh_store *store, int rank, const char *file);
+
+/* Time outside MPI. */
+void rh_draft_compute(rh_draft *draft, uint64_t nanoseconds);
+void rh_draft_sleep(rh_draft *draft, uint64_t nanoseconds);
+
+/* `kind` is RH_ACTION_FAILED_TESTS or RH_ACTION_FAILED_PROBES, and `nanoseconds` the computation between the
+ * polls. If the next action has RH_WAS_POLLED, it stands for the polls, and for the sleeps and the brief
+ * computation among them. Otherwise the program gave up, and all of these are stored. */
+void rh_draft_failed_polls(rh_draft *draft, rh_action_kind kind, uint64_t count, uint64_t nanoseconds);
+
+/* No id may be open twice. A wait or a request_free closes the requests that it names. */
+void rh_draft_add(rh_draft *draft, const rh_action *action);
+
+/* The action or the start that opened a request, or NULL if it is not open. The reader may change anything in
+ * it but its request, until it adds the action that closes it. Lists given to it must outlive the draft. */
+rh_action *rh_draft_opener(rh_draft *draft, uint64_t request);
+
+/* Frees the requests that are still open, stores the rest, and frees the draft. False if any action failed
+ * rh_action_check or could not be stored. */
+bool rh_draft_finish(rh_draft *draft, GError **error);
+
+#endif

@@ -1,0 +1,43 @@
+#include "trace/trace.h"
+
+#include "trace/dumpi/dumpi.h"
+#include "trace/native/native.h"
+#include "trace/otf2/otf2.h"
+
+typedef struct {
+    const char *name;
+    bool (*recognises)(const char *path);
+    rh_source *(*read)(const char *path, rh_progress *progress, GError **error);
+} format;
+
+static const format FORMATS[] = {
+    {"Rehearse packed", rh_packed_recognises, rh_packed_read},
+    {"Rehearse text", rh_text_recognises, rh_text_read},
+    {"OTF2", rh_otf2_recognises, rh_otf2_read},
+    {"DUMPI", rh_dumpi_recognises, rh_dumpi_read},
+};
+
+static rh_source *named(rh_source *source, const char *name) {
+    if (source != NULL)
+        source->format = name;
+    return source;
+}
+
+rh_source *rh_trace_read(const char *const *paths, rh_ti_syntax syntax, rh_notes *notes,
+                         rh_progress *progress, GError **error) {
+    /* Looking into a pipe would use it up, or wait for ever. */
+    bool may_look = g_file_test(paths[0], G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR);
+    for (const format *known = FORMATS; may_look && known < FORMATS + G_N_ELEMENTS(FORMATS); known++) {
+        if (!known->recognises(paths[0]))
+            continue;
+        if (paths[1] != NULL) {
+            (void)rh_refuse(error, ((rh_place){paths[1], 0}), "name one trace; %s is a whole one (%s)",
+                            paths[0], known->name);
+            return NULL;
+        }
+        if (syntax != RH_TI_DETECT)
+            rh_note(notes, RH_NOWHERE, "--ti-syntax changes nothing: the trace's format is %s", known->name);
+        return named(known->read(paths[0], progress, error), known->name);
+    }
+    return named(rh_ti_read(paths, syntax, notes, progress, error), "SimGrid TI");
+}

@@ -1,0 +1,4 @@
+#include "suites.h"
+
+void add_draft_tests(TCase *tests) {
+}

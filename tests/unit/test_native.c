@@ -1,0 +1,4 @@
+#include "suites.h"
+
+void add_native_tests(TCase *tests) {
+}

@@ -1,0 +1,4 @@
+#include "suites.h"
+
+void add_otf2_tests(TCase *tests) {
+}
