@@ -83,6 +83,9 @@ librehearse_a_SOURCES = \
 	src/coll/algorithms/bcast_scatter.c \
 	src/coll/algorithms/gather_binomial.c \
 	src/coll/algorithms/gather_flat.c \
+	src/coll/algorithms/inter_direct.c \
+	src/coll/algorithms/inter_leaders.c \
+	src/coll/algorithms/neighbor_flat.c \
 	src/coll/algorithms/reduce_binomial.c \
 	src/coll/algorithms/reduce_flat.c \
 	src/coll/algorithms/reduce_rabenseifner.c \
@@ -96,6 +99,8 @@ librehearse_a_SOURCES = \
 	src/coll/algorithms/scan_two_level.c \
 	src/coll/algorithms/scatter_binomial.c \
 	src/coll/algorithms/scatter_flat.c \
+	src/coll/between_groups.c \
+	src/coll/between_groups.h \
 	src/coll/call.c \
 	src/coll/call.h \
 	src/coll/catalogue.c \
@@ -150,16 +155,23 @@ librehearse_a_SOURCES = \
 	src/report/json.c \
 	src/report/report.h \
 	src/report/summary.c \
+	src/sim/assumptions.c \
 	src/sim/collective.c \
 	src/sim/collective.h \
 	src/sim/comm.c \
 	src/sim/comm.h \
+	src/sim/completion.c \
+	src/sim/completion.h \
 	src/sim/ending.c \
 	src/sim/matching.c \
 	src/sim/matching.h \
+	src/sim/point_to_point.c \
+	src/sim/point_to_point.h \
 	src/sim/probe.c \
 	src/sim/probe.h \
 	src/sim/rank.c \
+	src/sim/regions.c \
+	src/sim/regions.h \
 	src/sim/request.c \
 	src/sim/request.h \
 	src/sim/sim.c \
@@ -169,6 +181,13 @@ librehearse_a_SOURCES = \
 	src/sim/task.h \
 	src/sim/transfer.c \
 	src/sim/transfer.h \
+	src/sim/window.c \
+	src/sim/window.h \
+	src/sim/window_active.c \
+	src/sim/window_data.c \
+	src/sim/window_message.c \
+	src/sim/window_passive.c \
+	src/sim/window_state.h \
 	src/trace/draft.c \
 	src/trace/draft.h \
 	src/trace/spool.c \

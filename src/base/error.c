@@ -15,6 +15,11 @@ void rh_place_append(GString *text, rh_place place) {
     g_string_append(text, ": ");
 }
 
+void rh_place_append_aside(GString *text, rh_place place) {
+    if (place.file != NULL && place.line > 0)
+        g_string_append_printf(text, " (%s:%" PRIu64 ")", place.file, place.line);
+}
+
 char *rh_place_vformat(rh_place place, const char *format, va_list arguments) {
     GString *text = g_string_new(NULL);
     rh_place_append(text, place);

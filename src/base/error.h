@@ -20,6 +20,8 @@ GQuark rh_error_quark(void);
 
 /* Appends "FILE:LINE: ", or as much of it as the place has. */
 void rh_place_append(GString *text, rh_place place);
+/* Appends " (FILE:LINE)", for a second place in a message. */
+void rh_place_append_aside(GString *text, rh_place place);
 char *rh_place_vformat(rh_place place, const char *format, va_list arguments) G_GNUC_PRINTF(2, 0);
 
 /* Keeps the first error that is set. */

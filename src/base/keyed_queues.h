@@ -30,6 +30,8 @@ void rh_keyed_push(rh_keyed_queues *queues, rh_keyed *member);
 rh_keyed *rh_keyed_peek(const rh_keyed_queues *queues, rh_key key);
 rh_keyed *rh_keyed_pop(rh_keyed_queues *queues, rh_key key);
 
+void rh_keyed_remove(rh_keyed_queues *queues, rh_keyed *member);
+
 void rh_keyed_foreach(const rh_keyed_queues *queues, void (*visit)(rh_keyed *member, void *context),
                       void *context);
 void rh_keyed_clear(rh_keyed_queues *queues);

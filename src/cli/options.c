@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "base/quantity.h"
 #include "base/spelling.h"
 #include "coll/catalogue.h"
 
@@ -13,6 +14,8 @@ const char rh_options_help[] =
     "                          cluster:hosts=RANKS,cores=1,speed=1Gf,bw=12.5GBps,lat=1us\n"
     "  --hostfile FILE         Where ranks run: lines of HOST, HOST:N or HOST slots=N.\n"
     "                          Default: hosts in natural order, filling their cores\n"
+    "  --recorded-speed SPEED  The speed, as in 2.5Gf, of the machine that measured the\n"
+    "                          trace's computation. Default: that of the first host\n"
     "  --cfg=KEY:VALUE         A SimGrid or SMPI setting, as for smpirun\n"
     "\n"
     "Collectives:\n"
@@ -33,6 +36,7 @@ enum {
     HELP = 'h',
     PLATFORM = 256,
     HOSTFILE,
+    RECORDED_SPEED,
     CFG,
     RULES,
     COLL,
@@ -45,6 +49,7 @@ enum {
 static const struct option OPTIONS[] = {
     {"platform", required_argument, NULL, PLATFORM},
     {"hostfile", required_argument, NULL, HOSTFILE},
+    {"recorded-speed", required_argument, NULL, RECORDED_SPEED},
     {"cfg", required_argument, NULL, CFG},
     {"rules", required_argument, NULL, RULES},
     {"coll", required_argument, NULL, COLL},
@@ -69,6 +74,8 @@ static bool is_second_of(const char *first, const char *second, const char *opti
 /* As for smpirun, one option may hold several settings, with blanks between them. */
 static void give_settings(rh_settings *settings, GError **error) {
     g_auto(GStrv) given = g_regex_split_simple("\\s+(?=[\\w-]+/)", optarg, G_REGEX_RAW, 0);
+    if (*given == NULL)
+        (void)rh_refuse(error, at_option("--cfg"), "the option needs KEY:VALUE");
     for (char **setting = given; *setting != NULL; setting++) {
         g_auto(GStrv) parts = g_strsplit(*setting, ":", 2);
         if (g_strv_length(parts) == 2)
@@ -114,6 +121,10 @@ static void take_option(rh_options *options, rh_settings *settings, int code, co
         break;
     case HOSTFILE:
         options->hostfile = optarg;
+        break;
+    case RECORDED_SPEED:
+        rh_parse_platform_quantity(optarg, RH_SPEED, "the speed", at_option("--recorded-speed"),
+                                   &options->recorded_speed, error);
         break;
     case CFG:
         give_settings(settings, error);

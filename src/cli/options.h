@@ -8,6 +8,7 @@
 typedef struct {
     const char *const *operands; /* ends with NULL */
     const char *platform, *hostfile;
+    double recorded_speed;  /* 0 if not given */
     rh_selection selection; /* without rules, if none were named */
     rh_network network;
     rh_buffer_mode buffers;

@@ -9,17 +9,18 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-static const char USAGE[] = "Usage: rehearse replay TRACE... [OPTIONS]\n"
-                            "\n"
-                            "Predicts how long a traced MPI application takes on a platform. TRACE is a\n"
-                            "SimGrid time-independent trace: its index, one file with every rank, or the\n"
-                            "ranks' files.\n"
-                            "\n";
+static const char USAGE[] =
+    "Usage: rehearse replay TRACE... [OPTIONS]\n"
+    "\n"
+    "Predicts how long a traced MPI application takes on a platform. TRACE is a\n"
+    ".trace or .rtz file, an OTF2 anchor, a DUMPI .meta file, or a SimGrid\n"
+    "time-independent trace: its index, one file with every rank, or the ranks' files.\n"
+    "\n";
 
 static const char EXAMPLES[] =
     "\n"
     "Examples:\n"
-    "  rehearse replay trace.txt --platform fat-tree:hosts=64,cores=8,bw=25GBps\n"
+    "  rehearse replay run.rtz --platform fat-tree:hosts=64,cores=8,bw=25GBps\n"
     "  rehearse replay trace.txt --platform cluster.xml --hostfile hosts --rules smpi\n"
     "\n"
     "Exit status: 0 done, 1 the simulated program failed, 2 bad usage or input.\n";
@@ -80,6 +81,7 @@ static bool simulate(replay *job, GError **error) {
     scenario->selection = job->options.selection;
     scenario->network = choose_network(job);
     scenario->buffers = job->options.buffers;
+    scenario->recorded_speed = job->options.recorded_speed;
     scenario->notes = job->notes;
     return rh_simulate(scenario, &job->result, error);
 }

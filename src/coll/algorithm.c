@@ -3,6 +3,8 @@
 #include "coll/peers.h"
 
 const char *rh_algorithm_unmet_need(const rh_algorithm *algorithm, const rh_call *call) {
+    if (call->split > 0)
+        return "an intra-communicator";
     if (algorithm->needs_commutativity && !call->commutative)
         return "a commutative operation";
     if (algorithm->needs_power_of_two && !rh_is_power_of_two(call->ranks))

@@ -19,7 +19,15 @@ typedef struct {
     uint64_t element_bytes;
     bool commutative, nonblocking;
     const rh_layout *layout;
+    bool in_place;
+    int split;                     /* 0, or as coll/between_groups.h describes */
+    rh_list destinations, sources; /* of a neighbourhood collective, whose blocks follow these lists */
 } rh_call;
+
+/* The root of a rank that stands by while another of its group is the root. */
+enum {
+    RH_NO_ROOT = -1
+};
 
 static inline uint64_t rh_block_offset(const rh_blocks *blocks, int rank) {
     return blocks->offsets != NULL ? blocks->offsets[rank] : blocks->each * (uint64_t)rank;

@@ -27,6 +27,7 @@
     ENTRY(rh_bcast_scatter_ring)                 \
     ENTRY(rh_gather_binomial)                    \
     ENTRY(rh_gather_flat)                        \
+    ENTRY(rh_neighbor_flat)                      \
     ENTRY(rh_reduce_binomial)                    \
     ENTRY(rh_reduce_flat)                        \
     ENTRY(rh_reduce_rabenseifner)                \

@@ -1,6 +1,7 @@
 #include "coll/rules.h"
 
 #include "base/spelling.h"
+#include "coll/between_groups.h"
 #include "coll/peers.h"
 
 const rh_rules *rh_rules_find(const char *name, rh_place place, GError **error) {
@@ -22,7 +23,8 @@ static unsigned conditions_of(const rh_call *call) {
     return (call->nonblocking ? RH_IF_NONBLOCKING : 0U) |
            (call->recv.offsets == NULL ? RH_IF_EQUAL_BLOCKS : 0U) |
            (elements < UINT64_C(1) << rh_floor_log2(call->ranks) ? RH_IF_FEW_ELEMENTS : 0U) |
-           (call->layout->hosts < call->ranks ? RH_IF_SHARED_HOSTS : 0U);
+           (call->layout->hosts < call->ranks ? RH_IF_SHARED_HOSTS : 0U) |
+           (call->in_place ? RH_IF_IN_PLACE : 0U);
 }
 
 static bool fits(const rh_rule *rule, const rh_call *call) {
@@ -36,6 +38,8 @@ static bool fits(const rh_rule *rule, const rh_call *call) {
 }
 
 const rh_algorithm *rh_rules_choose(const rh_rules *rules, const rh_call *call) {
+    if (call->split > 0)
+        return rh_moves_blocks_across(call->collective) ? &rh_inter_direct : &rh_inter_leaders;
     for (const rh_rule *rule = rules->rows; rule < rules->rows + rules->count; rule++) {
         if (fits(rule, call))
             return rule->algorithm;

@@ -9,6 +9,7 @@ typedef enum {
     RH_IF_EQUAL_BLOCKS = 1 << 1,
     RH_IF_FEW_ELEMENTS = 1 << 2, /* fewer than the ranks, rounded down to a power of two */
     RH_IF_SHARED_HOSTS = 1 << 3,
+    RH_IF_IN_PLACE = 1 << 4,
 } rh_condition;
 
 /* A row fits if its algorithm can run the call and every bound that is not 0 holds. The size is that of the

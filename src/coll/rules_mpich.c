@@ -29,6 +29,7 @@ static const rh_rule ROWS[] = {
     {&rh_allgather_bruck, .bytes_below = 81920},
     {.algorithm = &rh_allgather_ring},
 
+    {&rh_alltoall_pairwise, .conditions = RH_IF_IN_PLACE},
     {&rh_alltoall_scattered, .ranks_below = 8, .bytes_below = 32768 + 1},
     {&rh_alltoall_bruck, .bytes_below = 2048 + 1, .conditions = RH_IF_NONBLOCKING},
     {&rh_alltoall_bruck, .bytes_below = 256 + 1},
@@ -43,6 +44,8 @@ static const rh_rule ROWS[] = {
 
     {&rh_scan_two_level, .conditions = RH_IF_SHARED_HOSTS},
     {.algorithm = &rh_scan_recursive_doubling},
+
+    {.algorithm = &rh_neighbor_flat},
 };
 
 const rh_rules rh_rules_mpich = {"mpich", ROWS, G_N_ELEMENTS(ROWS), .skips_empty_messages = true};

@@ -20,6 +20,7 @@ static const rh_rule ROWS[] = {
     {.algorithm = &rh_scatter_flat},
     {.algorithm = &rh_allgather_flat},
     {.algorithm = &rh_scan_flat},
+    {.algorithm = &rh_neighbor_flat},
 
     {&rh_reduce_scatter_reduce_then_scatter, .conditions = RH_IF_EQUAL_BLOCKS},
     {&rh_reduce_scatter_recursive_doubling, .elements_below = 524288 + 1},

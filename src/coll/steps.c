@@ -16,7 +16,7 @@ static rh_step *add(rh_steps *steps, rh_step_kind kind, int peer, rh_range to, r
     if (steps->view != NULL) {
         step->to = through_view(steps->view, to);
         step->from = through_view(steps->view, from);
-        step->peer = steps->view->members != NULL ? steps->view->members[peer] : peer;
+        step->peer = steps->view->members != NULL ? steps->view->members[peer] : steps->view->first + peer;
     }
     return step;
 }

@@ -46,7 +46,8 @@ typedef struct {
 
 /* Lets one algorithm run another among some of its ranks, on parts of its buffers. */
 typedef struct {
-    const int *members; /* the outer rank of each inner one; NULL when they are the same */
+    const int *members; /* the outer rank of each inner one; NULL when they run from `first` */
+    int first;
     rh_range buffers[RH_BUFFER_COUNT];
 } rh_view;
 

@@ -9,29 +9,29 @@ typedef struct {
     rh_call call;
     int rank;
     const int *members;
-} rh_group;
+} rh_subgroup;
 
-static inline rh_group rh_group_of(const rh_call *call, int ranks, int rank, const int *members) {
-    rh_group group = {*call, rank, members};
+static inline rh_subgroup rh_subgroup_of(const rh_call *call, int ranks, int rank, const int *members) {
+    rh_subgroup group = {*call, rank, members};
     group.call.ranks = ranks;
     group.call.root = 0;
     return group;
 }
 
-static inline rh_group rh_host_group(const rh_call *call, int rank) {
+static inline rh_subgroup rh_host_group(const rh_call *call, int rank) {
     const rh_layout *layout = call->layout;
     int host = layout->host_of[rank];
-    return rh_group_of(call, rh_layout_ranks_on(layout, host), layout->position_of[rank],
-                       rh_layout_members_of(layout, host));
+    return rh_subgroup_of(call, rh_layout_ranks_on(layout, host), layout->position_of[rank],
+                          rh_layout_members_of(layout, host));
 }
 
-static inline rh_group rh_leader_group(const rh_call *call, int rank) {
-    return rh_group_of(call, call->layout->hosts, call->layout->host_of[rank], call->layout->leaders);
+static inline rh_subgroup rh_leader_group(const rh_call *call, int rank) {
+    return rh_subgroup_of(call, call->layout->hosts, call->layout->host_of[rank], call->layout->leaders);
 }
 
 /* One phase of a two-level algorithm. If `*round` falls within it, runs that round where `takes_part`, and
  * returns true; otherwise makes `*round` count from the next phase. */
-static inline bool rh_run_phase(const rh_algorithm *algorithm, const rh_group *group, bool takes_part,
+static inline bool rh_run_phase(const rh_algorithm *algorithm, const rh_subgroup *group, bool takes_part,
                                 rh_view view, int *round, rh_steps *steps) {
     int rounds = algorithm->rounds(&group->call, group->rank);
     if (*round >= rounds) {

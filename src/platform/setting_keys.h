@@ -11,6 +11,7 @@ typedef enum {
     RH_SETTING_POSITIVE,
     RH_SETTING_SECONDS,
     RH_SETTING_BANDWIDTH,
+    RH_SETTING_SPEED,
     RH_SETTING_COSTS,
     RH_SETTING_FACTORS, /* by size, for the SMPI and IB models */
     RH_SETTING_FACTOR,  /* one for all sizes, for the other models */

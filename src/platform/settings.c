@@ -169,8 +169,9 @@ static bool parse_scalar(const rh_setting *setting, rh_setting_kind kind, double
     case RH_SETTING_SECONDS:
         return rh_parse_quantity(setting->value, RH_SECONDS, setting->key, setting->place, value, error);
     case RH_SETTING_BANDWIDTH:
-        return rh_parse_platform_quantity(setting->value, RH_BANDWIDTH, setting->key, setting->place, value,
-                                          error);
+    case RH_SETTING_SPEED:
+        return rh_parse_platform_quantity(setting->value, kind == RH_SETTING_SPEED ? RH_SPEED : RH_BANDWIDTH,
+                                          setting->key, setting->place, value, error);
     case RH_SETTING_BYTES:
         if (!rh_parse_count(setting->value, 0, INT64_C(1) << 53, setting->key, setting->place, &count, error))
             return false;
@@ -314,6 +315,12 @@ static bool check_thresholds(const rh_settings *settings, GError **error) {
                      settings->eager_below, settings->detached_below);
 }
 
+/* SMPI's default of 100 us is there to end spins quickly. A program may give up on millions of polls, and at
+ * that price they would be most of its time, so they cost what a real one does unless the user says. */
+static double failed_poll_seconds(const rh_settings *settings, const char *key, double given) {
+    return find_given(settings, key) != NULL ? given : 1e-7;
+}
+
 bool rh_settings_resolve(rh_settings *settings, rh_notes *notes, GError **error) {
     drop_if_smpirun_overrides(settings, "network/model", "SMPI", notes);
     drop_if_smpirun_overrides(settings, "surf/precision", "1e-9", notes);
@@ -327,6 +334,8 @@ bool rh_settings_resolve(rh_settings *settings, rh_notes *notes, GError **error)
         if (!resolve_one(settings, settings->given->pdata[i], model, notes, error))
             return false;
     }
+    settings->failed_test_seconds = failed_poll_seconds(settings, "smpi/test", settings->test_seconds);
+    settings->failed_probe_seconds = failed_poll_seconds(settings, "smpi/iprobe", settings->probe_seconds);
     g_ptr_array_add(settings->engine_options, NULL);
     return check_thresholds(settings, error);
 }

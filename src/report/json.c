@@ -9,10 +9,11 @@ static json_t *text_value(const char *text) {
 }
 
 static json_t *mean_times(const rh_report *report) {
-    return json_pack("{sf sf sf sf}", "computing", rh_report_mean_time(report, RH_COMPUTING), "sleeping",
+    return json_pack("{sf sf sf sf sf}", "computing", rh_report_mean_time(report, RH_COMPUTING), "sleeping",
                      rh_report_mean_time(report, RH_SLEEPING), "p2p",
                      rh_report_mean_time(report, RH_IN_MESSAGES), "collectives",
-                     rh_report_mean_time(report, RH_IN_COLLECTIVES));
+                     rh_report_mean_time(report, RH_IN_COLLECTIVES), "rma",
+                     rh_report_mean_time(report, RH_IN_ONE_SIDED));
 }
 
 static json_t *algorithms(const rh_result *result) {
@@ -24,6 +25,26 @@ static json_t *algorithms(const rh_result *result) {
                                         "algorithm", use->algorithm->name, "calls", (json_int_t)use->calls));
     }
     return list;
+}
+
+static json_t *regions(const rh_report *report) {
+    const rh_source *source = report->scenario->source;
+    json_t *list = json_array();
+    for (guint i = 0; i < source->definitions.regions->len; i++) {
+        const rh_region_times *times = &report->result->regions[i];
+        if (times->visits > 0)
+            json_array_append_new(list, json_pack("{so sI sf}", "name",
+                                                  text_value(source->definitions.regions->pdata[i]), "visits",
+                                                  (json_int_t)times->visits, "mean_time",
+                                                  times->seconds / source->ranks));
+    }
+    return list;
+}
+
+static json_t *held_outcomes(const rh_outcomes *held) {
+    return json_pack("{sI sI sI sI}", "wildcards", (json_int_t)held->wildcards, "choices",
+                     (json_int_t)held->choices, "spins", (json_int_t)held->spins, "cancellations",
+                     (json_int_t)held->cancellations);
 }
 
 static json_t *notes(const rh_notes *all) {
@@ -38,17 +59,24 @@ static json_t *notes(const rh_notes *all) {
 char *rh_report_json(const rh_report *report) {
     const rh_result *result = report->result;
     const rh_scenario *scenario = report->scenario;
+    const rh_origin *origin = &scenario->source->origin;
     const struct {
         const char *name;
         json_t *value;
     } fields[] = {
         {"simulated_time", json_real(result->simulated_time)},
+        {"measured_time", origin->seconds > 0 ? json_real(origin->seconds) : json_null()},
+        {"incomplete", json_boolean(origin->is_incomplete)},
         {"ranks", json_integer(scenario->source->ranks)},
         {"messages", json_integer((json_int_t)result->traffic.messages)},
         {"bytes", json_integer((json_int_t)result->traffic.bytes)},
         {"p2p_messages", json_integer((json_int_t)result->point_to_point.messages)},
         {"p2p_bytes", json_integer((json_int_t)result->point_to_point.bytes)},
+        {"rma_operations", json_integer((json_int_t)result->rma_operations)},
+        {"rma_bytes", json_integer((json_int_t)result->rma_bytes)},
         {"mean_time", mean_times(report)},
+        {"regions", regions(report)},
+        {"held_outcomes", held_outcomes(&result->held)},
         {"trace", text_value(report->trace)},
         {"platform", text_value(report->platform->description)},
         {"hosts_used", json_integer(scenario->placement->hosts_used)},

@@ -2,7 +2,8 @@
 #include "report/report.h"
 
 enum {
-    SLOWEST_LISTED = 3
+    SLOWEST_LISTED = 3,
+    REGIONS_LISTED = 8,
 };
 
 static const char *plural(uint64_t count) {
@@ -10,7 +11,7 @@ static const char *plural(uint64_t count) {
 }
 
 static void G_GNUC_PRINTF(3, 4) add_row(GString *text, const char *label, const char *format, ...) {
-    g_string_append_printf(text, "  %-15s", label);
+    g_string_append_printf(text, "  %-14s ", label);
     va_list arguments;
     va_start(arguments, format);
     g_string_append_vprintf(text, format, arguments);
@@ -52,10 +53,9 @@ static void add_share(GString *text, const char *label, double seconds, double w
 
 static void add_time_split(GString *text, const rh_report *report) {
     static const char *const labels[RH_ACTIVITY_COUNT] = {
-        [RH_COMPUTING] = "Computing",
-        [RH_SLEEPING] = "Sleeping",
-        [RH_IN_MESSAGES] = "Waiting, p2p",
-        [RH_IN_COLLECTIVES] = "Waiting, coll.",
+        [RH_COMPUTING] = "Computing",       [RH_SLEEPING] = "Sleeping",
+        [RH_IN_MESSAGES] = "Waiting, p2p",  [RH_IN_COLLECTIVES] = "Waiting, coll.",
+        [RH_IN_ONE_SIDED] = "Waiting, RMA",
     };
     double whole = report->result->simulated_time;
     double idle = whole;
@@ -82,7 +82,9 @@ static void add_rank(GString *text, const rh_report *report, int rank) {
     g_autofree char *label = g_strdup_printf("rank %d", rank);
     add_row(text, label, "%10s  %10s  %10s  %s", rh_format_seconds(times->end).text,
             rh_format_seconds(times->spent[RH_COMPUTING]).text,
-            rh_format_seconds(times->spent[RH_IN_MESSAGES] + times->spent[RH_IN_COLLECTIVES]).text,
+            rh_format_seconds(times->spent[RH_IN_MESSAGES] + times->spent[RH_IN_COLLECTIVES] +
+                              times->spent[RH_IN_ONE_SIDED])
+                .text,
             hosts[report->scenario->placement->host_of_rank[rank]].name);
 }
 
@@ -113,18 +115,45 @@ static void add_slowest(GString *text, const rh_report *report) {
     }
 }
 
-static void add_traffic_row(GString *text, const char *label, uint64_t messages, uint64_t bytes) {
-    if (messages > 0)
-        add_row(text, label, "%s in %s message%s", rh_format_bytes(bytes).text,
-                rh_format_count(messages).text, plural(messages));
+static int by_falling_time(const void *a, const void *b) {
+    double first = (*(const rh_region_times *const *)a)->seconds;
+    double second = (*(const rh_region_times *const *)b)->seconds;
+    return (first < second) - (first > second);
+}
+
+static void add_regions(GString *text, const rh_report *report) {
+    const rh_source *source = report->scenario->source;
+    g_autoptr(GPtrArray) visited = g_ptr_array_new();
+    for (guint i = 0; i < source->definitions.regions->len; i++) {
+        if (report->result->regions[i].visits > 0)
+            g_ptr_array_add(visited, &report->result->regions[i]);
+    }
+    if (visited->len == 0)
+        return;
+    g_ptr_array_sort(visited, by_falling_time);
+    g_string_append(text, "\nRegions, for the average rank\n");
+    for (guint i = 0; i < MIN(visited->len, REGIONS_LISTED); i++) {
+        const rh_region_times *times = visited->pdata[i];
+        double seconds = times->seconds / source->ranks;
+        const char *name = source->definitions.regions->pdata[times - report->result->regions];
+        g_string_append_printf(text, "  %10s  %5.1f%%  %s\n", rh_format_seconds(seconds).text,
+                               100 * seconds / report->result->simulated_time, name);
+    }
+    if (visited->len > REGIONS_LISTED)
+        g_string_append_printf(text, "  ...and %u more, which --json lists\n", visited->len - REGIONS_LISTED);
+}
+
+static void add_traffic_row(GString *text, const char *label, rh_traffic traffic) {
+    if (traffic.messages > 0)
+        add_row(text, label, "%s in %s message%s", rh_format_bytes(traffic.bytes).text,
+                rh_format_count(traffic.messages).text, plural(traffic.messages));
 }
 
 static void add_traffic(GString *text, const rh_result *result) {
-    const rh_traffic *own = &result->point_to_point;
     g_string_append(text, result->traffic.messages > 0 ? "\nTraffic\n" : "\nTraffic: none\n");
-    add_traffic_row(text, "Point to point", own->messages, own->bytes);
-    add_traffic_row(text, "Collectives", result->traffic.messages - own->messages,
-                    result->traffic.bytes - own->bytes);
+    add_traffic_row(text, "Point to point", result->point_to_point);
+    add_traffic_row(text, "Collectives", result->collective);
+    add_traffic_row(text, "One-sided", result->one_sided);
 }
 
 static void add_algorithms(GString *text, const rh_report *report) {
@@ -148,11 +177,17 @@ char *rh_report_summary(const rh_report *report) {
     g_string_append_printf(text, "Predicted time: %s", rh_format_seconds(seconds).text);
     if (seconds > 0 && seconds < 1)
         g_string_append_printf(text, " (%.9f s)", seconds);
-    g_string_append(text, "\n\n");
+    const rh_origin *origin = &report->scenario->source->origin;
+    g_string_append(text, origin->is_incomplete ? ", for an incomplete trace\n" : "\n");
+    if (origin->seconds > 0)
+        g_string_append_printf(text, "Measured time:  %s, where it was recorded\n",
+                               rh_format_seconds(origin->seconds).text);
+    g_string_append_c(text, '\n');
     add_setup(text, report);
     if (seconds > 0) {
         add_time_split(text, report);
         add_slowest(text, report);
+        add_regions(text, report);
     }
     add_traffic(text, report->result);
     add_algorithms(text, report);

@@ -1,15 +1,19 @@
 #include "sim/collective.h"
 
-#include "sim/comm.h"
+#include "coll/between_groups.h"
 #include "sim/transfer.h"
 
 typedef struct {
     rh_task task;
     rh_rank *rank;
+    int member; /* the rank's number in the call */
+    const int32_t *world_ranks;
+    uint32_t context;
+    const char *name;
     rh_place place;
     rh_call call;
     rh_agreement agreement;
-    GArray *send_offsets, *recv_offsets;
+    GArray *send_offsets, *recv_offsets, *neighbors;
     char *buffers[RH_BUFFER_COUNT];
 
     int round, rounds;
@@ -39,13 +43,14 @@ static void do_local_step(const run *active, const rh_step *step) {
 
 static void post(run *active, const rh_step *step, rh_range range) {
     rh_sim *sim = active->rank->sim;
-    rh_side side = {.peer = step->peer, .tag = active->agreement.tag, .bytes = range.bytes};
+    rh_side side = {
+        .peer = active->world_ranks[step->peer], .tag = active->agreement.tag, .bytes = range.bytes};
     rh_transfer *transfer =
-        rh_transfer_new(active->rank, step->kind != RH_STEP_RECV, &side, rh_collective_context(sim->world.id),
+        rh_transfer_new(active->rank, step->kind != RH_STEP_RECV, &side, active->context,
                         step->kind == RH_STEP_BLOCKING_SEND ? &active->sending : &active->due);
     transfer->data = active->buffers[range.buffer] + range.offset;
     transfer->place = active->place;
-    transfer->collective = rh_collective_name(active->call.collective);
+    transfer->collective = active->name;
     if (step->due > active->round) {
         rh_request *deferred = rh_request_open(sim, &active->task, (uint64_t)step->due);
         transfer->tally = &deferred->tally;
@@ -80,7 +85,7 @@ static bool take_transfer_step(run *active, const rh_step *step) {
 
 static void begin_round(run *active) {
     active->steps.count = 0;
-    active->agreement.algorithm->round(&active->call, active->rank->number, active->round, &active->steps);
+    active->agreement.algorithm->round(&active->call, active->member, active->round, &active->steps);
     size_t step = 0;
     for (; step < active->steps.count && !rh_step_is_transfer(&active->steps.list[step]); step++)
         do_local_step(active, &active->steps.list[step]);
@@ -156,23 +161,76 @@ void rh_collective_run_free(void *finished) {
     rh_steps_clear(&freed->steps);
     g_clear_pointer(&freed->send_offsets, g_array_unref);
     g_clear_pointer(&freed->recv_offsets, g_array_unref);
+    g_clear_pointer(&freed->neighbors, g_array_unref);
     g_free(freed);
 }
 
-static rh_blocks blocks_of(const rh_side *side, rh_list sizes, int ranks, GArray **storage) {
-    if (sizes.count == 0)
-        return (rh_blocks){.each = side->bytes};
+static GArray *emptied(GArray **storage) {
     if (*storage == NULL)
-        *storage = g_array_new(FALSE, TRUE, sizeof(uint64_t));
-    uint64_t *offsets = &g_array_index(g_array_set_size(*storage, (guint)ranks + 1), uint64_t, 0);
-    for (int rank = 0; rank < ranks; rank++)
-        offsets[rank + 1] = offsets[rank] + sizes.values[rank];
+        *storage = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    return g_array_set_size(*storage, 0);
+}
+
+/* Equal sizes are one size, however the trace writes them, since the rules tell the two apart. */
+static rh_blocks blocks_of(const rh_side *side, rh_list sizes, GArray **storage) {
+    size_t equal = 1;
+    while (equal < sizes.count && sizes.values[equal] == sizes.values[0])
+        equal++;
+    if (equal >= sizes.count)
+        return (rh_blocks){.each = sizes.count > 0 ? sizes.values[0] : side->bytes};
+    uint64_t *offsets =
+        &g_array_index(g_array_set_size(emptied(storage), (guint)sizes.count + 1), uint64_t, 0);
+    offsets[0] = 0;
+    for (size_t i = 0; i < sizes.count; i++)
+        offsets[i + 1] = offsets[i] + sizes.values[i];
     return (rh_blocks){.offsets = offsets};
+}
+
+static void keep_neighbors(run *active, const rh_action *action) {
+    rh_list destinations = rh_action_list(action, RH_DESTINATIONS);
+    rh_list sources = rh_action_list(action, RH_SOURCES);
+    if (destinations.count + sources.count == 0)
+        return;
+    GArray *kept = emptied(&active->neighbors);
+    g_array_append_vals(kept, destinations.values, (guint)destinations.count);
+    g_array_append_vals(kept, sources.values, (guint)sources.count);
+    active->call.destinations = (rh_list){&g_array_index(kept, uint64_t, 0), destinations.count};
+    active->call.sources = (rh_list){active->call.destinations.values + destinations.count, sources.count};
+}
+
+static void span_two_groups(rh_call *call, int member) {
+    if (call->collective == RH_GATHER || call->collective == RH_SCATTER)
+        call->send = call->recv;
+    if (call->root == RH_ROOT)
+        call->root = member;
+    else if (call->root == RH_PROC_NULL)
+        call->root = RH_NO_ROOT;
+    else if (rh_collective_has_root(call->collective))
+        call->root += rh_other_group(call, member).first;
+}
+
+static void shape_call(run *active, const rh_comm *comm, const rh_action *action, bool is_nonblocking) {
+    active->call = (rh_call){
+        .collective = action->collective,
+        .ranks = comm->size,
+        .root = action->root,
+        .send = blocks_of(&action->send, rh_action_list(action, RH_SEND_SIZES), &active->send_offsets),
+        .recv = blocks_of(&action->recv, rh_action_list(action, RH_RECV_SIZES), &active->recv_offsets),
+        .element_bytes = MAX(1, action->element_bytes),
+        .commutative = !rh_action_is(action, RH_NONCOMMUTATIVE),
+        .nonblocking = is_nonblocking,
+        .layout = comm->layout,
+        .in_place = rh_action_is(action, RH_IN_PLACE),
+        .split = comm->split,
+    };
+    keep_neighbors(active, action);
+    if (comm->split > 0)
+        span_two_groups(&active->call, active->member);
 }
 
 static bool take_buffers(run *active) {
     const rh_algorithm *algorithm = active->agreement.algorithm;
-    int rank = active->rank->number;
+    int rank = active->member;
     const uint64_t bytes[RH_BUFFER_COUNT] = {
         [RH_INPUT] = rh_call_input_bytes(&active->call, rank),
         [RH_OUTPUT] = rh_call_output_bytes(&active->call, rank),
@@ -183,27 +241,18 @@ static bool take_buffers(run *active) {
     return active->rank->sim->error == NULL;
 }
 
-void rh_collective_start(rh_rank *rank, rh_request *request) {
+static void start(rh_rank *rank, rh_comm *comm, const rh_seat *seat, const char *name,
+                  const rh_action *action, rh_request *request) {
     rh_sim *sim = rank->sim;
-    rh_comm *comm = &sim->world;
-    const rh_action *action = &rank->action;
     run *active = take_run(sim);
     active->rank = rank;
-    active->place = action->place;
-    active->call = (rh_call){
-        .collective = action->collective,
-        .ranks = comm->size,
-        .root = action->root,
-        .send = blocks_of(&action->send, rh_action_list(action, RH_SEND_SIZES), comm->size,
-                          &active->send_offsets),
-        .recv = blocks_of(&action->recv, rh_action_list(action, RH_RECV_SIZES), comm->size,
-                          &active->recv_offsets),
-        .element_bytes = MAX(1, action->element_bytes),
-        .commutative = true,
-        .nonblocking = request != NULL,
-        .layout = &comm->layout,
-    };
-    if (!rh_comm_enter(comm, rank, &active->call, &active->agreement))
+    active->member = seat->first + seat->rank;
+    active->world_ranks = comm->group != NULL ? comm->group->members : seat->peers;
+    active->context = comm->context;
+    active->name = name;
+    active->place = rank->action.place;
+    shape_call(active, comm, action, request != NULL);
+    if (!rh_comm_enter(comm, rank, active->member, name, &active->call, &active->agreement))
         return;
     active->call.element_bytes = active->agreement.element_bytes;
     if (!take_buffers(active))
@@ -221,11 +270,25 @@ void rh_collective_start(rh_rank *rank, rh_request *request) {
         request->tally.pending = 1;
         request->reporter = &active->completion;
         request->collective = &active->task;
-        request->is_collective = true;
+        request->activity = RH_IN_COLLECTIVES;
     }
     active->round = 0;
-    active->rounds = active->agreement.algorithm->rounds(&active->call, rank->number);
+    active->rounds = active->agreement.algorithm->rounds(&active->call, active->member);
     if (active->rounds > 0)
         begin_round(active);
     rh_task_wake(&active->task);
+}
+
+void rh_collective_start(rh_rank *rank, rh_request *request) {
+    const rh_action *action = &rank->action;
+    rh_seat seat = rh_rank_seat(rank, action->comm);
+    start(rank, rh_comm_of(rank->sim, action->comm), &seat, rh_collective_name(action->collective), action,
+          request);
+}
+
+void rh_collective_start_for(rh_rank *rank, rh_comm *comm, const rh_seat *seat, const char *name,
+                             rh_collective collective, rh_request *request) {
+    uint32_t bytes = collective == RH_BARRIER ? 0 : 8;
+    start(rank, comm, seat, name,
+          &(rh_action){.collective = collective, .recv.bytes = bytes, .element_bytes = bytes}, request);
 }

@@ -1,12 +1,13 @@
 #include "sim/comm.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* What every member's call must have in common. */
 typedef struct {
-    rh_collective collective;
-    bool nonblocking;
-    int root;
+    const char *name;
+    bool nonblocking, has_bytes;
+    int root; /* RH_NO_ROOT if it has none, or this rank does not know it */
     uint64_t bytes, sizes_hash;
 } signature;
 
@@ -17,22 +18,74 @@ typedef struct {
     rh_place first_place;
 } open_call;
 
-void rh_comm_init(rh_comm *comm, uint32_t id, const rh_placement *placement, int host_count) {
+void rh_layout_destroy(void *layout) {
+    rh_layout_clear(layout);
+    g_free(layout);
+}
+
+const rh_layout *rh_layout_of(rh_sim *sim, const rh_group *group) {
+    rh_layout *layout = g_hash_table_lookup(sim->layouts, group);
+    if (layout != NULL)
+        return layout;
+    int size = group != NULL ? group->size : 1;
+    g_autofree int *hosts = g_new0(int, (size_t)size);
+    for (int i = 0; group != NULL && i < size; i++)
+        hosts[i] = sim->scenario.placement->host_of_rank[group->members[i]];
+    layout = g_new(rh_layout, 1);
+    rh_layout_init(layout, size, hosts, sim->host_count);
+    g_hash_table_insert(sim->layouts, (void *)group, layout);
+    return layout;
+}
+
+rh_comm *rh_comm_new(rh_sim *sim, uint32_t id) {
+    const rh_comm_definition *defined = rh_comm_defined(rh_sim_definitions(sim), id);
+    int size = defined->group != NULL ? defined->group->size : 1;
+    rh_comm *comm = g_new(rh_comm, 1);
     *comm = (rh_comm){
-        .id = id, .size = placement->ranks, .open_calls = g_array_new(FALSE, FALSE, sizeof(open_call))};
-    rh_layout_init(&comm->layout, placement->ranks, placement->host_of_rank, host_count);
+        .name = id != RH_COMM_WORLD ? defined->name : NULL,
+        .context = rh_collective_context(id),
+        .group = defined->group,
+        .size = size,
+        .split = defined->split,
+        .layout = rh_layout_of(sim, defined->group),
+        .calls_entered = g_new0(uint64_t, (size_t)size),
+        .open_calls = g_array_new(FALSE, FALSE, sizeof(open_call)),
+    };
+    return comm;
 }
 
-void rh_comm_clear(rh_comm *comm) {
-    rh_layout_clear(&comm->layout);
-    g_array_unref(comm->open_calls);
+void rh_comm_destroy(void *comm) {
+    if (comm == NULL)
+        return;
+    g_free(((rh_comm *)comm)->calls_entered);
+    g_array_unref(((rh_comm *)comm)->open_calls);
+    g_free(comm);
 }
 
-static signature signature_of(const rh_call *call) {
-    signature shape = {call->collective, call->nonblocking, call->root, 0, 0};
-    if (rh_collective_has_private_sizes(call->collective))
+rh_comm *rh_comm_of(rh_sim *sim, uint32_t id) {
+    if (sim->comms->pdata[id] == NULL)
+        sim->comms->pdata[id] = rh_comm_new(sim, id);
+    return sim->comms->pdata[id];
+}
+
+void rh_comm_release(rh_sim *sim, uint32_t id) {
+    rh_comm *comm = rh_comm_of(sim, id);
+    if (++comm->frees >= comm->size && comm->first_open == comm->open_calls->len)
+        g_clear_pointer(&sim->comms->pdata[id], rh_comm_destroy);
+}
+
+static signature signature_of(const rh_call *call, const char *name) {
+    rh_collective collective = call->collective;
+    signature shape = {
+        .name = name,
+        .nonblocking = call->nonblocking,
+        .has_bytes = collective != RH_BARRIER && name == rh_collective_name(collective) && call->split == 0 &&
+                     !rh_collective_has_private_sizes(collective),
+        .root = rh_collective_has_root(collective) ? call->root : RH_NO_ROOT,
+    };
+    if (!shape.has_bytes)
         return shape;
-    bool by_total = call->collective == RH_ALLGATHERV || call->collective == RH_REDUCE_SCATTER;
+    bool by_total = collective == RH_ALLGATHERV || collective == RH_REDUCE_SCATTER;
     shape.bytes = by_total ? rh_call_total(call) : rh_call_bytes(call);
     for (int rank = 1; call->recv.offsets != NULL && rank <= call->ranks; rank++)
         shape.sizes_hash = (shape.sizes_hash + call->recv.offsets[rank] + 1) * UINT64_C(0x9E3779B97F4A7C15);
@@ -40,31 +93,33 @@ static signature signature_of(const rh_call *call) {
 }
 
 static bool agree(const signature *a, const signature *b) {
-    return a->collective == b->collective && a->nonblocking == b->nonblocking && a->root == b->root &&
-           a->bytes == b->bytes && a->sizes_hash == b->sizes_hash;
+    return (a->name == b->name || strcmp(a->name, b->name) == 0) && a->nonblocking == b->nonblocking &&
+           (a->root == b->root || a->root == RH_NO_ROOT || b->root == RH_NO_ROOT) && a->bytes == b->bytes &&
+           a->sizes_hash == b->sizes_hash;
 }
 
 static void describe(GString *text, const signature *shape) {
-    g_string_append_printf(text, "%s%s", shape->nonblocking ? "i" : "",
-                           rh_collective_name(shape->collective));
-    if (shape->collective != RH_BARRIER && !rh_collective_has_private_sizes(shape->collective))
+    g_string_append_printf(text, "%s%s", shape->nonblocking ? "i" : "", shape->name);
+    if (shape->has_bytes)
         g_string_append_printf(text, " of %" PRIu64 " bytes", shape->bytes);
-    if (rh_collective_has_root(shape->collective))
+    if (shape->root != RH_NO_ROOT)
         g_string_append_printf(text, " with root %d", shape->root);
 }
 
-static GString *open_mismatch(rh_place place, int rank, uint64_t number, const signature *shape) {
+static GString *open_mismatch(const rh_comm *comm, rh_place place, int rank, uint64_t number,
+                              const signature *shape) {
     GString *text = g_string_new(NULL);
     rh_place_append(text, place);
-    g_string_append_printf(text, "mismatched collectives: rank %d's collective number %" PRIu64 " is ", rank,
-                           number + 1);
+    g_string_append(text, "mismatched collectives");
+    if (comm->name != NULL)
+        g_string_append_printf(text, " on %s %s", comm->is_window ? "window" : "communicator", comm->name);
+    g_string_append_printf(text, ": rank %d's collective number %" PRIu64 " is ", rank, number + 1);
     describe(text, shape);
     return text;
 }
 
 static char *close_mismatch(GString *text, const rh_sim *sim, rh_place other) {
-    if (other.file != NULL)
-        g_string_append_printf(text, " (%s:%" PRIu64 ")", other.file, other.line);
+    rh_place_append_aside(text, other);
     if (sim->scenario.source->origin.lacks_communicators)
         g_string_append(
             text, ". If the program used sub-communicators, this trace cannot be replayed: TI traces do "
@@ -72,8 +127,9 @@ static char *close_mismatch(GString *text, const rh_sim *sim, rh_place other) {
     return g_string_free(text, FALSE);
 }
 
-static bool report_mismatch(rh_rank *rank, const signature *mine, const open_call *theirs) {
-    GString *text = open_mismatch(rank->action.place, rank->number, rank->collectives_entered, mine);
+static bool report_mismatch(const rh_comm *comm, rh_rank *rank, int member, const signature *mine,
+                            const open_call *theirs) {
+    GString *text = open_mismatch(comm, rank->action.place, rank->number, comm->calls_entered[member], mine);
     g_string_append_printf(text, ", but rank %d's is ", theirs->first_rank);
     describe(text, &theirs->shape);
     if (mine->bytes == theirs->shape.bytes && mine->sizes_hash != theirs->shape.sizes_hash)
@@ -111,8 +167,8 @@ static const rh_algorithm *choose(rh_sim *sim, const rh_call *call) {
     return chosen;
 }
 
-static guint index_of_next_call(const rh_comm *comm, const rh_rank *rank) {
-    return comm->first_open + (guint)(rank->collectives_entered - comm->calls_closed);
+static guint index_of_next_call(const rh_comm *comm, int member) {
+    return comm->first_open + (guint)(comm->calls_entered[member] - comm->calls_closed);
 }
 
 static void close_oldest(rh_comm *comm) {
@@ -123,14 +179,15 @@ static void close_oldest(rh_comm *comm) {
     }
 }
 
-bool rh_comm_enter(rh_comm *comm, rh_rank *rank, const rh_call *call, rh_agreement *agreement) {
-    signature shape = signature_of(call);
-    guint index = index_of_next_call(comm, rank);
+bool rh_comm_enter(rh_comm *comm, rh_rank *rank, int member, const char *name, const rh_call *call,
+                   rh_agreement *agreement) {
+    signature shape = signature_of(call, name);
+    guint index = index_of_next_call(comm, member);
     if (index == comm->open_calls->len) {
         open_call opened = {
             .shape = shape,
             .agreement = {choose(rank->sim, call), call->element_bytes,
-                          (int32_t)(rank->collectives_entered & INT32_MAX)},
+                          (int32_t)(comm->calls_entered[member] & INT32_MAX)},
             .first_rank = rank->number,
             .first_place = rank->action.place,
         };
@@ -138,24 +195,26 @@ bool rh_comm_enter(rh_comm *comm, rh_rank *rank, const rh_call *call, rh_agreeme
     }
     open_call *current = &g_array_index(comm->open_calls, open_call, index);
     if (!agree(&shape, &current->shape))
-        return report_mismatch(rank, &shape, current);
+        return report_mismatch(comm, rank, member, &shape, current);
+    current->shape.root = MAX(current->shape.root, shape.root);
     *agreement = current->agreement;
-    rank->collectives_entered++;
+    comm->calls_entered[member]++;
     if (++current->entered == comm->size)
         close_oldest(comm);
     return true;
 }
 
 char *rh_comm_describe_missed_call(const rh_comm *comm, const rh_sim *sim) {
-    for (const rh_rank *rank = sim->ranks; rank < sim->ranks + comm->size; rank++) {
-        guint index = index_of_next_call(comm, rank);
+    for (int member = 0; comm->group != NULL && member < comm->size; member++) {
+        const rh_rank *rank = &sim->ranks[comm->group->members[member]];
+        guint index = index_of_next_call(comm, member);
         if (!rank->has_ended || index == comm->open_calls->len)
             continue;
         const open_call *missed = &g_array_index(comm->open_calls, open_call, index);
-        GString *text =
-            open_mismatch(missed->first_place, missed->first_rank, rank->collectives_entered, &missed->shape);
+        GString *text = open_mismatch(comm, missed->first_place, missed->first_rank,
+                                      comm->calls_entered[member], &missed->shape);
         g_string_append_printf(text, ", but rank %d ends after %" PRIu64, rank->number,
-                               rank->collectives_entered);
+                               comm->calls_entered[member]);
         return close_mismatch(text, sim, rank->action.place);
     }
     return NULL;

@@ -1,7 +1,7 @@
 /* What is left when nothing more can happen: stuck ranks, calls that others never made, unreceived messages.
  */
-#include "sim/comm.h"
 #include "sim/transfer.h"
+#include "sim/window.h"
 
 #include <inttypes.h>
 
@@ -55,8 +55,17 @@ static void describe_transfer(GString *text, const rh_rank *rank, const rh_trans
         g_string_append_printf(text, " in %s", transfer->collective);
     else
         describe_tag(text, transfer->posting.envelope.tag);
+    if (transfer->collective == NULL &&
+        transfer->posting.envelope.context != rh_message_context(RH_COMM_WORLD))
+        g_string_append_printf(
+            text, " on communicator %s",
+            rh_comm_defined(rh_sim_definitions(rank->sim), transfer->posting.envelope.context / 2)->name);
     if (transfer->place.line != rank->action.place.line)
         g_string_append_printf(text, ", posted on line %" PRIu64, transfer->place.line);
+}
+
+static bool waits_on_window(const rh_rank *rank) {
+    return rank->is_parked && !rank->is_probing;
 }
 
 static void describe_rank(GString *text, const rh_rank *rank, GSList *blockers) {
@@ -68,6 +77,8 @@ static void describe_rank(GString *text, const rh_rank *rank, GSList *blockers) 
         describe_peer(text, rank->sim, rank->action.recv.peer);
         describe_tag(text, rank->action.recv.tag);
     }
+    if (waits_on_window(rank))
+        rh_window_describe_wait(rank, text);
     for (int listed = 0; blockers != NULL && listed < MOST_TRANSFERS_LISTED; blockers = blockers->next) {
         g_string_append(text, listed++ > 0 ? "; and " : "");
         describe_transfer(text, rank, blockers->data);
@@ -89,6 +100,8 @@ static void describe_cycle(GString *text, const int *members, int count) {
 static int next_awaited(const rh_rank *rank, GSList **unexplored, bool is_first_visit) {
     if (rank->is_probing)
         return is_first_visit ? MAX(-1, rank->action.recv.peer) : -1;
+    if (waits_on_window(rank))
+        return is_first_visit ? rh_window_describe_wait(rank, NULL) : -1;
     while (*unexplored != NULL) {
         int peer = peer_of((*unexplored)->data);
         *unexplored = (*unexplored)->next;
@@ -132,7 +145,7 @@ static bool find_cycle_from(GString *text, const rh_sim *sim, const search *stat
 }
 
 static void find_cycle(GString *text, const deadlock *stuck) {
-    size_t ranks = (size_t)stuck->sim->world.size;
+    size_t ranks = (size_t)stuck->sim->rank_count;
     search state = {g_memdup2(stuck->blockers, ranks * sizeof(GSList *)), g_new0(int, ranks),
                     g_new0(int, ranks)};
     int start = 0;
@@ -144,7 +157,7 @@ static void find_cycle(GString *text, const deadlock *stuck) {
 }
 
 static const rh_transfer *first_blocker(const deadlock *stuck, bool (*fits)(const rh_transfer *transfer)) {
-    for (int rank = 0; rank < stuck->sim->world.size; rank++) {
+    for (int rank = 0; rank < stuck->sim->rank_count; rank++) {
         for (GSList *link = stuck->blockers[rank]; link != NULL; link = link->next) {
             if (fits(link->data))
                 return link->data;
@@ -194,7 +207,7 @@ static void suggest_causes(GString *text, const deadlock *stuck) {
 }
 
 static void describe_deadlock(GString *text, const rh_sim *sim, const GPtrArray *leftovers) {
-    int ranks = sim->world.size;
+    int ranks = sim->rank_count;
     deadlock stuck = {sim, g_new0(GSList *, (size_t)ranks)};
     for (guint i = leftovers->len; i-- > 0;) {
         rh_transfer *transfer = rh_transfer_of(leftovers->pdata[i]);
@@ -219,7 +232,7 @@ static void describe_deadlock(GString *text, const rh_sim *sim, const GPtrArray 
     g_free(stuck.blockers);
 }
 
-/* Only detached sends can outlive their ranks. */
+/* Only sends that are detached, and what was freed, can outlive their ranks. */
 static void report_unreceived(rh_sim *sim, const rh_transfer *send) {
     if (send->collective != NULL)
         (void)rh_program_failed(&sim->error, send->place,
@@ -233,16 +246,47 @@ static void report_unreceived(rh_sim *sim, const rh_transfer *send) {
             peer_of(send), owner_of(send), send->posting.envelope.tag);
 }
 
+static char *describe_missed_call(const rh_sim *sim) {
+    char *text = NULL;
+    for (guint id = 0; id < sim->comms->len && text == NULL; id++)
+        text =
+            sim->comms->pdata[id] != NULL ? rh_comm_describe_missed_call(sim->comms->pdata[id], sim) : NULL;
+    return text != NULL ? text : rh_windows_describe_missed_call(sim);
+}
+
+/* The partners of its last calls were never recorded. */
+static void end_incomplete_trace(rh_sim *sim) {
+    int stuck = sim->rank_count - sim->ended_ranks;
+    if (stuck == 0)
+        return;
+    for (rh_rank *rank = sim->ranks; rank < sim->ranks + sim->rank_count; rank++) {
+        if (rank->has_ended)
+            continue;
+        if (sim->rank_count - sim->ended_ranks == stuck)
+            rh_note(sim->scenario.notes, rank->action.place,
+                    "the replay ends with %d of %d ranks waiting for calls that the incomplete trace lacks; "
+                    "rank %d is one",
+                    stuck, sim->rank_count, rank->number);
+        rh_rank_end(rank);
+    }
+}
+
 void rh_sim_check_ending(rh_sim *sim) {
+    if (sim->scenario.source->origin.is_incomplete) {
+        end_incomplete_trace(sim);
+        return;
+    }
     g_autoptr(GPtrArray) leftovers = rh_matching_leftovers(&sim->matching);
-    g_autofree char *missed_call = rh_comm_describe_missed_call(&sim->world, sim);
+    g_autofree char *missed_call = describe_missed_call(sim);
     g_autoptr(GString) text = g_string_new(missed_call);
-    if (sim->ended_ranks < sim->world.size) {
+    if (sim->ended_ranks < sim->rank_count) {
         g_string_append(text, text->len > 0 ? "\n" : "");
         describe_deadlock(text, sim, leftovers);
     }
     if (text->len > 0)
         (void)rh_program_failed(&sim->error, RH_NOWHERE, "%s", text->str);
-    for (guint i = 0; i < leftovers->len && sim->error == NULL; i++)
-        report_unreceived(sim, rh_transfer_of(leftovers->pdata[i]));
+    for (guint i = 0; i < leftovers->len && sim->error == NULL; i++) {
+        if (rh_transfer_of(leftovers->pdata[i])->is_send)
+            report_unreceived(sim, rh_transfer_of(leftovers->pdata[i]));
+    }
 }

@@ -103,6 +103,14 @@ rh_posting *rh_match_receive(rh_matching *matching, rh_posting *receive) {
     return send;
 }
 
+void rh_matching_withdraw(rh_matching *matching, rh_posting *receive) {
+    if (has_wildcard(&receive->envelope))
+        g_queue_unlink(&matching->inboxes[receive->envelope.destination].wildcard_receives,
+                       &receive->in_order);
+    else
+        rh_keyed_remove(&matching->receives, &receive->keyed);
+}
+
 static void collect(rh_keyed *keyed, void *leftovers) {
     g_ptr_array_add(leftovers, posting_of(keyed));
 }

@@ -43,6 +43,9 @@ void rh_matching_clear(rh_matching *matching);
 rh_posting *rh_match_send(rh_matching *matching, rh_posting *send);
 rh_posting *rh_match_receive(rh_matching *matching, rh_posting *receive);
 
+/* Takes back a receive that is waiting. */
+void rh_matching_withdraw(rh_matching *matching, rh_posting *receive);
+
 /* The send that a receive with this envelope would take, or NULL. */
 rh_posting *rh_matching_probe(const rh_matching *matching, const rh_envelope *wanted);
 

@@ -16,7 +16,7 @@ static bool only_hopeless_polls_are_left(const rh_sim *sim) {
         (sim->flows != NULL && rh_flows_in_progress(sim->flows) > 0))
         return false;
     size_t polling = 0;
-    for (const rh_rank *rank = sim->ranks; rank < sim->ranks + sim->world.size; rank++) {
+    for (const rh_rank *rank = sim->ranks; rank < sim->ranks + sim->rank_count; rank++) {
         if (rank->is_probing && rh_probe_succeeds(rank))
             return false;
         polling += rank->is_probing && rank->task.state == RH_TASK_ASLEEP;
@@ -43,12 +43,16 @@ static void finish_current_poll(rh_rank *rank) {
     poll_for(rank, period > 0 ? period - fmod(elapsed, period) : 0);
 }
 
+static void stop_probing(rh_rank *rank) {
+    rank->sim->probing_ranks--;
+    rank->is_probing = false;
+}
+
 static void end_poll(rh_rank *rank) {
     rh_sim *sim = rank->sim;
     if (rh_probe_succeeds(rank)) {
         sim->failed_probes = 0;
-        sim->probing_ranks--;
-        rank->is_probing = false;
+        stop_probing(rank);
         return;
     }
     sim->failed_probes += sim->settings->polls_grow;
@@ -61,8 +65,13 @@ static void end_poll(rh_rank *rank) {
         poll_once(rank);
 }
 
+static void look(rh_rank *rank) {
+    if (!rh_rank_parks(rank, !rh_probe_succeeds(rank), look))
+        stop_probing(rank);
+}
+
 void rh_probe_start(rh_rank *rank) {
     rank->sim->probing_ranks++;
     rank->is_probing = true;
-    poll_once(rank);
+    (rank->action.kind == RH_ACTION_SMPI_PROBE ? poll_once : look)(rank);
 }

@@ -1,4 +1,4 @@
-/* A blocking probe polls, as SMPI's does, until a message that it accepts has been sent. */
+/* A blocking probe lasts until a message that it accepts has been sent. SMPI's kind polls for that. */
 #ifndef RH_SIM_PROBE_H
 #define RH_SIM_PROBE_H
 

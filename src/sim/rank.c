@@ -1,8 +1,10 @@
 /* A rank takes its actions one after another. An action that must wait leaves the rest of itself in `then`.
  */
 #include "sim/collective.h"
-#include "sim/probe.h"
-#include "sim/transfer.h"
+#include "sim/completion.h"
+#include "sim/point_to_point.h"
+#include "sim/regions.h"
+#include "sim/window.h"
 
 enum {
     ACTIONS_PER_REPORT = 1024
@@ -21,153 +23,93 @@ void rh_rank_compute(rh_rank *rank, double flops) {
         rh_engine_compute(sim->scenario.engine, rank->number, flops, done);
 }
 
-static rh_request *open_request(rh_rank *rank) {
-    if (rank->action.request == RH_BLOCKING)
-        return NULL;
-    rh_request *request = rh_request_open(rank->sim, &rank->task, rank->action.request);
-    request->is_listed = !rh_action_is(&rank->action, RH_OUTLIVES_WAIT_ALL);
-    if (request->is_listed)
-        g_queue_push_tail_link(&rank->requests, &request->in_order);
-    return request;
+static double recorded_speed(rh_sim *sim) {
+    if (sim->recorded_speed == 0)
+        sim->recorded_speed = sim->scenario.recorded_speed > 0    ? sim->scenario.recorded_speed
+                              : sim->settings->recorded_speed > 0 ? sim->settings->recorded_speed
+                                                                  : rh_sim_first_host(sim)->speed;
+    return sim->recorded_speed;
 }
 
-static void post(rh_rank *rank, bool is_send) {
+static void compute(rh_rank *rank) {
     const rh_action *action = &rank->action;
-    const rh_side *side = is_send ? &action->send : &action->recv;
-    rh_request *request = open_request(rank);
-    if (side->peer == RH_PROC_NULL)
-        return;
-    rh_transfer *transfer = rh_transfer_new(rank, is_send, side, rh_message_context(action->comm),
-                                            request != NULL ? &request->tally : &rank->tally);
-    transfer->place = action->place;
-    transfer->mode = action->mode;
-    if (request != NULL)
-        request->reporter = &transfer->tally;
-    rh_transfer_post(transfer);
+    double flops =
+        action->kind == RH_ACTION_COMPUTE ? action->amount : action->amount * recorded_speed(rank->sim);
+    rh_rank_compute(rank, rank->sim->settings->simulates_computation ? flops : 0);
 }
 
-static void post_send(rh_rank *rank) {
-    post(rank, true);
+static void go_to_sleep(rh_rank *rank) {
+    rh_task_sleep(&rank->task, rank->action.amount);
 }
 
-static void post_both(rh_rank *rank) {
-    post(rank, true);
-    post(rank, false);
+static void poll_in_vain(rh_rank *rank) {
+    rh_sim *sim = rank->sim;
+    double each = rank->action.kind == RH_ACTION_FAILED_TESTS ? sim->settings->failed_test_seconds
+                                                              : sim->settings->failed_probe_seconds;
+    double seconds = (double)rank->action.number * each;
+    rank->seconds_in_polls += seconds;
+    sim->most_seconds_in_polls = MAX(sim->most_seconds_in_polls, rank->seconds_in_polls);
+    rh_task_sleep(&rank->task, seconds);
 }
 
-static void pay_for_send(rh_rank *rank, bool is_blocking, void (*then)(rh_rank *rank)) {
-    const rh_action *action = &rank->action;
-    if (action->send.peer != RH_PROC_NULL)
-        rh_task_sleep(&rank->task, rh_send_overhead(rank, action->send.bytes, action->mode, is_blocking));
-    rank->then = then;
+static void enter_collective(rh_rank *rank) {
+    rh_collective_start(rank, rh_rank_open_request(rank));
 }
 
-static void send_and_receive(rh_rank *rank) {
-    const rh_action *action = &rank->action;
-    bool is_local_copy = action->send.peer == rank->number && action->recv.peer == rank->number &&
-                         action->send.bytes <= action->recv.bytes && !rh_probe_succeeds(rank);
-    if (is_local_copy)
-        rh_count_message(rank->sim, action->send.bytes, false, action->place);
-    else
-        pay_for_send(rank, false, post_both);
+static void create_comm(rh_rank *rank) {
+    rh_seat seat = rh_rank_seat(rank, rank->action.comm);
+    rh_collective_start_for(rank, rh_comm_of(rank->sim, rank->action.comm), &seat, "comm_create",
+                            RH_ALLREDUCE, rh_rank_open_request(rank));
 }
 
-static rh_request *named_request(rh_rank *rank) {
-    rh_request *request = rh_request_find(rank->sim, &rank->task, rank->action.request);
-    if (request == NULL && !rh_action_is(&rank->action, RH_MAY_BE_COMPLETE))
-        (void)rh_program_failed(&rank->sim->error, rank->action.place,
-                                "rank %d waits for nothing: the request is not open", rank->number);
-    return request;
+static void free_comm(rh_rank *rank) {
+    rh_comm_release(rank->sim, rank->action.comm);
 }
 
-static void wait_for(rh_rank *rank, rh_request *request) {
-    if (request == NULL)
-        return;
-    if (request->is_collective)
-        rank->activity = RH_IN_COLLECTIVES;
-    if (request->is_listed)
-        g_queue_unlink(&rank->requests, &request->in_order);
-    rh_request_hand_over(rank->sim, request, &rank->tally);
+static void perform(rh_rank *rank);
+
+static void start_persistent(rh_rank *rank) {
+    if (rh_rank_resolve_start(rank))
+        perform(rank);
 }
 
-static void wait_for_all(rh_rank *rank) {
-    while (rank->requests.head != NULL)
-        wait_for(rank, rank->requests.head->data);
-}
-
-static void reset_tests(rh_rank *rank) {
-    rank->sim->failed_tests = 0;
-}
-
-/* As in SMPI's replay, a tested request goes behind the others with its id. A completed one stays there until
- * one more wait or test has named it, since the recorded run may have needed that call. */
-static void end_test(rh_rank *rank) {
-    rh_request *request = named_request(rank);
-    rh_request_make_newest(rank->sim, request);
-    if (request->is_listed) {
-        g_queue_unlink(&rank->requests, &request->in_order);
-        g_queue_push_tail_link(&rank->requests, &request->in_order);
-    }
-    if (request->tally.pending > 0) {
-        rank->sim->failed_tests += rank->sim->settings->polls_grow;
-        return;
-    }
-    request->was_completed_by_test = true;
-    rank->tally.owed += request->tally.owed;
-    request->tally.owed = 0;
-    rank->then = reset_tests;
-}
-
-static void test(rh_rank *rank) {
-    rh_request *request = named_request(rank);
-    if (request == NULL || request->was_completed_by_test) {
-        wait_for(rank, request);
-        return;
-    }
-    rh_task_sleep(&rank->task, (rank->sim->failed_tests + 1) * rank->sim->settings->test_seconds);
-    rank->then = end_test;
-}
+static const struct {
+    void (*start)(rh_rank *rank);
+    rh_activity activity;
+} HANDLERS[RH_ACTION_WIN_CREATE + 1] = {
+    [RH_ACTION_COMPUTE] = {compute, RH_COMPUTING},
+    [RH_ACTION_COMPUTE_SECONDS] = {compute, RH_COMPUTING},
+    [RH_ACTION_SLEEP] = {go_to_sleep, RH_SLEEPING},
+    [RH_ACTION_ENTER] = {rh_region_enter, RH_COMPUTING},
+    [RH_ACTION_LEAVE] = {rh_region_leave, RH_COMPUTING},
+    [RH_ACTION_SEND] = {rh_point_to_point_start, RH_IN_MESSAGES},
+    [RH_ACTION_RECV] = {rh_point_to_point_start, RH_IN_MESSAGES},
+    [RH_ACTION_SENDRECV] = {rh_point_to_point_start, RH_IN_MESSAGES},
+    [RH_ACTION_PROBE] = {rh_point_to_point_start, RH_IN_MESSAGES},
+    [RH_ACTION_SMPI_PROBE] = {rh_point_to_point_start, RH_IN_MESSAGES},
+    [RH_ACTION_COLLECTIVE] = {enter_collective, RH_IN_COLLECTIVES},
+    [RH_ACTION_COMM_CREATE] = {create_comm, RH_IN_COLLECTIVES},
+    [RH_ACTION_COMM_FREE] = {free_comm, RH_IN_COLLECTIVES},
+    [RH_ACTION_START] = {start_persistent, RH_IN_MESSAGES},
+    [RH_ACTION_WAIT] = {rh_rank_wait, RH_IN_MESSAGES},
+    [RH_ACTION_WAIT_ALL] = {rh_rank_wait_all, RH_IN_MESSAGES},
+    [RH_ACTION_SMPI_TEST] = {rh_rank_test, RH_IN_MESSAGES},
+    [RH_ACTION_CANCEL] = {rh_rank_cancel, RH_IN_MESSAGES},
+    [RH_ACTION_REQUEST_FREE] = {rh_rank_free_request, RH_IN_MESSAGES},
+    [RH_ACTION_FAILED_TESTS] = {poll_in_vain, RH_IN_MESSAGES},
+    [RH_ACTION_FAILED_PROBES] = {poll_in_vain, RH_IN_MESSAGES},
+    [RH_ACTION_WIN_CREATE] = {rh_window_perform, RH_IN_ONE_SIDED}, /* for every action on a window */
+};
 
 static void perform(rh_rank *rank) {
     const rh_action *action = &rank->action;
-    rank->activity = RH_IN_MESSAGES;
-    switch (action->kind) {
-    case RH_ACTION_COMPUTE:
-        rank->activity = RH_COMPUTING;
-        rh_rank_compute(rank, rank->sim->settings->simulates_computation ? action->amount : 0);
-        break;
-    case RH_ACTION_SLEEP:
-        rank->activity = RH_SLEEPING;
-        rh_task_sleep(&rank->task, action->amount);
-        break;
-    case RH_ACTION_SEND:
-        pay_for_send(rank, action->request == RH_BLOCKING, post_send);
-        break;
-    case RH_ACTION_RECV:
-        post(rank, false);
-        break;
-    case RH_ACTION_SENDRECV:
-        send_and_receive(rank);
-        break;
-    case RH_ACTION_SMPI_PROBE:
-        rh_probe_start(rank);
-        break;
-    case RH_ACTION_WAIT:
-        wait_for(rank, named_request(rank));
-        break;
-    case RH_ACTION_WAIT_ALL:
-        wait_for_all(rank);
-        break;
-    case RH_ACTION_SMPI_TEST:
-        test(rank);
-        break;
-    case RH_ACTION_COLLECTIVE:
-        rank->activity = RH_IN_COLLECTIVES;
-        rh_collective_start(rank, open_request(rank));
-        break;
-    default:
-        (void)rh_refuse(&rank->sim->error, action->place, "this action cannot be replayed");
+    if (rh_action_is(action, RH_PERSISTENT)) {
+        rh_persistent_define(&rank->persistent, action);
+        return;
     }
+    rh_action_kind kind = rh_action_is_on_window(action) ? RH_ACTION_WIN_CREATE : action->kind;
+    rank->activity = HANDLERS[kind].activity;
+    HANDLERS[kind].start(rank);
 }
 
 static void account_for_time(rh_rank *rank) {
@@ -176,9 +118,10 @@ static void account_for_time(rh_rank *rank) {
     rank->activity_since = now;
 }
 
-static void end(rh_rank *rank) {
+void rh_rank_end(rh_rank *rank) {
     rh_sim *sim = rank->sim;
     account_for_time(rank);
+    rh_regions_leave_all(rank);
     rank->has_ended = true;
     sim->ended_ranks++;
     sim->result->simulated_time = sim->result->times[rank->number].end = sim->scheduler.agenda.now;
@@ -188,7 +131,7 @@ static void end_with_barrier(rh_rank *rank) {
     account_for_time(rank);
     rank->action =
         (rh_action){.kind = RH_ACTION_COLLECTIVE, .collective = RH_BARRIER, .place = rank->action.place};
-    rank->then = end;
+    rank->then = rh_rank_end;
     perform(rank);
 }
 
@@ -198,11 +141,13 @@ static void take_next_action(rh_rank *rank) {
     account_for_time(rank);
     if (!source->next(source, rank->number, &rank->action, &sim->error)) {
         rank->action = (rh_action){.kind = RH_ACTION_WAIT_ALL, .place = rank->action.place};
-        rank->then = sim->settings->ends_with_barrier ? end_with_barrier : end;
+        rank->then = sim->settings->ends_with_barrier ? end_with_barrier : rh_rank_end;
     } else if (++sim->actions_taken % ACTIONS_PER_REPORT == 0) {
         rh_progress_report(sim->scenario.progress, "replaying",
                            (double)sim->actions_taken / (double)source->actions);
     }
+    if (rank->action.flags != 0 || rank->action.kind == RH_ACTION_WIN_AWAIT)
+        rh_sim_count_outcome(sim, &rank->action);
     perform(rank);
 }
 
@@ -226,4 +171,9 @@ void rh_rank_init(rh_rank *rank, rh_sim *sim, int number) {
         .host = sim->scenario.placement->host_of_rank[number],
     };
     rh_task_init(&rank->task, &sim->scheduler, resume);
+}
+
+void rh_rank_clear(rh_rank *rank) {
+    rh_persistent_clear(&rank->persistent);
+    g_clear_pointer(&rank->visits, g_array_unref);
 }

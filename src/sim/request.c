@@ -6,7 +6,8 @@ static rh_key key_of(const rh_task *owner, uint64_t id) {
 
 rh_request *rh_request_open(rh_sim *sim, const rh_task *owner, uint64_t id) {
     rh_request *request = rh_pool_take(&sim->request_pool);
-    *request = (rh_request){.keyed.key = key_of(owner, id), .in_order.data = request};
+    *request =
+        (rh_request){.keyed.key = key_of(owner, id), .in_order.data = request, .activity = RH_IN_MESSAGES};
     rh_keyed_push(&sim->requests, &request->keyed);
     return request;
 }

@@ -1,8 +1,8 @@
 /* Sets a simulation up, lets SimGrid run it, and takes it down. */
 #include "base/quantity.h"
 #include "sim/collective.h"
-#include "sim/comm.h"
 #include "sim/transfer.h"
+#include "sim/window.h"
 
 static const char *const OVERHEAD_KEYS[] = {"smpi/os", "smpi/ois", "smpi/or"};
 
@@ -51,9 +51,9 @@ static const rh_overheads *overheads_of(rh_sim *sim, int host) {
 }
 
 static void create_ranks(rh_sim *sim) {
-    const rh_layout *layout = &sim->world.layout;
-    sim->ranks = g_new(rh_rank, (size_t)sim->world.size);
-    for (int number = 0; number < sim->world.size; number++) {
+    const rh_layout *layout = rh_comm_of(sim, RH_COMM_WORLD)->layout;
+    sim->ranks = g_new(rh_rank, (size_t)sim->rank_count);
+    for (int number = 0; number < sim->rank_count; number++) {
         rh_rank *rank = &sim->ranks[number];
         int leader = layout->leaders[layout->host_of[number]];
         rh_rank_init(rank, sim, number);
@@ -65,7 +65,10 @@ static void set_up(rh_sim *sim, const rh_scenario *scenario, rh_result *result) 
     *sim = (rh_sim){
         .scenario = *scenario,
         .settings = scenario->settings,
+        .rank_count = scenario->source->ranks,
         .result = result,
+        .comms = g_ptr_array_new_with_free_func(rh_comm_destroy),
+        .layouts = g_hash_table_new_full(NULL, NULL, NULL, rh_layout_destroy),
         .scheduler.agenda.precision = scenario->settings->precision,
         .fold = rh_fold_new(scenario->buffers),
         .transfer_pool.item_size = sizeof(rh_transfer),
@@ -75,18 +78,19 @@ static void set_up(rh_sim *sim, const rh_scenario *scenario, rh_result *result) 
         .host_overheads = g_ptr_array_new_with_free_func(free_overheads),
     };
     int ranks = scenario->source->ranks;
-    int host_count = 0;
     *result = (rh_result){
         .times = g_new0(rh_rank_times, (size_t)ranks),
+        .regions = g_new0(rh_region_times, rh_sim_definitions(sim)->regions->len),
         .algorithms = g_array_new(FALSE, FALSE, sizeof(rh_algorithm_use)),
         .buffers = rh_fold_mode(sim->fold),
     };
-    sim->hosts = rh_engine_hosts(scenario->engine, &host_count);
+    sim->hosts = rh_engine_hosts(scenario->engine, &sim->host_count);
     if (scenario->network == RH_NETWORK_FLOW)
         sim->flows =
             rh_flows_new(&sim->settings->network, rh_engine_router(scenario->engine), &sim->scheduler.agenda);
     rh_matching_init(&sim->matching, ranks);
-    rh_comm_init(&sim->world, RH_COMM_WORLD, scenario->placement, host_count);
+    g_ptr_array_set_size(sim->comms, (int)rh_sim_definitions(sim)->comms->len);
+    rh_windows_init(sim);
     create_ranks(sim);
 }
 
@@ -95,13 +99,17 @@ static void take_down(rh_sim *sim) {
     rh_heap_clear(&sim->scheduler.agenda.events);
     rh_fold_destroy(sim->fold);
     rh_matching_clear(&sim->matching);
-    rh_comm_clear(&sim->world);
+    rh_windows_clear(sim);
+    g_ptr_array_unref(sim->comms);
+    g_hash_table_unref(sim->layouts);
     rh_keyed_clear(&sim->requests);
     rh_pool_clear(&sim->transfer_pool);
     rh_pool_clear(&sim->request_pool);
     g_ptr_array_unref(sim->runs);
     g_ptr_array_unref(sim->idle_runs);
     g_ptr_array_unref(sim->host_overheads);
+    for (int rank = 0; rank < sim->rank_count; rank++)
+        rh_rank_clear(&sim->ranks[rank]);
     g_free(sim->ranks);
 }
 
@@ -111,7 +119,7 @@ static void start_rank(void *context, int rank) {
 
 static double next_date(void *context) {
     rh_sim *sim = context;
-    if (sim->error != NULL || sim->ended_ranks == sim->world.size)
+    if (sim->error != NULL || sim->ended_ranks == sim->rank_count)
         return -1;
     if (sim->scheduler.first_ready != NULL)
         return sim->scheduler.agenda.now;
@@ -130,7 +138,7 @@ static void advance(void *context, double now) {
 
 static bool needs_host(void *context, int host) {
     const rh_sim *sim = context;
-    for (const rh_rank *rank = sim->ranks; rank < sim->ranks + sim->world.size; rank++) {
+    for (const rh_rank *rank = sim->ranks; rank < sim->ranks + sim->rank_count; rank++) {
         if (rank->host == host && !rank->has_ended)
             return true;
     }
@@ -145,6 +153,8 @@ bool rh_simulate(const rh_scenario *scenario, rh_result *result, GError **error)
     if (rh_engine_run(scenario->engine, scenario->placement->host_of_rank, &client, &failure) &&
         sim.error == NULL)
         rh_sim_check_ending(&sim);
+    if (sim.error == NULL && failure == NULL)
+        rh_sim_note_assumptions(&sim);
     take_down(&sim);
     if (sim.error == NULL && failure == NULL)
         return true;
@@ -154,5 +164,6 @@ bool rh_simulate(const rh_scenario *scenario, rh_result *result, GError **error)
 
 void rh_result_clear(rh_result *result) {
     g_clear_pointer(&result->times, g_free);
+    g_clear_pointer(&result->regions, g_free);
     g_clear_pointer(&result->algorithms, g_array_unref);
 }

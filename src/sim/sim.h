@@ -27,6 +27,7 @@ typedef struct {
     rh_selection selection;
     rh_network network;
     rh_buffer_mode buffers;
+    double recorded_speed; /* overrides the settings' unless it is 0 */
     rh_notes *notes;
     rh_progress *progress; /* may be NULL */
 } rh_scenario;
@@ -36,6 +37,7 @@ typedef enum {
     RH_SLEEPING,
     RH_IN_MESSAGES,
     RH_IN_COLLECTIVES,
+    RH_IN_ONE_SIDED,
     RH_ACTIVITY_COUNT
 } rh_activity;
 
@@ -55,9 +57,23 @@ typedef struct {
 } rh_algorithm_use;
 
 typedef struct {
+    uint64_t visits;
+    double seconds; /* of all ranks, with the regions within it */
+} rh_region_times;
+
+/* What a recording says of the choices that its run made. */
+typedef struct {
+    uint64_t wildcards, choices, spins, cancellations;
+} rh_outcomes;
+
+typedef struct {
     double simulated_time;
-    rh_rank_times *times; /* by rank */
-    rh_traffic traffic, point_to_point;
+    rh_rank_times *times;     /* by rank */
+    rh_region_times *regions; /* by region */
+    rh_traffic traffic;       /* the sum of the next three */
+    rh_traffic point_to_point, collective, one_sided;
+    uint64_t rma_operations, rma_bytes; /* as the calls give them */
+    rh_outcomes held;
     GArray *algorithms; /* of rh_algorithm_use, in the order of first use */
     rh_buffer_mode buffers;
 } rh_result;

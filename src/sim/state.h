@@ -2,6 +2,7 @@
 #ifndef RH_SIM_STATE_H
 #define RH_SIM_STATE_H
 
+#include "action/persistent.h"
 #include "base/pool.h"
 #include "net/flows.h"
 #include "sim/matching.h"
@@ -10,6 +11,7 @@
 
 typedef struct rh_sim rh_sim;
 typedef struct rh_rank rh_rank;
+typedef struct rh_window rh_window;
 
 struct rh_rank {
     rh_task task;
@@ -20,27 +22,23 @@ struct rh_rank {
     int number, host;
     const rh_overheads *overheads;
     GQueue requests; /* the open ones */
-    uint64_t collectives_entered;
+    rh_persistent persistent;
+    GArray *visits;    /* to the regions that it is in; may be NULL */
+    rh_window *window; /* of the current action */
+    int window_rank;
+    double seconds_in_polls;
     rh_activity activity;
     double activity_since;
     bool is_probing, has_ended;
     bool is_parked; /* until a message is sent to it */
 };
 
-/* Stored once for all its members. */
-typedef struct {
-    uint32_t id;
-    int size;
-    rh_layout layout;
-    GArray *open_calls; /* collectives that some members have yet to enter, oldest first, from `first_open` */
-    guint first_open;
-    uint64_t calls_closed;
-} rh_comm;
-
 struct rh_sim {
     rh_scenario scenario;
     const rh_settings *settings;
     const rh_host *hosts;
+    int host_count, rank_count;
+    double recorded_speed; /* 0 until an action needs it */
     rh_result *result;
     GError *error; /* once set, nothing more happens */
 
@@ -48,7 +46,10 @@ struct rh_sim {
     rh_flows *flows; /* NULL when SimGrid moves the data */
     rh_fold *fold;
     rh_matching matching;
-    rh_comm world;
+    GPtrArray *comms;    /* by number: the rh_comm of each one that is in use */
+    GHashTable *layouts; /* by rh_group */
+    GHashTable *open_windows, *all_windows;
+    uint64_t windows_created;
 
     rh_rank *ranks;
     int ended_ranks, probing_ranks;
@@ -56,9 +57,11 @@ struct rh_sim {
     /* SMPI counts failed polls in a row across all ranks. */
     double failed_tests, failed_probes;
     bool polls_are_hopeless;
+    double most_seconds_in_polls;
 
     rh_keyed_queues requests;
-    rh_pool transfer_pool, request_pool;
+    rh_tally freed_requests;
+    rh_pool transfer_pool, request_pool, window_message_pool;
     GPtrArray *runs, *idle_runs;
     GPtrArray *host_overheads;
 };
@@ -71,15 +74,52 @@ static inline uint32_t rh_collective_context(uint32_t comm) {
     return 2 * comm + 1;
 }
 
+static inline uint32_t rh_window_context(uint32_t window) {
+    return UINT32_MAX - window;
+}
+
+static inline const rh_definitions *rh_sim_definitions(const rh_sim *sim) {
+    return &sim->scenario.source->definitions;
+}
+
 /* NULL, with the simulation's error set, when the memory is not to be had. */
 void *rh_sim_buffer(rh_sim *sim, uint64_t bytes, rh_place place);
 
 void rh_rank_init(rh_rank *rank, rh_sim *sim, int number);
+void rh_rank_clear(rh_rank *rank);
 void rh_rank_compute(rh_rank *rank, double flops);
+void rh_rank_end(rh_rank *rank);
+
+static inline rh_seat rh_rank_seat(const rh_rank *rank, uint32_t comm) {
+    rh_seat seat;
+    rh_seat_find(rh_sim_definitions(rank->sim), comm, rank->number, &seat);
+    return seat;
+}
+
+/* Returns `must_wait`. If that holds, the rank stops until it is unparked, and then takes the step `again`.
+ */
+static inline bool rh_rank_parks(rh_rank *rank, bool must_wait, void (*again)(rh_rank *rank)) {
+    if (must_wait) {
+        rank->is_parked = true;
+        rank->then = again;
+    }
+    return must_wait;
+}
+
+/* Lets a rank that is parked on a window look again. */
+static inline void rh_rank_unpark(rh_rank *rank) {
+    if (rank->is_parked && !rank->is_probing)
+        rh_task_wake(&rank->task);
+}
 
 static inline bool rh_rank_has_own_core(const rh_rank *rank) {
     return rank->sim->scenario.placement->ranks_on_host[rank->host] <= rank->sim->hosts[rank->host].cores;
 }
+
+/* In natural order. */
+const rh_host *rh_sim_first_host(const rh_sim *sim);
+void rh_sim_count_outcome(rh_sim *sim, const rh_action *action);
+void rh_sim_note_assumptions(const rh_sim *sim);
 
 /* When nothing more can happen: finds the ranks and the messages that are left over. */
 void rh_sim_check_ending(rh_sim *sim);

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 static bool is_detached(const rh_settings *settings, uint64_t bytes, rh_send_mode mode) {
-    return mode == RH_SEND_BUFFERED || (mode == RH_SEND_STANDARD && bytes < settings->detached_below);
+    return mode == RH_SEND_BUFFERED || (mode != RH_SEND_SYNCHRONOUS && bytes < settings->detached_below);
 }
 
 double rh_send_overhead(const rh_rank *rank, uint64_t bytes, rh_send_mode mode, bool is_blocking) {
@@ -13,12 +13,12 @@ double rh_send_overhead(const rh_rank *rank, uint64_t bytes, rh_send_mode mode, 
     return pays ? rh_size_table_cost(&rank->overheads->send, (double)bytes) : 0;
 }
 
-void rh_count_message(rh_sim *sim, uint64_t bytes, bool in_collective, rh_place place) {
+void rh_count_message(rh_sim *sim, uint64_t bytes, rh_traffic *share, rh_place place) {
     rh_result *result = sim->result;
     result->traffic.messages++;
     result->traffic.bytes += bytes;
-    result->point_to_point.messages += !in_collective;
-    result->point_to_point.bytes += in_collective ? 0 : bytes;
+    share->messages++;
+    share->bytes += bytes;
     if (result->traffic.bytes > INT64_MAX)
         (void)rh_refuse(&sim->error, place, "the traffic passes the limit of 2^63 bytes");
 }
@@ -52,30 +52,34 @@ static void arrive(rh_event *arrival) {
         deliver(send);
 }
 
+void rh_transmit(rh_sim *sim, int source, int destination, uint64_t payload, rh_event *arrival) {
+    int from = sim->scenario.placement->host_of_rank[source];
+    int to = sim->scenario.placement->host_of_rank[destination];
+    uint64_t bytes = payload + sim->settings->envelope_bytes;
+    if (sim->flows != NULL)
+        rh_flows_start(sim->flows, from, to, bytes, arrival, &sim->error);
+    else
+        rh_engine_transfer(sim->scenario.engine, from, to, bytes, arrival, &sim->error);
+}
+
 static void start(rh_transfer *send) {
-    rh_sim *sim = send->sim;
-    const int *host_of = sim->scenario.placement->host_of_rank;
-    int from = host_of[send->posting.envelope.source];
-    int to = host_of[send->posting.envelope.destination];
-    uint64_t bytes = send->bytes + sim->settings->envelope_bytes;
+    const rh_envelope *envelope = &send->posting.envelope;
     send->has_started = true;
     send->arrival.fire = arrive;
-    if (sim->flows != NULL)
-        rh_flows_start(sim->flows, from, to, bytes, &send->arrival, &sim->error);
-    else
-        rh_engine_transfer(sim->scenario.engine, from, to, bytes, &send->arrival, &sim->error);
+    rh_transmit(send->sim, envelope->source, envelope->destination, send->bytes, &send->arrival);
 }
 
 static void report_truncation(const rh_transfer *send, const rh_transfer *receive) {
     const rh_envelope *envelope = &send->posting.envelope;
-    g_autofree char *what = send->collective != NULL
-                                ? g_strdup_printf("mismatched collectives: in %s,", send->collective)
-                                : g_strdup_printf("truncated message: with tag %d,", envelope->tag);
-    (void)rh_program_failed(&send->sim->error, receive->place,
-                            "%s rank %d has room for %" PRIu64 " bytes, but rank %d sends it %" PRIu64
-                            " (%s:%" PRIu64 ")",
-                            what, envelope->destination, receive->bytes, envelope->source, send->bytes,
-                            send->place.file, send->place.line);
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (send->collective != NULL)
+        g_string_printf(text, "mismatched collectives: in %s,", send->collective);
+    else
+        g_string_printf(text, "truncated message: with tag %d,", envelope->tag);
+    g_string_append_printf(text, " rank %d has room for %" PRIu64 " bytes, but rank %d sends it %" PRIu64,
+                           envelope->destination, receive->bytes, envelope->source, send->bytes);
+    rh_place_append_aside(text, send->place);
+    (void)rh_program_failed(&send->sim->error, receive->place, "%s", text->str);
 }
 
 static void provide_buffer(rh_transfer *transfer, uint64_t bytes) {
@@ -96,6 +100,7 @@ static void pair(rh_transfer *send, rh_transfer *receive) {
     if (receive->data == NULL)
         provide_buffer(receive, send->bytes);
     send->receive = receive;
+    receive->is_matched = true;
     if (send->has_arrived)
         deliver(send);
     else if (!send->has_started)
@@ -114,7 +119,9 @@ static void keep_data(rh_transfer *send) {
 
 static void post_send(rh_transfer *send) {
     rh_sim *sim = send->sim;
-    rh_count_message(sim, send->bytes, send->collective != NULL, send->place);
+    rh_count_message(sim, send->bytes,
+                     send->collective != NULL ? &sim->result->collective : &sim->result->point_to_point,
+                     send->place);
     send->is_detached = is_detached(sim->settings, send->bytes, send->mode);
     if (send->is_detached)
         send->tally = NULL;
@@ -128,7 +135,7 @@ static void post_send(rh_transfer *send) {
     else if (send->posting.is_eager)
         start(send);
     rh_rank *receiver = &sim->ranks[send->posting.envelope.destination];
-    if (sim->probing_ranks > 0 && receiver->is_parked)
+    if (sim->probing_ranks > 0 && receiver->is_parked && receiver->is_probing)
         rh_task_wake(&receiver->task);
 }
 
@@ -158,4 +165,12 @@ void rh_transfer_post(rh_transfer *transfer) {
         post_send(transfer);
     else
         post_receive(transfer);
+}
+
+void rh_transfer_cancel(rh_transfer *receive) {
+    if (receive->is_matched)
+        return;
+    rh_matching_withdraw(&receive->sim->matching, &receive->posting);
+    rh_tally_complete(receive->tally, 0);
+    release(receive);
 }

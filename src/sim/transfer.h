@@ -19,7 +19,7 @@ struct rh_transfer {
     rh_sim *sim;
     rh_transfer *receive; /* of a send that has been matched */
     rh_event arrival;
-    bool is_send, owns_data, is_detached, has_started, has_arrived;
+    bool is_send, owns_data, is_detached, is_matched, has_started, has_arrived;
 };
 
 static inline rh_transfer *rh_transfer_of(rh_posting *posting) {
@@ -36,7 +36,13 @@ void rh_transfer_post(rh_transfer *transfer);
 /* What the sender pays before it posts. */
 double rh_send_overhead(const rh_rank *rank, uint64_t bytes, rh_send_mode mode, bool is_blocking);
 
-/* Counts a message that a rank hands to itself without the network. */
-void rh_count_message(rh_sim *sim, uint64_t bytes, bool in_collective, rh_place place);
+/* Frees a receive, and completes it, unless it has been matched. */
+void rh_transfer_cancel(rh_transfer *receive);
+
+/* Counts a message in the whole traffic, and in its `share` of it. */
+void rh_count_message(rh_sim *sim, uint64_t bytes, rh_traffic *share, rh_place place);
+
+/* Puts a payload and its envelope on the network, between two world ranks. */
+void rh_transmit(rh_sim *sim, int source, int destination, uint64_t payload, rh_event *arrival);
 
 #endif

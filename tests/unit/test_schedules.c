@@ -176,7 +176,8 @@ START_TEST(an_algorithm_gives_the_naive_result) {
     const rh_algorithm *algorithm = rh_catalogue[_i];
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
     for (rh_collective collective = 0; collective < RH_COLLECTIVE_COUNT; collective++) {
-        if (!is_one_of(collective, algorithm->collectives))
+        /* tests/cli/test_communicators.py covers the neighbourhood ones. */
+        if (!is_one_of(collective, algorithm->collectives) || rh_collective_is_neighborly(collective))
             continue;
         int applied = 0;
         for (int ranks = 1; ranks <= MOST_RANKS; ranks += ranks < 34 ? 1 : 6) {

@@ -14,8 +14,8 @@ enum {
 };
 
 static int count_rounds(const rh_call *call, int rank) {
-    rh_group host = rh_host_group(call, rank);
-    rh_group leaders = rh_leader_group(call, rank);
+    rh_subgroup host = rh_host_group(call, rank);
+    rh_subgroup leaders = rh_leader_group(call, rank);
     return 2 * rh_log_rounds(&host.call, 0) + rh_log_rounds(&leaders.call, 0) + 3;
 }
 
@@ -23,7 +23,7 @@ static uint64_t scratch_bytes(const rh_call *call, int rank) {
     return SLOTS * rh_call_bytes(call);
 }
 
-static void bring_total_to_leader(const rh_group *host, rh_range result, rh_steps *steps) {
+static void bring_total_to_leader(const rh_subgroup *host, rh_range result, rh_steps *steps) {
     int last = host->call.ranks - 1;
     rh_range total = rh_slot(HOST_TOTAL, result.bytes);
     if (last == 0)
@@ -34,7 +34,7 @@ static void bring_total_to_leader(const rh_group *host, rh_range result, rh_step
         rh_blocking_send(steps, host->members[0], result);
 }
 
-static void pass_to_next_leader(const rh_group *leaders, uint64_t bytes, rh_steps *steps) {
+static void pass_to_next_leader(const rh_subgroup *leaders, uint64_t bytes, rh_steps *steps) {
     if (leaders->rank + 1 < leaders->call.ranks)
         rh_blocking_send(steps, leaders->members[leaders->rank + 1], rh_slot(THROUGH_THIS_HOST, bytes));
     if (leaders->rank > 0)
@@ -42,8 +42,8 @@ static void pass_to_next_leader(const rh_group *leaders, uint64_t bytes, rh_step
 }
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
-    rh_group host = rh_host_group(call, rank);
-    rh_group leaders = rh_leader_group(call, rank);
+    rh_subgroup host = rh_host_group(call, rank);
+    rh_subgroup leaders = rh_leader_group(call, rank);
     uint64_t bytes = rh_call_bytes(call);
     rh_range result = rh_output(0, bytes);
     rh_range before = rh_slot(BEFORE_THIS_HOST, bytes);

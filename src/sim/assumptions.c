@@ -1,0 +1,76 @@
+/* What a finished replay of a recording has taken for granted, told to the user as notes. */
+#include "base/quantity.h"
+#include "sim/state.h"
+
+#include <string.h>
+
+const rh_host *rh_sim_first_host(const rh_sim *sim) {
+    const rh_host *first = sim->hosts;
+    for (const rh_host *host = first + 1; host < sim->hosts + sim->host_count; host++)
+        first = strverscmp(host->name, first->name) < 0 ? host : first;
+    return first;
+}
+
+void rh_sim_count_outcome(rh_sim *sim, const rh_action *action) {
+    rh_outcomes *held = &sim->result->held;
+    held->wildcards += rh_action_is(action, RH_WAS_ANY_SOURCE);
+    held->choices += rh_action_is(action, RH_WAS_CHOSEN);
+    held->spins += rh_action_is(action, RH_WAS_POLLED) || action->kind == RH_ACTION_WIN_AWAIT;
+    held->cancellations += rh_action_is(action, RH_WAS_CANCELLED);
+}
+
+static void list_count(GString *list, const char *what, uint64_t count) {
+    if (count > 0)
+        g_string_append_printf(list, "%s%s (%s)", list->len > 0 ? ", " : "", what,
+                               rh_format_count(count).text);
+}
+
+static void note_outcomes(const rh_sim *sim) {
+    const rh_outcomes *held = &sim->result->held;
+    g_autoptr(GString) list = g_string_new(NULL);
+    list_count(list, "the senders that wildcards matched", held->wildcards);
+    list_count(list, "the requests that waitany and its like picked", held->choices);
+    list_count(list, "the polls that succeeded", held->spins);
+    list_count(list, "the cancellations that took effect", held->cancellations);
+    if (list->len > 0)
+        rh_note(
+            sim->scenario.notes, RH_NOWHERE,
+            "the replay holds the recorded run's outcomes fixed: %s. On this platform the program might have "
+            "gone another way",
+            list->str);
+}
+
+static void note_speed(const rh_sim *sim) {
+    const char *given_by = sim->scenario.recorded_speed > 0    ? "--recorded-speed"
+                           : sim->settings->recorded_speed > 0 ? "smpi/host-speed"
+                                                               : NULL;
+    if (sim->recorded_speed == 0 && given_by != NULL)
+        rh_note(sim->scenario.notes, RH_NOWHERE,
+                "%s changes nothing in this replay: the trace has no computation in seconds", given_by);
+    else if (sim->recorded_speed > 0 && given_by == NULL)
+        rh_note(
+            sim->scenario.notes, RH_NOWHERE,
+            "a second of recorded computation takes a second on host '%s' (%gGf); --recorded-speed gives the "
+            "speed of the machine that recorded it",
+            rh_sim_first_host(sim)->name, sim->recorded_speed / 1e9);
+    else if (sim->scenario.recorded_speed > 0 && sim->settings->recorded_speed > 0)
+        rh_note(sim->scenario.notes, RH_NOWHERE,
+                "smpi/host-speed changes nothing, since --recorded-speed overrides it");
+}
+
+static void note_polls(const rh_sim *sim) {
+    if (sim->most_seconds_in_polls > sim->result->simulated_time / 100)
+        rh_note(
+            sim->scenario.notes, RH_NOWHERE,
+            "polls that the program gave up on take up to %s of a rank's time, at %s a test and %s a probe; "
+            "smpi/test and smpi/iprobe set those costs",
+            rh_format_seconds(sim->most_seconds_in_polls).text,
+            rh_format_seconds(sim->settings->failed_test_seconds).text,
+            rh_format_seconds(sim->settings->failed_probe_seconds).text);
+}
+
+void rh_sim_note_assumptions(const rh_sim *sim) {
+    note_speed(sim);
+    note_outcomes(sim);
+    note_polls(sim);
+}
