@@ -1,5 +1,172 @@
+/* rehearse convert IN... OUT [OPTIONS] */
+#include "base/spelling.h"
+#include "cli/arguments.h"
 #include "cli/commands.h"
+#include "cli/terminal.h"
+#include "trace/census/renumber.h"
+#include "trace/native/native.h"
+#include "trace/ti/files.h"
+#include "trace/trace.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char HELP[] =
+    "Usage: rehearse convert IN... OUT [OPTIONS]\n"
+    "\n"
+    "Writes a trace in another format. IN is any trace that 'rehearse replay' reads.\n"
+    "OUT's ending chooses the format:\n"
+    "  .trace      Rehearse's text, to read or edit\n"
+    "  .rtz        Rehearse's packed form, which is small and quick to replay\n"
+    "\n"
+    "Options:\n"
+    "  --to trace|rtz          The format, whatever OUT's ending\n"
+    "  --ti-syntax old|new     For a TI trace that reads either way; old is without tags\n"
+    "  -h, --help              This text\n"
+    "\n"
+    "Examples:\n"
+    "  rehearse convert run.rtz run.trace\n"
+    "  rehearse convert scorep-run/traces.otf2 run.rtz\n"
+    "\n"
+    "Exit status: 0 done, 1 the traced program is at fault, 2 bad usage or input.\n";
+
+typedef enum {
+    UNKNOWN,
+    TEXT,
+    PACKED,
+} format;
+
+typedef struct {
+    GStrv inputs;
+    const char *output;
+    format format;
+    rh_ti_syntax ti_syntax;
+    bool wants_help;
+} conversion;
+
+enum {
+    TO = 256,
+    TI_SYNTAX,
+};
+
+static const struct option OPTIONS[] = {
+    {"to", required_argument, NULL, TO},
+    {"ti-syntax", required_argument, NULL, TI_SYNTAX},
+    {"help", no_argument, NULL, 'h'},
+    {0},
+};
+
+static format format_named(const char *name) {
+    if (rh_same_name(name, "trace"))
+        return TEXT;
+    return rh_same_name(name, "rtz") ? PACKED : UNKNOWN;
+}
+
+static const char *ending_of(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot != NULL ? dot + 1 : "";
+}
+
+static bool take_options(conversion *job, int argc, char **argv, GError **error) {
+    for (int code; (code = rh_next_option(argc, argv, OPTIONS, error)) != -1;) {
+        if (code == TO) {
+            job->format = format_named(optarg);
+            if (job->format == UNKNOWN)
+                return rh_refuse(error, ((rh_place){"--to", 0}), "choose trace or rtz, not '%.60s'", optarg);
+        } else if (code == TI_SYNTAX) {
+            job->ti_syntax =
+                rh_option_is_second_of("old", "new", "--ti-syntax", error) ? RH_TI_NEW : RH_TI_OLD;
+        } else {
+            job->wants_help = true;
+        }
+    }
+    return *error == NULL;
+}
+
+static bool take_operands(conversion *job, int count, char **operands, GError **error) {
+    if (count < 2)
+        return rh_refuse(error, ((rh_place){"rehearse convert", 0}),
+                         "name a trace, and then the file to write; --help says more");
+    job->output = operands[count - 1];
+    job->inputs = g_strdupv(operands);
+    g_clear_pointer(&job->inputs[count - 1], g_free);
+    if (job->format == UNKNOWN)
+        job->format = format_named(ending_of(job->output));
+    return job->format != UNKNOWN ||
+           rh_refuse(error, ((rh_place){job->output, 0}),
+                     "the name does not say which format to write; end it in .trace or .rtz, or pass --to");
+}
+
+static bool is_input(const conversion *job, const char *path) {
+    bool found = false;
+    for (char **input = job->inputs; *input != NULL; input++)
+        found = found || rh_is_same_file(path, *input);
+    g_auto(rh_ti_files) listed = {0};
+    g_autoptr(GError) not_an_index = NULL;
+    rh_ti_files_find(&listed, (const char *const *)job->inputs, &not_an_index);
+    for (guint i = 0; i < listed.paths->len; i++)
+        found = found || rh_is_same_file(path, listed.paths->pdata[i]);
+    return found;
+}
+
+static bool check_output(const conversion *job, const char *path, GError **error) {
+    static const char *const FOREIGN_ENDINGS[] = {"otf2", "def", "evt", "meta", "bin", NULL};
+    rh_place place = {path, 0};
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (access(folder, W_OK | X_OK) != 0)
+        return rh_refuse(error, place, "cannot write it: %s", g_strerror(errno));
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return rh_refuse(error, place, "cannot write it: it exists, and is not a regular file");
+    if (is_input(job, path))
+        return rh_refuse(error, place, "the output would overwrite this input");
+    return !g_strv_contains(FOREIGN_ENDINGS, ending_of(path)) ||
+           rh_refuse(error, place, "the output would overwrite what may be part of an OTF2 or DUMPI trace");
+}
+
+/* No later reader could make the TI reader's notes again, so they become part of the trace. */
+static rh_source *read_input(const conversion *job, rh_notes *notes, rh_progress *progress, GError **error) {
+    rh_source *source =
+        rh_trace_read((const char *const *)job->inputs, job->ti_syntax, notes, progress, error);
+    if (source == NULL)
+        return NULL;
+    rh_origin_note_gaps(&source->origin, job->inputs[0], notes);
+    if (strcmp(source->format, "SimGrid TI") != 0)
+        return source;
+    for (size_t i = 0; i < rh_notes_count(notes); i++) {
+        g_autofree char *text = rh_notes_text(notes, i);
+        rh_origin_remark(&source->origin, "%s", text);
+    }
+    return rh_renumber_ti_requests(source);
+}
+
+static bool convert(const conversion *job, GError **error) {
+    g_autoptr(rh_notes) notes = rh_notes_new();
+    rh_progress *progress = rh_progress_bar();
+    g_autoptr(rh_source) source = read_input(job, notes, progress, error);
+    bool written = source != NULL && (job->format == TEXT ? rh_text_write : rh_packed_write)(
+                                         source, job->output, progress, error);
+    rh_progress_bar_erase();
+    if (written)
+        rh_print_notes(notes);
+    return written;
+}
+
+static bool run(conversion *job, int argc, char **argv, GError **error) {
+    if (!take_options(job, argc, argv, error))
+        return false;
+    if (job->wants_help)
+        return rh_print(stdout, "standard output", HELP, error);
+    return take_operands(job, argc - optind, argv + optind, error) && check_output(job, job->output, error) &&
+           convert(job, error);
+}
 
 int rh_command_convert(int argc, char **argv) {
-    return 2;
+    conversion job = {0};
+    g_autoptr(GError) error = NULL;
+    int status = run(&job, argc, argv, &error) ? 0 : rh_print_error(error);
+    g_strfreev(job.inputs);
+    return status;
 }

@@ -1,0 +1,19 @@
+/* Walks a command's options. */
+#ifndef RH_CLI_ARGUMENTS_H
+#define RH_CLI_ARGUMENTS_H
+
+#include "base/error.h"
+
+#include <getopt.h>
+
+/* The code of the next option, whose value is in `optarg`. -1 after the last, or once `error` is set. The
+ * operands then start at `optind`. The one short option is -h. */
+int rh_next_option(int argc, char **argv, const struct option *known, GError **error);
+
+/* Refuses an `optarg` that is neither word. */
+bool rh_option_is_second_of(const char *first, const char *second, const char *option, GError **error);
+
+/* Whether two paths, which may be NULL, lead to one regular file. */
+bool rh_is_same_file(const char *a, const char *b);
+
+#endif
