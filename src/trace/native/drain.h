@@ -1,0 +1,17 @@
+/* How both writers draw on a source. */
+#ifndef RH_TRACE_NATIVE_DRAIN_H
+#define RH_TRACE_NATIVE_DRAIN_H
+
+#include "action/source.h"
+#include "base/progress.h"
+
+typedef struct {
+    bool (*take)(void *writer, int rank, const rh_action *action, GError **error);
+    bool (*end_rank)(void *writer, GError **error); /* may be NULL */
+} rh_drain_steps;
+
+/* Hands over every action, rank after rank, as rh_text_trim leaves it. */
+bool rh_native_drain(rh_source *source, const rh_drain_steps *steps, void *writer, rh_progress *progress,
+                     GError **error);
+
+#endif

@@ -1,0 +1,76 @@
+#include "trace/native/fields.h"
+
+#include <string.h>
+
+#define AT(member) .offset = offsetof(rh_action, member), .width = sizeof(((rh_action *)NULL)->member)
+#define LIST(name) .may_be_list = true, .list = (name)
+#define ANY_SIZE .keywords = {{"any", -1}}, .otherwise = RH_ANY_SIZE
+
+/* In the order of rh_field_bit. */
+static const rh_field FIELDS[] = {
+    {NULL, RH_VALUE_AMOUNT, AT(amount)},
+    {NULL, RH_VALUE_REGION, AT(number)},
+    {"new", RH_VALUE_COMM, AT(number)},
+    {"win", RH_VALUE_WINDOW, AT(window), .synonym = "window"},
+    {"root", RH_VALUE_INTEGER, AT(root), .keywords = {{"root", RH_ROOT}, {"null", RH_PROC_NULL}}},
+    {"from", RH_VALUE_INTEGER, AT(recv.peer)},
+    {"to", RH_VALUE_INTEGER, AT(send.peer), .keywords = {{"null", RH_PROC_NULL}}},
+    {"bytes", RH_VALUE_SIZE, AT(send.bytes)},
+    {"tag", RH_VALUE_INTEGER, AT(send.tag)},
+    {"from", RH_VALUE_INTEGER, AT(recv.peer), .keywords = {{"any", RH_ANY_SOURCE}, {"null", RH_PROC_NULL}}},
+    {"tag", RH_VALUE_INTEGER, AT(recv.tag), .keywords = {{"any", RH_ANY_TAG}}},
+    {"bytes", RH_VALUE_SIZE, AT(recv.bytes), ANY_SIZE},
+    {"recv_tag", RH_VALUE_INTEGER, AT(recv.tag), .keywords = {{"any", RH_ANY_TAG}}},
+    {"recv_bytes", RH_VALUE_SIZE, AT(recv.bytes), ANY_SIZE},
+    {"bytes", RH_VALUE_SIZE, AT(recv.bytes)},
+    {"to", RH_VALUE_INTEGER, LIST(RH_DESTINATIONS)},
+    {"from", RH_VALUE_INTEGER, LIST(RH_SOURCES)},
+    {"send", RH_VALUE_SIZE, AT(send.bytes), LIST(RH_SEND_SIZES)},
+    {"recv", RH_VALUE_SIZE, AT(recv.bytes), LIST(RH_RECV_SIZES), .synonym = "bytes"},
+    {"bytes", RH_VALUE_SIZE, AT(recv.bytes), LIST(RH_RECV_SIZES), .synonym = "recv"},
+    {"element", RH_VALUE_SIZE, AT(element_bytes)},
+    {"count", RH_VALUE_WHOLE, AT(number)},
+    {"writes", RH_VALUE_WHOLE, AT(number)},
+    {"comm", RH_VALUE_COMM, AT(comm)},
+    {"req", RH_VALUE_REQUEST, AT(request), .synonym = "request"},
+    {"req", RH_VALUE_REQUEST, AT(request), LIST(RH_REQUESTS), .synonym = "request"},
+};
+
+/* In the order of rh_action_flag. The verb says whether a call is persistent. */
+static const char *const FLAGS[] = {
+    "persistent",     "any_source", "any_tag",  "chosen", "polled",          "cancelled",         "in_place",
+    "noncommutative", "exclusive",  "no_check", "no_op",  "may_be_complete", "outlives_wait_all",
+};
+
+_Static_assert(1 << (sizeof FIELDS / sizeof *FIELDS - 1) == RH_FIELD_REQ_LIST, "a field has no entry");
+_Static_assert((1 << sizeof FLAGS / sizeof *FLAGS) - 1 == RH_ALL_FLAGS, "a flag has no name");
+
+const rh_field *rh_field_first(unsigned fields) {
+    return &FIELDS[__builtin_ctz(fields)];
+}
+
+const char *rh_flag_name(unsigned flags) {
+    return FLAGS[__builtin_ctz(flags)];
+}
+
+uint64_t rh_field_get(const rh_field *field, const rh_action *action) {
+    const char *member = (const char *)action + field->offset;
+    uint64_t wide = 0;
+    uint32_t narrow = 0;
+    if (field->width == sizeof wide) {
+        memcpy(&wide, member, sizeof wide);
+        return wide;
+    }
+    if (field->width == sizeof narrow)
+        memcpy(&narrow, member, sizeof narrow);
+    return field->type == RH_VALUE_INTEGER ? (uint64_t)(int32_t)narrow : narrow;
+}
+
+void rh_field_set(const rh_field *field, rh_action *action, uint64_t value) {
+    char *member = (char *)action + field->offset;
+    uint32_t narrow = (uint32_t)value;
+    if (field->width == sizeof value)
+        memcpy(member, &value, sizeof value);
+    else if (field->width == sizeof narrow)
+        memcpy(member, &narrow, sizeof narrow);
+}
