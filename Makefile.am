@@ -226,7 +226,8 @@ dist_doc_DATA = README \
 	docs/performance.md \
 	docs/platforms.md \
 	docs/replay.md \
-	docs/ti-traces.md
+	docs/ti-traces.md \
+	docs/windows.md
 
 EXTRA_DIST = quickstart \
 	tests/bench/make_cases.py \
@@ -235,12 +236,16 @@ EXTRA_DIST = quickstart \
 	tests/cli/support.py \
 	tests/cli/test_agreement.py \
 	tests/cli/test_command.py \
+	tests/cli/test_communicators.py \
 	tests/cli/test_failures.py \
 	tests/cli/test_model.py \
 	tests/cli/test_platforms.py \
 	tests/cli/test_recordings.py \
+	tests/cli/test_requests.py \
 	tests/cli/test_shared.py \
 	tests/cli/test_ti.py \
+	tests/cli/test_time.py \
+	tests/cli/test_windows.py \
 	tests/run.py
 
 if HAVE_CHECK

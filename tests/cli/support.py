@@ -75,6 +75,13 @@ class ReplayTest(unittest.TestCase):
     def trace(self, *ranks):
         return self.write("trace.txt", trace_text(*ranks))
 
+    def own_trace(self, *ranks, header=""):
+        """A trace in our text form. The header's lines, and each rank's actions, are joined by ';'."""
+        lines = ["rehearse-trace 1", f"ranks {len(ranks)}", *header.split(";")]
+        for rank, actions in enumerate(ranks):
+            lines += [f"{rank} {action.strip()}" for action in actions.split(";") if action.strip()]
+        return self.write("run.trace", "".join(f"{line.strip()}\n" for line in [*lines, "end"] if line.strip()))
+
     def indexed_trace(self, ranks):
         for rank, actions in enumerate(ranks):
             lines = ["init", *actions, "finalize"]

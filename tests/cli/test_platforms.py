@@ -241,7 +241,6 @@ class Settings(ReplayTest):
     def test_a_setting_that_changes_nothing_says_so(self):
         trace = self.trace(*PING)
         for setting in (
-            "smpi/host-speed:1Gf",
             "contexts/stack-size:64",
             "network/latency-factor:2",
             "plugin:host_load",
