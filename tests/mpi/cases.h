@@ -1,0 +1,81 @@
+/* Each program here is standard MPI for 4 ranks. It runs the case that its argument names, checks what it
+ * receives, and prints "passed". */
+#ifndef CASES_H
+#define CASES_H
+
+#include <mpi.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    RANKS = 4
+};
+
+#define WORLD MPI_COMM_WORLD
+#define LENGTH(array) ((int)(sizeof(array) / sizeof *(array)))
+#define CHECK(condition) check(condition, #condition, __FILE__, __LINE__)
+#define CASE(function) ((named_case){#function, function})
+
+typedef struct {
+    const char *name;
+    void (*run)(void);
+} named_case;
+
+/* This rank, and its neighbours on a ring. */
+static int rank, next, previous;
+
+static inline void check(int holds, const char *condition, const char *file, int line) {
+    if (holds)
+        return;
+    (void)fprintf(stderr, "%s:%d: on rank %d, this is false: %s\n", file, line, rank, condition);
+    MPI_Abort(WORLD, 99);
+}
+
+/* The numbers from `first` upwards. */
+static inline void fill(int *values, int count, int first) {
+    for (int i = 0; i < count; i++)
+        values[i] = first + i;
+}
+
+static inline int is_filled(const int *values, int count, int first) {
+    for (int i = 0; i < count; i++)
+        if (values[i] != first + i)
+            return 0;
+    return 1;
+}
+
+static inline int ints_in(const MPI_Status *status) {
+    int count;
+    MPI_Get_count(status, MPI_INT, &count);
+    return count;
+}
+
+static inline void pause_for(long milliseconds) {
+    struct timespec length = {milliseconds / 1000, milliseconds % 1000 * 1000000};
+    nanosleep(&length, NULL);
+}
+
+/* Between MPI_Init and the end of main. */
+static inline int run_case(const named_case *cases, int count, const char *name) {
+    int size;
+    MPI_Comm_rank(WORLD, &rank);
+    MPI_Comm_size(WORLD, &size);
+    CHECK(size == RANKS);
+    next = (rank + 1) % RANKS;
+    previous = (rank + RANKS - 1) % RANKS;
+    int runs = 0;
+    for (int i = 0; name != NULL && i < count; i++) {
+        if (strcmp(cases[i].name, name) == 0) {
+            cases[i].run();
+            runs++;
+        }
+    }
+    CHECK(runs == 1);
+    MPI_Finalize();
+    if (rank == 0)
+        puts("passed");
+    return 0;
+}
+
+#endif
