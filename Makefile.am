@@ -1,4 +1,5 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -DRH_DATA_DIR='"$(pkgdatadir)"' $(DEPS_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -DRH_DATA_DIR='"$(pkgdatadir)"' -DRH_LIB_DIR='"$(pkglibdir)"' \
+	$(DEPS_CFLAGS)
 AM_CFLAGS = -std=c11 $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 AM_CXXFLAGS = -std=c++17 $(WARNINGS) $(SIMGRID_CFLAGS)
 LDADD = librehearse.a $(SIMGRID_LIBS) $(DEPS_LIBS)
@@ -6,13 +7,22 @@ ARFLAGS = cr
 
 bin_PROGRAMS = rehearse
 rehearse_SOURCES = \
+	src/cli/arguments.c \
+	src/cli/arguments.h \
 	src/cli/commands.h \
+	src/cli/convert.c \
+	src/cli/info.c \
+	src/cli/launch.c \
+	src/cli/launch.h \
 	src/cli/main.c \
 	src/cli/options.c \
 	src/cli/options.h \
+	src/cli/record.c \
 	src/cli/replay.c \
 	src/cli/terminal.c \
-	src/cli/terminal.h
+	src/cli/terminal.h \
+	src/cli/trace_output.c \
+	src/cli/trace_output.h
 
 # The library holds C++, so its users link with the C++ compiler.
 nodist_EXTRA_rehearse_SOURCES = link-as.cpp
@@ -34,6 +44,8 @@ librehearse_a_SOURCES = \
 	src/action/origin.h \
 	src/action/persistent.c \
 	src/action/persistent.h \
+	src/action/shape.c \
+	src/action/shape.h \
 	src/action/source.h \
 	src/base/agenda.c \
 	src/base/agenda.h \
@@ -48,6 +60,8 @@ librehearse_a_SOURCES = \
 	src/base/lines.h \
 	src/base/notes.c \
 	src/base/notes.h \
+	src/base/output_file.c \
+	src/base/output_file.h \
 	src/base/place.h \
 	src/base/pool.c \
 	src/base/pool.h \
@@ -188,8 +202,47 @@ librehearse_a_SOURCES = \
 	src/sim/window_message.c \
 	src/sim/window_passive.c \
 	src/sim/window_state.h \
+	src/trace/census/renumber.c \
+	src/trace/census/renumber.h \
 	src/trace/draft.c \
 	src/trace/draft.h \
+	src/trace/dumpi/dumpi.h \
+	src/trace/dumpi/reader.c \
+	src/trace/logs/events.c \
+	src/trace/logs/events.h \
+	src/trace/logs/files.c \
+	src/trace/logs/files.h \
+	src/trace/logs/logs.h \
+	src/trace/logs/reader.c \
+	src/trace/logs/writes.c \
+	src/trace/logs/writes.h \
+	src/trace/native/call.c \
+	src/trace/native/call.h \
+	src/trace/native/drain.c \
+	src/trace/native/drain.h \
+	src/trace/native/fields.c \
+	src/trace/native/fields.h \
+	src/trace/native/header.h \
+	src/trace/native/header_reader.c \
+	src/trace/native/header_writer.c \
+	src/trace/native/native.h \
+	src/trace/native/numbers.c \
+	src/trace/native/numbers.h \
+	src/trace/native/packed.h \
+	src/trace/native/packed_file.c \
+	src/trace/native/packed_file.h \
+	src/trace/native/packed_reader.c \
+	src/trace/native/packed_writer.c \
+	src/trace/native/text_reader.c \
+	src/trace/native/text_writer.c \
+	src/trace/native/verbs.c \
+	src/trace/native/verbs.h \
+	src/trace/native/words.c \
+	src/trace/native/words.h \
+	src/trace/numbering.c \
+	src/trace/numbering.h \
+	src/trace/otf2/otf2.h \
+	src/trace/otf2/reader.c \
 	src/trace/spool.c \
 	src/trace/spool.h \
 	src/trace/store.c \
@@ -233,6 +286,7 @@ EXTRA_DIST = quickstart \
 	tests/bench/make_cases.py \
 	tests/bench/run.py \
 	tests/cli/programs.py \
+	tests/cli/recorded.c \
 	tests/cli/support.py \
 	tests/cli/test_agreement.py \
 	tests/cli/test_command.py \
@@ -246,6 +300,16 @@ EXTRA_DIST = quickstart \
 	tests/cli/test_ti.py \
 	tests/cli/test_time.py \
 	tests/cli/test_windows.py \
+	tests/data/version-1.trace \
+	tests/mpi/bindings.F90 \
+	tests/mpi/cases.h \
+	tests/mpi/collectives.c \
+	tests/mpi/communicators.c \
+	tests/mpi/messages.c \
+	tests/mpi/mishaps.c \
+	tests/mpi/objects.cpp \
+	tests/mpi/outcomes.c \
+	tests/mpi/windows.c \
 	tests/run.py
 
 if HAVE_CHECK
@@ -273,11 +337,6 @@ tests_unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)
 endif
 
 include src/record/sources.am
-include src/trace/dumpi/sources.am
-include src/trace/native/sources.am
-include src/trace/otf2/sources.am
-include src/trace/census/sources.am
-include tests/recording.am
 
 RUN_SCRIPT = REHEARSE='$(abs_builddir)/rehearse' PYTHONDONTWRITEBYTECODE=1 $(PYTHON3)
 

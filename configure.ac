@@ -40,3 +40,7 @@ AS_IF([test "$ac_cv_func_mmap$ac_cv_func_memfd_create" != yesyes],
   [AC_MSG_NOTICE([no mmap or no memfd_create: buffers will not be folded])])
 AS_IF([test "$have_check" = no],
   [AC_MSG_NOTICE([no Check library: 'make check' needs it; on Debian 12, install check])])
+AS_IF([test "$have_openmpi" = no],
+  [AC_MSG_NOTICE([no Open MPI: its programs cannot be recorded; on Debian 12, install libopenmpi-dev])])
+AS_IF([test "$have_mpich" = no],
+  [AC_MSG_NOTICE([no MPICH: its programs cannot be recorded; on Debian 12, install libmpich-dev])])

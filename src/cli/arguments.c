@@ -15,10 +15,10 @@ static void refuse_unknown(const char *word, const char *name, const struct opti
     (void)rh_refuse(error, ((rh_place){"rehearse", 0}), "unknown option '%.60s'; %s", word, advice);
 }
 
-int rh_next_option(int argc, char **argv, const struct option *known, GError **error) {
+int rh_next_option(int argc, char **argv, const char *letters, const struct option *known, GError **error) {
     int index = -1;
     /* The "_only" form also takes smpirun's -platform and -hostfile. */
-    int code = *error == NULL ? getopt_long_only(argc, argv, ":h", known, &index) : -1;
+    int code = *error == NULL ? getopt_long_only(argc, argv, letters, known, &index) : -1;
     if (code == -1)
         return -1;
     const char *word = argv[optind - (index >= 0 && optarg == argv[optind - 1] ? 2 : 1)];

@@ -7,8 +7,8 @@
 #include <getopt.h>
 
 /* The code of the next option, whose value is in `optarg`. -1 after the last, or once `error` is set. The
- * operands then start at `optind`. The one short option is -h. */
-int rh_next_option(int argc, char **argv, const struct option *known, GError **error);
+ * operands then start at `optind`. `letters` is getopt's list of short options, with its ':' in front. */
+int rh_next_option(int argc, char **argv, const char *letters, const struct option *known, GError **error);
 
 /* Refuses an `optarg` that is neither word. */
 bool rh_option_is_second_of(const char *first, const char *second, const char *option, GError **error);

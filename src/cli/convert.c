@@ -3,14 +3,11 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "cli/trace_output.h"
 #include "trace/census/renumber.h"
-#include "trace/native/native.h"
-#include "trace/ti/files.h"
 #include "trace/trace.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char HELP[] =
     "Usage: rehearse convert IN... OUT [OPTIONS]\n"
@@ -31,16 +28,10 @@ static const char HELP[] =
     "\n"
     "Exit status: 0 done, 1 the traced program is at fault, 2 bad usage or input.\n";
 
-typedef enum {
-    UNKNOWN,
-    TEXT,
-    PACKED,
-} format;
-
 typedef struct {
     GStrv inputs;
     const char *output;
-    format format;
+    rh_trace_writer *write;
     rh_ti_syntax ti_syntax;
     bool wants_help;
 } conversion;
@@ -57,22 +48,11 @@ static const struct option OPTIONS[] = {
     {0},
 };
 
-static format format_named(const char *name) {
-    if (rh_same_name(name, "trace"))
-        return TEXT;
-    return rh_same_name(name, "rtz") ? PACKED : UNKNOWN;
-}
-
-static const char *ending_of(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot != NULL ? dot + 1 : "";
-}
-
 static bool take_options(conversion *job, int argc, char **argv, GError **error) {
-    for (int code; (code = rh_next_option(argc, argv, OPTIONS, error)) != -1;) {
+    for (int code; (code = rh_next_option(argc, argv, ":h", OPTIONS, error)) != -1;) {
         if (code == TO) {
-            job->format = format_named(optarg);
-            if (job->format == UNKNOWN)
+            job->write = rh_trace_writer_named(optarg);
+            if (job->write == NULL)
                 return rh_refuse(error, ((rh_place){"--to", 0}), "choose trace or rtz, not '%.60s'", optarg);
         } else if (code == TI_SYNTAX) {
             job->ti_syntax =
@@ -91,39 +71,17 @@ static bool take_operands(conversion *job, int count, char **operands, GError **
     job->output = operands[count - 1];
     job->inputs = g_strdupv(operands);
     g_clear_pointer(&job->inputs[count - 1], g_free);
-    if (job->format == UNKNOWN)
-        job->format = format_named(ending_of(job->output));
-    return job->format != UNKNOWN ||
+    if (job->write == NULL)
+        job->write = rh_trace_writer_named(rh_path_ending(job->output));
+    return job->write != NULL ||
            rh_refuse(error, ((rh_place){job->output, 0}),
                      "the name does not say which format to write; end it in .trace or .rtz, or pass --to");
 }
 
-static bool is_input(const conversion *job, const char *path) {
-    bool found = false;
-    for (char **input = job->inputs; *input != NULL; input++)
-        found = found || rh_is_same_file(path, *input);
-    g_auto(rh_ti_files) listed = {0};
-    g_autoptr(GError) not_an_index = NULL;
-    rh_ti_files_find(&listed, (const char *const *)job->inputs, &not_an_index);
-    for (guint i = 0; i < listed.paths->len; i++)
-        found = found || rh_is_same_file(path, listed.paths->pdata[i]);
-    return found;
-}
-
-static bool check_output(const conversion *job, const char *path, GError **error) {
-    static const char *const FOREIGN_ENDINGS[] = {"otf2", "def", "evt", "meta", "bin", NULL};
-    rh_place place = {path, 0};
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (access(folder, W_OK | X_OK) != 0)
-        return rh_refuse(error, place, "cannot write it: %s", g_strerror(errno));
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return true;
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return rh_refuse(error, place, "cannot write it: it exists, and is not a regular file");
-    if (is_input(job, path))
-        return rh_refuse(error, place, "the output would overwrite this input");
-    return !g_strv_contains(FOREIGN_ENDINGS, ending_of(path)) ||
-           rh_refuse(error, place, "the output would overwrite what may be part of an OTF2 or DUMPI trace");
+static bool check_output(const conversion *job, GError **error) {
+    if (rh_is_part_of_trace(job->output, (const char *const *)job->inputs))
+        return rh_refuse(error, ((rh_place){job->output, 0}), "the output would overwrite this input");
+    return rh_check_trace_output(job->output, error);
 }
 
 /* No later reader could make the TI reader's notes again, so they become part of the trace. */
@@ -146,8 +104,7 @@ static bool convert(const conversion *job, GError **error) {
     g_autoptr(rh_notes) notes = rh_notes_new();
     rh_progress *progress = rh_progress_bar();
     g_autoptr(rh_source) source = read_input(job, notes, progress, error);
-    bool written = source != NULL && (job->format == TEXT ? rh_text_write : rh_packed_write)(
-                                         source, job->output, progress, error);
+    bool written = source != NULL && job->write(source, job->output, progress, error);
     rh_progress_bar_erase();
     if (written)
         rh_print_notes(notes);
@@ -159,7 +116,7 @@ static bool run(conversion *job, int argc, char **argv, GError **error) {
         return false;
     if (job->wants_help)
         return rh_print(stdout, "standard output", HELP, error);
-    return take_operands(job, argc - optind, argv + optind, error) && check_output(job, job->output, error) &&
+    return take_operands(job, argc - optind, argv + optind, error) && check_output(job, error) &&
            convert(job, error);
 }
 

@@ -2,9 +2,9 @@
 
 #include "base/quantity.h"
 #include "base/spelling.h"
+#include "cli/arguments.h"
 #include "coll/catalogue.h"
 
-#include <getopt.h>
 #include <string.h>
 
 const char rh_options_help[] =
@@ -65,12 +65,6 @@ static rh_place at_option(const char *name) {
     return (rh_place){name, 0};
 }
 
-static bool is_second_of(const char *first, const char *second, const char *option, GError **error) {
-    if (!rh_same_name(optarg, first) && !rh_same_name(optarg, second))
-        return rh_refuse(error, at_option(option), "choose %s or %s, not '%.60s'", first, second, optarg);
-    return rh_same_name(optarg, second);
-}
-
 /* As for smpirun, one option may hold several settings, with blanks between them. */
 static void give_settings(rh_settings *settings, GError **error) {
     g_auto(GStrv) given = g_regex_split_simple("\\s+(?=[\\w-]+/)", optarg, G_REGEX_RAW, 0);
@@ -101,20 +95,7 @@ static void force_algorithm(rh_selection *selection, GError **error) {
     }
 }
 
-static void refuse_unknown(const char *word, GError **error) {
-    g_autofree char *name = g_strndup(word + strspn(word, "-"), strcspn(word + strspn(word, "-"), "="));
-    rh_suggestion suggestion = {.typed = name};
-    for (const struct option *known = OPTIONS; known->name != NULL; known++)
-        rh_suggestion_offer(&suggestion, known->name);
-    if (suggestion.nearest != NULL)
-        (void)rh_refuse(error, at_option("rehearse"), "unknown option '%.60s'; did you mean --%s?", word,
-                        suggestion.nearest);
-    else
-        (void)rh_refuse(error, at_option("rehearse"), "unknown option '%.60s'; --help lists them", word);
-}
-
-static void take_option(rh_options *options, rh_settings *settings, int code, const char *word,
-                        GError **error) {
+static void take_option(rh_options *options, rh_settings *settings, int code, GError **error) {
     switch (code) {
     case PLATFORM:
         options->platform = optarg;
@@ -136,48 +117,31 @@ static void take_option(rh_options *options, rh_settings *settings, int code, co
         force_algorithm(&options->selection, error);
         break;
     case NETWORK:
-        options->network =
-            is_second_of("flow", "simgrid", "--network", error) ? RH_NETWORK_SIMGRID : RH_NETWORK_FLOW;
+        options->network = rh_option_is_second_of("flow", "simgrid", "--network", error) ? RH_NETWORK_SIMGRID
+                                                                                         : RH_NETWORK_FLOW;
         break;
     case BUFFERS:
-        options->buffers =
-            is_second_of("folded", "private", "--buffers", error) ? RH_BUFFERS_PRIVATE : RH_BUFFERS_FOLDED;
+        options->buffers = rh_option_is_second_of("folded", "private", "--buffers", error)
+                               ? RH_BUFFERS_PRIVATE
+                               : RH_BUFFERS_FOLDED;
         break;
     case TI_SYNTAX:
-        options->ti_syntax = is_second_of("old", "new", "--ti-syntax", error) ? RH_TI_NEW : RH_TI_OLD;
+        options->ti_syntax =
+            rh_option_is_second_of("old", "new", "--ti-syntax", error) ? RH_TI_NEW : RH_TI_OLD;
         break;
     case JSON:
         options->wants_json = true;
         options->json_path = optarg;
         break;
-    case HELP:
-        options->wants_help = true;
-        break;
-    case ':':
-        (void)rh_refuse(error, at_option(word), "the option needs a value");
-        break;
     default:
-        refuse_unknown(word, error);
+        options->wants_help = true;
     }
-}
-
-/* Abbreviations are refused, because a later option could make one ambiguous and break a script. */
-static bool is_abbreviated(const char *word, int index) {
-    const char *name = word + strspn(word, "-");
-    return index >= 0 && strcspn(name, "=") != strlen(OPTIONS[index].name);
 }
 
 bool rh_options_parse(rh_options *options, rh_settings *settings, int argc, char **argv, GError **error) {
     *options = (rh_options){.platform = "cluster:"};
-    while (*error == NULL) {
-        int index = -1;
-        /* The "_only" form also takes smpirun's -platform and -hostfile. */
-        int code = getopt_long_only(argc, argv, ":h", OPTIONS, &index);
-        if (code == -1)
-            break;
-        const char *word = argv[optind - (index >= 0 && optarg == argv[optind - 1] ? 2 : 1)];
-        take_option(options, settings, is_abbreviated(word, index) ? '?' : code, word, error);
-    }
+    for (int code; (code = rh_next_option(argc, argv, ":h", OPTIONS, error)) != -1;)
+        take_option(options, settings, code, error);
     options->operands = (const char *const *)argv + optind;
     return *error == NULL;
 }

@@ -1,13 +1,14 @@
 /* rehearse replay TRACE [OPTIONS] */
+#include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
+#include "cli/trace_output.h"
 #include "platform/spec.h"
 #include "report/report.h"
 #include "trace/trace.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
 static const char USAGE[] =
     "Usage: rehearse replay TRACE... [OPTIONS]\n"
@@ -99,18 +100,10 @@ static void note_unused_choices(const replay *job) {
     }
 }
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return a != NULL && b != NULL && stat(a, &first) == 0 && stat(b, &second) == 0 &&
-           S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 static bool check_json_path(const rh_options *options, GError **error) {
     const char *path = options->json_path;
-    bool is_input = is_same_file(path, options->platform) || is_same_file(path, options->hostfile);
-    for (const char *const *trace = options->operands; *trace != NULL; trace++)
-        is_input = is_input || is_same_file(path, *trace);
+    bool is_input = rh_is_same_file(path, options->platform) || rh_is_same_file(path, options->hostfile) ||
+                    rh_is_part_of_trace(path, options->operands);
     return !is_input || rh_refuse(error, ((rh_place){path, 0}), "--json would overwrite this input");
 }
 

@@ -2,10 +2,10 @@
 
 #include "action/check.h"
 #include "action/kept.h"
+#include "action/persistent.h"
 
 enum {
-    MOST_HELD = 4096,
-    LONGEST_SPIN_GAP = 2000, /* nanoseconds between two polls; more is taken for real work */
+    MOST_HELD = 4096
 };
 
 typedef struct {
@@ -22,6 +22,7 @@ struct rh_draft {
     const char *file;
     GQueue held, overflowed;
     GHashTable *open;
+    rh_persistent persistent;
     uint64_t computed, slept, spun; /* nanoseconds since the last action */
     uint64_t failed_tests, failed_probes;
     GError *error;
@@ -94,7 +95,8 @@ static bool is_polling(const rh_draft *draft) {
 }
 
 void rh_draft_compute(rh_draft *draft, uint64_t nanoseconds) {
-    *(is_polling(draft) && nanoseconds < LONGEST_SPIN_GAP ? &draft->spun : &draft->computed) += nanoseconds;
+    *(is_polling(draft) && nanoseconds < RH_LONGEST_SPIN_GAP ? &draft->spun : &draft->computed) +=
+        nanoseconds;
 }
 
 static void hold_time(rh_draft *draft, rh_action_kind kind, uint64_t *nanoseconds) {
@@ -111,7 +113,7 @@ void rh_draft_failed_polls(rh_draft *draft, rh_action_kind kind, uint64_t count,
     if (!is_polling(draft))
         hold_time(draft, RH_ACTION_SLEEP, &draft->slept);
     *(kind == RH_ACTION_FAILED_TESTS ? &draft->failed_tests : &draft->failed_probes) += count;
-    *(nanoseconds / MAX(count, 1) < LONGEST_SPIN_GAP ? &draft->spun : &draft->computed) += nanoseconds;
+    *(nanoseconds / MAX(count, 1) < RH_LONGEST_SPIN_GAP ? &draft->spun : &draft->computed) += nanoseconds;
 }
 
 static void hold_polls(rh_draft *draft, rh_action_kind kind, uint64_t *count) {
@@ -133,13 +135,36 @@ static void hold_interval(rh_draft *draft, bool ends_spin) {
 }
 
 void rh_draft_add(rh_draft *draft, const rh_action *action) {
-    hold_interval(draft, rh_action_is(action, RH_WAS_POLLED));
+    hold_interval(draft, rh_action_is(action, RH_WAS_POLLED) || action->kind == RH_ACTION_WIN_AWAIT);
+    if (rh_action_is(action, RH_PERSISTENT))
+        rh_persistent_define(&draft->persistent, action);
     hold(draft, action);
 }
 
 rh_action *rh_draft_opener(rh_draft *draft, uint64_t request) {
     entry *opener = g_hash_table_lookup(draft->open, &request);
     return opener != NULL ? opener->action : NULL;
+}
+
+void rh_draft_matched(rh_draft *draft, uint64_t request, rh_side arrival) {
+    rh_action *opener = rh_draft_opener(draft, request);
+    if (opener == NULL)
+        return;
+    rh_action posted = *opener;
+    if (opener->kind == RH_ACTION_START && !rh_persistent_start(&draft->persistent, opener, &posted, NULL))
+        return;
+    unsigned wildcards = (posted.recv.peer == RH_ANY_SOURCE ? RH_WAS_ANY_SOURCE : 0U) |
+                         (posted.recv.tag == RH_ANY_TAG ? RH_WAS_ANY_TAG : 0U);
+    if (posted.kind != RH_ACTION_RECV || (opener->kind == RH_ACTION_START && wildcards == 0))
+        return;
+    opener->recv = arrival;
+    opener->flags |= wildcards;
+}
+
+void rh_draft_cancelled(rh_draft *draft, uint64_t request) {
+    rh_action *opener = rh_draft_opener(draft, request);
+    if (opener != NULL)
+        opener->flags |= RH_WAS_CANCELLED;
 }
 
 static void list_open_request(void *member, void *requests) {
@@ -178,6 +203,7 @@ bool rh_draft_finish(rh_draft *draft, GError **error) {
     GError *failure = draft->error;
     g_queue_clear_full(&draft->overflowed, free_entry);
     g_hash_table_unref(draft->open);
+    rh_persistent_clear(&draft->persistent);
     g_free(draft);
     if (failure != NULL)
         rh_set_error(error, (rh_error_code)failure->code, RH_NOWHERE, "%s", failure->message);

@@ -15,8 +15,8 @@ void rh_draft_compute(rh_draft *draft, uint64_t nanoseconds);
 void rh_draft_sleep(rh_draft *draft, uint64_t nanoseconds);
 
 /* `kind` is RH_ACTION_FAILED_TESTS or RH_ACTION_FAILED_PROBES, and `nanoseconds` the computation between the
- * polls. If the next action has RH_WAS_POLLED, it stands for the polls, and for the sleeps and the brief
- * computation among them. Otherwise the program gave up, and all of these are stored. */
+ * polls. If the next action has RH_WAS_POLLED, or is a win_await, it stands for the polls, and for the sleeps
+ * and the brief computation among them. Otherwise the program gave up, and all of these are stored. */
 void rh_draft_failed_polls(rh_draft *draft, rh_action_kind kind, uint64_t count, uint64_t nanoseconds);
 
 /* No id may be open twice. A wait or a request_free closes the requests that it names. */
@@ -25,6 +25,10 @@ void rh_draft_add(rh_draft *draft, const rh_action *action);
 /* The action or the start that opened a request, or NULL if it is not open. The reader may change anything in
  * it but its request, until it adds the action that closes it. Lists given to it must outlive the draft. */
 rh_action *rh_draft_opener(rh_draft *draft, uint64_t request);
+
+/* Outcomes of an open request. A receive keeps its wildcards as flags. */
+void rh_draft_matched(rh_draft *draft, uint64_t request, rh_side arrival);
+void rh_draft_cancelled(rh_draft *draft, uint64_t request);
 
 /* Frees the requests that are still open, stores the rest, and frees the draft. False if any action failed
  * rh_action_check or could not be stored. */

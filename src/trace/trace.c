@@ -1,6 +1,7 @@
 #include "trace/trace.h"
 
 #include "trace/dumpi/dumpi.h"
+#include "trace/logs/logs.h"
 #include "trace/native/native.h"
 #include "trace/otf2/otf2.h"
 
@@ -15,6 +16,7 @@ static const format FORMATS[] = {
     {"Rehearse text", rh_text_recognises, rh_text_read},
     {"OTF2", rh_otf2_recognises, rh_otf2_read},
     {"DUMPI", rh_dumpi_recognises, rh_dumpi_read},
+    {"recorder logs", rh_logs_recognises, rh_logs_read},
 };
 
 static rh_source *named(rh_source *source, const char *name) {

@@ -1,0 +1,49 @@
+#include "cli/trace_output.h"
+
+#include "base/spelling.h"
+#include "cli/arguments.h"
+#include "trace/native/native.h"
+#include "trace/ti/files.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+rh_trace_writer *rh_trace_writer_named(const char *name) {
+    if (rh_same_name(name, "trace"))
+        return rh_text_write;
+    return rh_same_name(name, "rtz") ? rh_packed_write : NULL;
+}
+
+const char *rh_path_ending(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot != NULL ? dot + 1 : "";
+}
+
+bool rh_check_trace_output(const char *path, GError **error) {
+    static const char *const FOREIGN_ENDINGS[] = {"otf2", "def", "evt", "meta", "bin", NULL};
+    rh_place place = {path, 0};
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (access(folder, W_OK | X_OK) != 0)
+        return rh_refuse(error, place, "cannot write it: %s", g_strerror(errno));
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return rh_refuse(error, place, "cannot write it: it exists, and is not a regular file");
+    return !g_strv_contains(FOREIGN_ENDINGS, rh_path_ending(path)) ||
+           rh_refuse(error, place, "the output would overwrite what may be part of an OTF2 or DUMPI trace");
+}
+
+bool rh_is_part_of_trace(const char *path, const char *const *traces) {
+    if (path == NULL || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return false;
+    bool found = false;
+    for (const char *const *trace = traces; *trace != NULL; trace++)
+        found = found || rh_is_same_file(path, *trace);
+    g_auto(rh_ti_files) listed = {0};
+    g_autoptr(GError) not_an_index = NULL;
+    rh_ti_files_find(&listed, traces, &not_an_index);
+    for (guint i = 0; i < listed.paths->len; i++)
+        found = found || rh_is_same_file(path, listed.paths->pdata[i]);
+    return found;
+}

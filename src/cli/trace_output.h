@@ -1,0 +1,22 @@
+/* The trace that `record` or `convert` is to write. */
+#ifndef RH_CLI_TRACE_OUTPUT_H
+#define RH_CLI_TRACE_OUTPUT_H
+
+#include "action/source.h"
+#include "base/progress.h"
+
+typedef bool rh_trace_writer(rh_source *source, const char *path, rh_progress *progress, GError **error);
+
+/* The writer for "trace" or "rtz", or NULL. */
+rh_trace_writer *rh_trace_writer_named(const char *name);
+
+/* What follows the path's last dot. */
+const char *rh_path_ending(const char *path);
+
+/* Refuses, before any work is done, a path that cannot be written or that should not be. */
+bool rh_check_trace_output(const char *path, GError **error);
+
+/* Whether `path` is one of the traces named, or a file that one of them lists. */
+bool rh_is_part_of_trace(const char *path, const char *const *traces);
+
+#endif

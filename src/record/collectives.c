@@ -1,0 +1,141 @@
+#include "record/communicators.h"
+#include "record/requests.h"
+
+#include <stdlib.h>
+
+static uint64_t *sizes_room(size_t count) {
+    static uint64_t *sizes;
+    static size_t room;
+    if (count > room) {
+        room = count;
+        sizes = rh_resize(sizes, room * sizeof *sizes);
+    }
+    return sizes;
+}
+
+static bool has_counts(rh_counts counts) {
+    return counts.plain != NULL || counts.large != NULL;
+}
+
+static uint64_t block_bytes(const void *arguments, rh_list_name side, int peer) {
+    const rh_call *call = arguments;
+    bool sends = side == RH_SEND_SIZES;
+    rh_counts counts = sends ? call->sendcounts : call->recvcounts;
+    const MPI_Datatype *types = sends ? call->sendtypes : call->recvtypes;
+    MPI_Datatype type = sends ? call->sendtype : call->recvtype;
+    MPI_Count count = sends ? call->sendcount : call->recvcount;
+    if (has_counts(counts))
+        count = counts.plain != NULL ? counts.plain[peer] : counts.large[peer];
+    return rh_bytes_of(count, types != NULL ? types[peer] : type);
+}
+
+static bool record_collective(const rh_call *call, rh_action *action) {
+    const rh_known_comm *comm = rh_known_comm_of(call->comm);
+    if (comm == NULL)
+        return false;
+    action->kind = RH_ACTION_COLLECTIVE;
+    action->comm = comm->number;
+    action->root = call->root == MPI_ROOT ? RH_ROOT : rh_peer_of(call->root);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): MPI_IN_PLACE is such a cast */
+    action->flags |= call->sendbuf == MPI_IN_PLACE || call->recvbuf == MPI_IN_PLACE ? RH_IN_PLACE : 0U;
+    size_t members = (size_t)comm->standing.size + (size_t)comm->standing.peer_count;
+    rh_shape shape = {comm->standing, has_counts(call->recvcounts), block_bytes, call,
+                      sizes_room(2 * members)};
+    rh_lists lists;
+    rh_shape_apply(&shape, action, &lists);
+    rh_record_with_request(call, action);
+    return true;
+}
+
+bool rh_saw_collective(const rh_call *call, int variant) {
+    return record_collective(call, &(rh_action){.collective = (rh_collective)variant});
+}
+
+bool rh_saw_reduction(const rh_call *call, int variant) {
+    rh_action action = {.collective = (rh_collective)variant};
+    if (call->root != MPI_PROC_NULL) {
+        int commutes = 1;
+        PMPI_Op_commutative(call->op, &commutes);
+        uint64_t element_bytes = rh_bytes_of(1, call->recvtype);
+        action.element_bytes = element_bytes <= UINT32_MAX ? (uint32_t)element_bytes : 1;
+        action.flags = commutes ? 0U : RH_NONCOMMUTATIVE;
+    }
+    return record_collective(call, &action);
+}
+
+typedef struct {
+    int in_degree, out_degree;
+    int *sources, *destinations; /* one block, for free() */
+} neighbors;
+
+static void make_room_for(neighbors *found) {
+    size_t degrees = (size_t)found->in_degree + (size_t)found->out_degree;
+    found->sources = rh_resize(NULL, 2 * degrees * sizeof(int));
+    found->destinations = found->sources + found->in_degree;
+}
+
+static neighbors neighbors_in(MPI_Comm comm, int rank) {
+    neighbors found = {0};
+    int topology = MPI_UNDEFINED;
+    PMPI_Topo_test(comm, &topology);
+    if (topology == MPI_DIST_GRAPH) {
+        int is_weighted = 0;
+        PMPI_Dist_graph_neighbors_count(comm, &found.in_degree, &found.out_degree, &is_weighted);
+        make_room_for(&found);
+        int *weights = found.destinations + found.out_degree;
+        PMPI_Dist_graph_neighbors(comm, found.in_degree, found.sources, weights, found.out_degree,
+                                  found.destinations, weights + found.in_degree);
+        return found;
+    }
+    if (topology == MPI_GRAPH) {
+        PMPI_Graph_neighbors_count(comm, rank, &found.in_degree);
+        make_room_for(&found);
+        PMPI_Graph_neighbors(comm, rank, found.in_degree, found.sources);
+    } else {
+        int dimensions = 0;
+        PMPI_Cartdim_get(comm, &dimensions);
+        found.in_degree = 2 * dimensions;
+        make_room_for(&found);
+        for (int i = 0; i < found.in_degree; i += 2)
+            PMPI_Cart_shift(comm, i / 2, 1, &found.sources[i], &found.sources[i + 1]);
+    }
+    found.out_degree = found.in_degree;
+    found.destinations = found.sources;
+    return found;
+}
+
+static void list_side(const rh_call *call, rh_list_name side, const int *peers, int degree, uint64_t *room,
+                      rh_lists *lists) {
+    uint64_t *sizes = room + degree;
+    size_t count = 0;
+    for (int i = 0; i < degree; i++) {
+        if (peers[i] == MPI_PROC_NULL)
+            continue;
+        room[count] = (uint64_t)peers[i];
+        sizes[count++] = block_bytes(call, side, i);
+    }
+    lists->of[side == RH_SEND_SIZES ? RH_DESTINATIONS : RH_SOURCES] = (rh_list){room, count};
+    lists->of[side] = (rh_list){sizes, count};
+}
+
+bool rh_saw_neighborhood(const rh_call *call, int variant) {
+    const rh_known_comm *comm = rh_known_comm_of(call->comm);
+    if (comm == NULL)
+        return false;
+    neighbors found = neighbors_in(call->comm, comm->standing.rank);
+    uint64_t *room = sizes_room(2 * ((size_t)found.in_degree + (size_t)found.out_degree) + 1);
+    rh_lists lists = {0};
+    list_side(call, RH_RECV_SIZES, found.sources, found.in_degree, room, &lists);
+    list_side(call, RH_SEND_SIZES, found.destinations, found.out_degree, room + 2L * found.in_degree, &lists);
+    free(found.sources);
+    rh_action action = {.kind = RH_ACTION_COLLECTIVE,
+                        .collective = (rh_collective)variant,
+                        .comm = comm->number,
+                        .lists = &lists};
+    if (variant == RH_NEIGHBOR_ALLGATHER && lists.of[RH_SEND_SIZES].count > 0) {
+        action.send.bytes = lists.of[RH_SEND_SIZES].values[0];
+        lists.of[RH_SEND_SIZES].count = 0;
+    }
+    rh_record_with_request(call, &action);
+    return true;
+}

@@ -1,0 +1,117 @@
+#include "record/communicators.h"
+
+#include "record/log.h"
+#include "record/requests.h"
+#include "record/spins.h"
+
+#include <stdlib.h>
+
+static rh_handles comms;
+static uint32_t next_number;
+
+static rh_standing standing_in(MPI_Comm comm) {
+    rh_standing standing = {0};
+    int is_inter = 0;
+    PMPI_Comm_rank(comm, &standing.rank);
+    PMPI_Comm_size(comm, &standing.size);
+    PMPI_Comm_test_inter(comm, &is_inter);
+    (is_inter ? PMPI_Comm_remote_size : PMPI_Comm_size)(comm, &standing.peer_count);
+    standing.is_inter = is_inter;
+    return standing;
+}
+
+static uint32_t know_comm(MPI_Comm comm, rh_standing standing) {
+    rh_known_comm *known = rh_handles_add(&comms, (rh_handle)comm, sizeof *known);
+    known->standing = standing;
+    known->number = next_number++;
+    return known->number;
+}
+
+void rh_know_predefined_comms(void) {
+    know_comm(MPI_COMM_WORLD, standing_in(MPI_COMM_WORLD));
+    know_comm(MPI_COMM_SELF, standing_in(MPI_COMM_SELF));
+}
+
+const rh_known_comm *rh_known_comm_of(MPI_Comm comm) {
+    return rh_handles_find(&comms, (rh_handle)comm);
+}
+
+bool rh_translate_group(MPI_Group group, MPI_Group frame, uint64_t **ranks, size_t *count) {
+    int size = 0;
+    PMPI_Group_size(group, &size);
+    int *own = rh_resize(NULL, 2 * (size_t)size * sizeof *own);
+    int *translated = own + size;
+    for (int i = 0; i < size; i++)
+        own[i] = i;
+    PMPI_Group_translate_ranks(group, size, own, frame, translated);
+    *ranks = rh_resize(*ranks, (*count + (size_t)size) * sizeof **ranks);
+    bool are_inside = true;
+    for (int i = 0; i < size; i++) {
+        are_inside = are_inside && translated[i] != MPI_UNDEFINED;
+        (*ranks)[(*count)++] = (uint64_t)translated[i];
+    }
+    free(own);
+    return are_inside;
+}
+
+static bool append_members(MPI_Comm comm, bool of_other_group, uint64_t **members, size_t *count) {
+    MPI_Group world = MPI_GROUP_NULL;
+    MPI_Group group = MPI_GROUP_NULL;
+    PMPI_Comm_group(MPI_COMM_WORLD, &world);
+    (of_other_group ? PMPI_Comm_remote_group : PMPI_Comm_group)(comm, &group);
+    bool are_inside = rh_translate_group(group, world, members, count);
+    PMPI_Group_free(&group);
+    PMPI_Group_free(&world);
+    return are_inside;
+}
+
+static bool define_by_members(MPI_Comm comm, uint32_t parent, uint32_t *number) {
+    rh_standing standing = standing_in(comm);
+    uint64_t *members = NULL;
+    size_t count = 0;
+    bool are_inside = append_members(comm, false, &members, &count) &&
+                      (!standing.is_inter || append_members(comm, true, &members, &count));
+    if (are_inside) {
+        rh_lists lists = {.of[RH_SOURCES] = {members, count}};
+        rh_log_action(
+            RH_EVENT_COMM,
+            &(rh_action){.comm = parent, .root = standing.is_inter ? standing.size : 0, .lists = &lists});
+        *number = know_comm(comm, standing);
+    }
+    free(members);
+    return are_inside;
+}
+
+bool rh_saw_new_comm(const rh_call *call, int variant) {
+    const rh_known_comm *parent = rh_known_comm_of(call->comm);
+    bool has_parent = variant != RH_MADE_BY_MEMBERS;
+    uint32_t number = 0;
+    if (has_parent && parent == NULL)
+        return false;
+    /* The result of MPI_Comm_idup may not be asked anything yet. */
+    if (variant == RH_COPY_OF_PARENT) {
+        rh_log_action(RH_EVENT_COMM, &(rh_action){.comm = parent->number});
+        number = know_comm(*call->newcomm, parent->standing);
+    } else if (*call->newcomm != MPI_COMM_NULL &&
+               !define_by_members(*call->newcomm, has_parent ? parent->number : RH_NO_PARENT, &number)) {
+        return false;
+    }
+    if (has_parent || number != 0)
+        rh_record_with_request(call, &(rh_action){.kind = RH_ACTION_COMM_CREATE,
+                                                  .comm = has_parent ? parent->number : number,
+                                                  .number = number});
+    return true;
+}
+
+void rh_before_comm_free(rh_call *call) {
+    call->comm = *call->freed_comm;
+}
+
+bool rh_saw_comm_free(const rh_call *call, int variant) {
+    const rh_known_comm *comm = rh_known_comm_of(call->comm);
+    if (comm == NULL)
+        return false;
+    rh_record(&(rh_action){.kind = RH_ACTION_COMM_FREE, .comm = comm->number});
+    rh_handles_remove(&comms, (rh_handle)call->comm);
+    return true;
+}

@@ -1,0 +1,22 @@
+#ifndef RH_RECORD_COMMUNICATORS_H
+#define RH_RECORD_COMMUNICATORS_H
+
+#include "action/shape.h"
+#include "record/call.h"
+#include "record/handles.h"
+
+typedef struct {
+    rh_handle handle;
+    uint32_t number;
+    rh_standing standing;
+} rh_known_comm;
+
+void rh_know_predefined_comms(void);
+
+/* NULL for one that reaches outside MPI_COMM_WORLD, or whose making was not recorded. */
+const rh_known_comm *rh_known_comm_of(MPI_Comm comm);
+
+/* Appends the ranks in `frame` of the members of `group` to a list for free(). False if one has none. */
+bool rh_translate_group(MPI_Group group, MPI_Group frame, uint64_t **ranks, size_t *count);
+
+#endif

@@ -1,0 +1,48 @@
+/* What each rank writes while it is recorded, and src/trace/logs merges. Logs last only until then, so their
+ * layout may change with the magic. Communicators and windows have numbers private to the rank, counted in
+ * the order of their creation. Times are nanoseconds. */
+#ifndef RH_RECORD_LOG_FORMAT_H
+#define RH_RECORD_LOG_FORMAT_H
+
+#include <stdint.h>
+
+#define RH_LOG_FOLDER_VARIABLE "REHEARSE_LOG_FOLDER"
+#define RH_LOG_FILE "rank-%d.log"
+#define RH_LOG_PROBLEM_FILE "problem.txt"
+#define RH_LOG_MAGIC "rehearse-log 1\n"
+
+/* The parent of a communicator that its members make among themselves. */
+#define RH_NO_PARENT UINT32_MAX
+
+typedef struct {
+    char magic[sizeof RH_LOG_MAGIC];
+    int32_t ranks;
+    int32_t write_failure; /* the errno that ended the log early */
+    uint64_t has_finalized;
+    uint64_t duration;  /* from MPI_Init to the last call */
+    uint64_t preempted; /* between calls, while other processes had the core */
+    uint64_t window_spins;
+    _Atomic uint64_t concurrent_calls;
+    char host[128], mpi[128];
+} rh_log_header;
+
+/* After the header come events: one of these bytes, and then what it names. */
+typedef enum {
+    RH_EVENT_END,
+    RH_EVENT_TIME,       /* varints: computation, and sleep */
+    RH_EVENT_POLLS,      /* varints: the members of rh_log_polls */
+    RH_EVENT_UNRECORDED, /* a function's name, with its 0 */
+    /* The rest are followed by an encoded action. */
+    RH_EVENT_ACTION,  /* a write to a window has the time of day in `number` */
+    RH_EVENT_OUTCOME, /* of `request`: `recv`, or RH_WAS_CANCELLED */
+    RH_EVENT_COMM,    /* the next number is a child of `comm`. RH_SOURCES has its world ranks, which `root`
+                         splits into two groups; without that list it is a copy */
+    RH_EVENT_SPIN,    /* polls of `window` at `send.peer` ended at the time of day `number` */
+} rh_log_event;
+
+typedef struct {
+    uint64_t tests, probes;
+    uint64_t spun, computed, slept; /* between the polls: brief gaps, longer ones, and sleep */
+} rh_log_polls;
+
+#endif

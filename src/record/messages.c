@@ -1,0 +1,112 @@
+/* Sends, receives and probes. */
+#include "record/communicators.h"
+#include "record/journal.h"
+#include "record/requests.h"
+#include "record/spins.h"
+
+typedef struct {
+    rh_handle handle;
+    uint64_t request;
+} matched_message;
+
+static rh_handles matched_messages;
+static MPI_Message message_in_hand;
+
+static bool begin_action(const rh_call *call, rh_action_kind kind, rh_action *action) {
+    const rh_known_comm *comm = rh_known_comm_of(call->comm);
+    *action = (rh_action){.kind = kind, .comm = comm != NULL ? comm->number : 0};
+    return comm != NULL;
+}
+
+static rh_side side_sent(const rh_call *call) {
+    return (rh_side){rh_peer_of(call->dest), call->sendtag, rh_bytes_of(call->sendcount, call->sendtype)};
+}
+
+static void describe_receive(const rh_call *call, rh_action *action) {
+    if (call->source == MPI_PROC_NULL) {
+        action->recv.peer = RH_PROC_NULL;
+    } else if (call->status == NULL) {
+        action->recv =
+            (rh_side){rh_peer_of(call->source), call->recvtag == MPI_ANY_TAG ? RH_ANY_TAG : call->recvtag,
+                      rh_bytes_of(call->recvcount, call->recvtype)};
+    } else {
+        action->recv = rh_arrival_of(call->status);
+        action->flags |= (call->source == MPI_ANY_SOURCE ? RH_WAS_ANY_SOURCE : 0U) |
+                         (call->recvtag == MPI_ANY_TAG ? RH_WAS_ANY_TAG : 0U);
+    }
+}
+
+bool rh_saw_send(const rh_call *call, int variant) {
+    rh_action action;
+    if (!begin_action(call, RH_ACTION_SEND, &action))
+        return false;
+    action.mode = (rh_send_mode)variant;
+    action.send = side_sent(call);
+    rh_record_with_request(call, &action);
+    return true;
+}
+
+bool rh_saw_recv(const rh_call *call, int variant) {
+    rh_action action;
+    if (!begin_action(call, RH_ACTION_RECV, &action))
+        return false;
+    describe_receive(call, &action);
+    rh_record_with_request(call, &action);
+    return true;
+}
+
+bool rh_saw_sendrecv(const rh_call *call, int variant) {
+    rh_action action;
+    if (!begin_action(call, RH_ACTION_SENDRECV, &action))
+        return false;
+    action.send = side_sent(call);
+    describe_receive(call, &action);
+    rh_record(&action);
+    return true;
+}
+
+/* A matched probe takes its message out of the queue, as a receive posted at that moment does. */
+static void claim_message(const rh_call *call, uint32_t comm) {
+    matched_message *message =
+        rh_handles_add(&matched_messages, (rh_handle)*call->newmessage, sizeof *message);
+    message->request = rh_request_id_take();
+    rh_record(&(rh_action){.kind = RH_ACTION_RECV,
+                           .comm = comm,
+                           .request = message->request,
+                           .recv = rh_arrival_of(call->status)});
+}
+
+bool rh_saw_probe(const rh_call *call, int variant) {
+    if (call->flag != NULL && !*call->flag) {
+        rh_journal_failed_polls(RH_ACTION_FAILED_PROBES, 1);
+        return true;
+    }
+    rh_action action;
+    if (!begin_action(call, RH_ACTION_PROBE, &action))
+        return false;
+    describe_receive(call, &action);
+    action.recv.bytes = 0;
+    action.flags |= call->flag != NULL ? RH_WAS_POLLED : 0U;
+    rh_record(&action);
+    if (call->newmessage != NULL && call->source != MPI_PROC_NULL)
+        claim_message(call, action.comm);
+    return true;
+}
+
+void rh_before_matched_recv(rh_call *call) {
+    message_in_hand = *call->message;
+}
+
+bool rh_saw_matched_recv(const rh_call *call, int variant) {
+    const matched_message *message = rh_handles_find(&matched_messages, (rh_handle)message_in_hand);
+    if (message == NULL)
+        return message_in_hand == MPI_MESSAGE_NO_PROC;
+    if (call->newrequest != NULL) {
+        rh_request_know(call->newrequest, message->request);
+    } else {
+        rh_record(&(rh_action){.kind = RH_ACTION_WAIT, .request = message->request});
+        rh_request_id_return(message->request);
+    }
+    rh_handles_remove(&matched_messages, (rh_handle)message_in_hand);
+    return true;
+}

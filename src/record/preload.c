@@ -1,0 +1,82 @@
+#include "record/preload.h"
+
+#include "record/problem.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *symbol, *file, *name, *package;
+} FAMILIES[] = {
+    {"ompi_mpi_comm_world", "record-openmpi.so", "Open MPI", "libopenmpi-dev"},
+    {"MPIR_Dup_fn", "record-mpich.so", "MPICH", "libmpich-dev"},
+};
+
+static Dl_info own_library(void) {
+    Dl_info own = {0};
+    dladdr(FAMILIES, &own);
+    return own;
+}
+
+/* Looks through all that is loaded, because a Python module keeps its MPI out of the global scope. */
+static void *open_mpi_library(void) {
+    struct link_map *object = NULL;
+    dlinfo(dlopen(NULL, RTLD_LAZY), RTLD_DI_LINKMAP, &object);
+    for (; object != NULL; object = object->l_next) {
+        void *library = dlopen(object->l_name, RTLD_LAZY | RTLD_NOLOAD);
+        void *init = library != NULL ? dlsym(library, "PMPI_Init") : NULL;
+        Dl_info owner;
+        if (init != NULL && dladdr(init, &owner) && owner.dli_fbase != own_library().dli_fbase)
+            return dlopen(owner.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
+    }
+    return NULL;
+}
+
+static rh_function find_function(void *library, const char *name) {
+    return __extension__(rh_function) dlsym(library, name);
+}
+
+static void load_recorder(void *mpi) {
+    const char *own_path = own_library().dli_fname;
+    int folder_length = (int)(strrchr(own_path, '/') - own_path);
+    for (size_t i = 0; i < sizeof FAMILIES / sizeof *FAMILIES; i++) {
+        char *path = NULL;
+        if (dlsym(mpi, FAMILIES[i].symbol) == NULL ||
+            asprintf(&path, "%.*s/%s", folder_length, own_path, FAMILIES[i].file) < 0)
+            continue;
+        void *recorder = dlopen(path, RTLD_LAZY);
+        free(path);
+        if (recorder != NULL)
+            ((void (*)(rh_function *))find_function(recorder, "rh_recorder_wrap"))(rh_preload_targets);
+        else
+            rh_report_problem("the program uses %s, whose recorder cannot be loaded (%s). Install that MPI's "
+                              "headers (Debian: %s), then configure and build Rehearse again",
+                              FAMILIES[i].name, dlerror(), FAMILIES[i].package);
+        return;
+    }
+    rh_report_problem("the program's MPI is neither Open MPI nor compatible with MPICH");
+}
+
+static void bind_targets(void) {
+    void *mpi = open_mpi_library();
+    if (mpi == NULL)
+        return;
+    for (int i = 0; rh_preload_names[i] != NULL; i++)
+        rh_preload_targets[i] = find_function(mpi, rh_preload_names[i]);
+    load_recorder(mpi);
+}
+
+rh_function rh_preload_target(int index) {
+    static pthread_once_t binding = PTHREAD_ONCE_INIT;
+    pthread_once(&binding, bind_targets);
+    if (rh_preload_targets[index] == NULL) {
+        (void)fprintf(stderr, "rehearse record: the program calls %s, which its MPI does not have\n",
+                      rh_preload_names[index] + 1);
+        abort();
+    }
+    return rh_preload_targets[index];
+}

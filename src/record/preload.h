@@ -1,0 +1,20 @@
+/* The preloaded library knows no MPI's header. Its entry points take each argument as one machine word, which
+ * on Linux is how handles, integers and pointers all travel, and jump to the recorder for the MPI in use. It
+ * defines the PMPI_ names too, since Open MPI's Fortran layer calls those. */
+#ifndef RH_RECORD_PRELOAD_H
+#define RH_RECORD_PRELOAD_H
+
+#define RH_EXPORT __attribute__((visibility("default")))
+
+typedef void (*rh_function)(void);
+
+/* In the order of the table of functions. The names end with NULL. */
+extern const char *const rh_preload_names[];
+extern rh_function rh_preload_targets[];
+
+rh_function rh_preload_target(int index);
+
+/* What a recorder exports. It takes the real functions, and puts its wrappers in their places. */
+RH_EXPORT void rh_recorder_wrap(rh_function *functions);
+
+#endif

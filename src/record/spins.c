@@ -1,0 +1,169 @@
+#include "record/spins.h"
+
+#include "record/journal.h"
+
+#include <string.h>
+
+enum {
+    LONGEST_ROUND = 4,
+    FEWEST_BARE_REPEATS = 2,
+};
+
+typedef struct {
+    rh_action action;
+    rh_window_use use;
+    rh_gap gaps; /* before its held repeats, together */
+} step;
+
+/* The latest steps that could be part of a round. While repeats are held, these are the round. */
+static step recent[LONGEST_ROUND];
+static size_t recent_count;
+static uint64_t held;
+static uint64_t value_read, latest_load;
+static const step *reader;
+
+static bool is_flush(const rh_action *action) {
+    return action->kind >= RH_ACTION_WIN_FLUSH && action->kind <= RH_ACTION_WIN_FLUSH_LOCAL_ALL;
+}
+
+static bool is_lock(const rh_action *action) {
+    return action->kind == RH_ACTION_WIN_LOCK || action->kind == RH_ACTION_WIN_LOCK_ALL;
+}
+
+static bool is_unlock(const rh_action *action) {
+    return action->kind == RH_ACTION_WIN_UNLOCK || action->kind == RH_ACTION_WIN_UNLOCK_ALL;
+}
+
+static bool is_bare(const rh_action *action) {
+    return is_flush(action) || action->kind == RH_ACTION_WIN_SYNC;
+}
+
+static bool is_same(const step *a, const step *b) {
+    return a->action.kind == b->action.kind && a->action.window == b->action.window &&
+           a->action.flags == b->action.flags && a->action.send.peer == b->action.send.peer &&
+           a->action.send.bytes == b->action.send.bytes && a->use.displacement == b->use.displacement &&
+           a->use.result == b->use.result;
+}
+
+static void log_step(const step *logged) {
+    rh_action action = logged->action;
+    if (rh_action_writes_window(&action))
+        action.number = rh_time_of_entry();
+    rh_journal_write(&action);
+}
+
+static void log_repeats(uint64_t count) {
+    uint64_t rounds = (held + recent_count - 1) / recent_count;
+    for (uint64_t i = 0; i < count; i++) {
+        const step *repeated = &recent[i % recent_count];
+        rh_journal_pass((rh_gap){repeated->gaps.computed / rounds, repeated->gaps.slept / rounds});
+        log_step(repeated);
+    }
+}
+
+static void log_spin(int target, uint64_t end) {
+    for (step *each = recent; each < recent + recent_count; each++) {
+        rh_journal_pass(each->gaps);
+        each->gaps = (rh_gap){0};
+    }
+    rh_journal_failed_polls(RH_ACTION_FAILED_TESTS, held);
+    rh_journal_settle();
+    rh_log_action(RH_EVENT_SPIN, &(rh_action){.kind = RH_ACTION_WIN_AWAIT,
+                                              .window = recent->action.window,
+                                              .send.peer = target,
+                                              .number = end});
+    rh_log->window_spins++;
+}
+
+void rh_spins_end(void) {
+    if (held > 0) {
+        rh_gap after = rh_journal_take_gap();
+        /* The load that ended the spin came after the last call, and perhaps after a preemption. */
+        uint64_t end = rh_time_of_entry() - after.slept -
+                       (after.computed > RH_LONGEST_SPIN_GAP ? after.computed - RH_LONGEST_SPIN_GAP : 0);
+        if (reader == NULL && held >= FEWEST_BARE_REPEATS)
+            log_spin(recent->use.own_rank, end > latest_load ? end : latest_load);
+        else
+            log_repeats(held);
+        rh_journal_pass(after);
+    }
+    held = recent_count = 0;
+}
+
+/* A wait in place of the round must not begin inside its lock, or before its read is complete. */
+static bool is_round(const step *first, const step *end, const step **read) {
+    int reads = 0;
+    int locks = 0;
+    int unlocks = 0;
+    for (const step *each = first; each < end; each++) {
+        if (each->use.result != NULL) {
+            *read = each;
+            reads++;
+        }
+        locks += is_lock(&each->action);
+        unlocks += is_unlock(&each->action);
+    }
+    if (reads == 0)
+        return locks + unlocks == 0;
+    const step *after = *read + 1;
+    bool is_complete = after < end && (is_flush(&after->action) || is_unlock(&after->action));
+    return reads == 1 && is_complete && locks == unlocks && (locks == 0 || is_lock(&first->action));
+}
+
+static bool begin_repeating(const step *next) {
+    for (size_t length = 1; length <= recent_count; length++) {
+        const step *first = recent + recent_count - length;
+        const step *read = NULL;
+        if (is_same(first, next) && is_round(first, first + length, &read)) {
+            reader = read != NULL ? recent + (read - first) : NULL;
+            memmove(recent, first, length * sizeof *first);
+            recent_count = length;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Called when a read is complete, and the program has yet to touch its result. */
+static bool has_value_changed(const step *read) {
+    uint64_t before = value_read;
+    value_read = 0;
+    memcpy(&value_read, read->use.result, read->action.send.bytes);
+    return value_read != before;
+}
+
+static void hold_repeat(void) {
+    step *repeated = &recent[held++ % recent_count];
+    rh_gap gap = rh_journal_take_gap();
+    repeated->gaps.computed += gap.computed;
+    repeated->gaps.slept += gap.slept;
+    latest_load = rh_time_of_entry();
+    bool ends_read = reader != NULL && repeated == reader + 1;
+    if (!ends_read || !has_value_changed(reader) || held <= recent_count)
+        return;
+    log_spin(reader->action.send.peer, rh_time_of_day());
+    log_repeats((uint64_t)(repeated - recent) + 1);
+    held = recent_count = 0;
+}
+
+void rh_record_on_window(const rh_action *action, rh_window_use use) {
+    step next = {*action, use, {0}};
+    if (held > 0 ? is_same(&recent[held % recent_count], &next) : begin_repeating(&next)) {
+        hold_repeat();
+        return;
+    }
+    bool may_repeat = use.result != NULL || is_bare(action) || is_lock(action) || is_unlock(action);
+    if (held > 0 || !may_repeat)
+        rh_spins_end();
+    log_step(&next);
+    if (!may_repeat)
+        return;
+    if (recent_count == LONGEST_ROUND)
+        memmove(recent, recent + 1, --recent_count * sizeof *recent);
+    recent[recent_count++] = next;
+}
+
+void rh_record(const rh_action *action) {
+    rh_spins_end();
+    rh_journal_write(action);
+}

@@ -1,0 +1,125 @@
+#include "trace/logs/events.h"
+
+#include "trace/logs/files.h"
+
+#include <string.h>
+
+void rh_events_open(rh_events *events, const char *folder, int rank, rh_numbering *numbering) {
+    *events = (rh_events){
+        .numbering = numbering,
+        .place = {folder, 0},
+        .rank = rank,
+        .log = rh_log_map(folder, rank),
+        .comms = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+        .windows = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+    };
+    g_array_append_vals(events->comms, (uint32_t[]){RH_COMM_WORLD, RH_COMM_SELF}, 2);
+    rh_numbering_begin_rank(numbering, rank, events->place);
+    if (events->log != NULL) {
+        const uint8_t *start = (const uint8_t *)g_mapped_file_get_contents(events->log);
+        events->at = start + sizeof(rh_log_header);
+        events->end = start + g_mapped_file_get_length(events->log);
+    }
+}
+
+void rh_events_close(rh_events *events) {
+    g_clear_pointer(&events->log, g_mapped_file_unref);
+    g_array_unref(events->comms);
+    g_array_unref(events->windows);
+    rh_list_storage_clear(&events->lists);
+}
+
+static bool take_number(rh_events *events, uint64_t *number) {
+    return rh_varint_take(&events->at, events->end, number);
+}
+
+static bool take_function(rh_events *events, const char **function) {
+    const uint8_t *zero = memchr(events->at, 0, (size_t)(events->end - events->at));
+    if (zero == NULL)
+        return false;
+    *function = (const char *)events->at;
+    events->at = zero + 1;
+    return true;
+}
+
+static bool take_action(rh_events *events, rh_action *action) {
+    uint64_t bytes = 0;
+    if (!take_number(events, &bytes) || bytes > (size_t)(events->end - events->at))
+        return false;
+    events->at += bytes;
+    return rh_action_decode(events->at - bytes, bytes, action, &events->lists);
+}
+
+static bool translate(const GArray *numbers, uint64_t own, uint32_t *shared) {
+    if (own >= numbers->len)
+        return false;
+    *shared = g_array_index(numbers, uint32_t, own);
+    return true;
+}
+
+static bool learn_comm(rh_events *events, const rh_action *described, GError **error) {
+    rh_list listed = rh_action_list(described, RH_SOURCES);
+    uint32_t parent = RH_NO_PARENT;
+    if ((described->comm != RH_NO_PARENT || listed.count == 0) &&
+        !translate(events->comms, described->comm, &parent))
+        return false;
+    g_autofree int32_t *members = g_new(int32_t, listed.count);
+    for (size_t i = 0; i < listed.count; i++)
+        members[i] = (int32_t)listed.values[i];
+    uint32_t comm = 0;
+    bool is_known = listed.count == 0 ? rh_number_copy(events->numbering, parent, &comm, error)
+                                      : rh_number_comm(events->numbering, parent, members, (int)listed.count,
+                                                       described->root, &comm, error);
+    g_array_append_val(events->comms, comm);
+    return is_known;
+}
+
+static bool renumber(rh_events *events, rh_action *action, GError **error) {
+    uint32_t made = 0;
+    if (!translate(events->comms, action->comm, &action->comm))
+        return false;
+    if (action->kind == RH_ACTION_COMM_CREATE) {
+        if (!translate(events->comms, action->number, &made))
+            return false;
+        action->number = made;
+    } else if (action->kind >= RH_ACTION_WIN_CREATE && action->kind <= RH_ACTION_WIN_CREATE_DYNAMIC) {
+        if (!rh_number_window(events->numbering, action->comm, &made, error))
+            return false;
+        g_array_append_val(events->windows, made);
+        action->comm = 0;
+    }
+    return !rh_action_is_on_window(action) || translate(events->windows, action->window, &action->window);
+}
+
+static bool take_event(rh_events *events, rh_event *event, GError **error) {
+    rh_log_polls *time = &event->time;
+    event->kind = *events->at++;
+    switch (event->kind) {
+    case RH_EVENT_TIME:
+        return take_number(events, &time->computed) && take_number(events, &time->slept);
+    case RH_EVENT_POLLS:
+        return take_number(events, &time->tests) && take_number(events, &time->probes) &&
+               take_number(events, &time->spun) && take_number(events, &time->computed) &&
+               take_number(events, &time->slept);
+    case RH_EVENT_UNRECORDED:
+        return take_function(events, &event->function);
+    case RH_EVENT_COMM:
+        return take_action(events, &event->action) && learn_comm(events, &event->action, error);
+    case RH_EVENT_ACTION:
+    case RH_EVENT_OUTCOME:
+    case RH_EVENT_SPIN:
+        return take_action(events, &event->action) && renumber(events, &event->action, error);
+    default:
+        return false;
+    }
+}
+
+bool rh_events_next(rh_events *events, rh_event *event, GError **error) {
+    while (events->at != events->end && *events->at != RH_EVENT_END) {
+        if (!take_event(events, event, error))
+            return rh_refuse(error, events->place, "the log of rank %d is damaged", events->rank);
+        if (event->kind != RH_EVENT_COMM)
+            return true;
+    }
+    return false;
+}

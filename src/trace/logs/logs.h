@@ -1,0 +1,11 @@
+/* The folder of logs that the recorder's ranks leave, read as one trace. */
+#ifndef RH_TRACE_LOGS_LOGS_H
+#define RH_TRACE_LOGS_LOGS_H
+
+#include "action/source.h"
+#include "base/progress.h"
+
+bool rh_logs_recognises(const char *folder);
+rh_source *rh_logs_read(const char *folder, rh_progress *progress, GError **error);
+
+#endif

@@ -1,0 +1,105 @@
+#include "base/quantity.h"
+#include "trace/draft.h"
+#include "trace/logs/events.h"
+#include "trace/logs/files.h"
+#include "trace/logs/logs.h"
+#include "trace/logs/writes.h"
+
+typedef struct {
+    const char *folder;
+    rh_store *store;
+    rh_numbering *numbering;
+    rh_writes *writes;
+    uint64_t unexplained_spins;
+} merger;
+
+bool rh_logs_recognises(const char *folder) {
+    g_autoptr(GMappedFile) log = rh_log_map(folder, 0);
+    return log != NULL;
+}
+
+static bool collect_writes(merger *job, int rank, GError **error) {
+    g_auto(rh_events) events;
+    rh_events_open(&events, job->folder, rank, job->numbering);
+    for (rh_event event; rh_events_next(&events, &event, error);) {
+        if (event.kind == RH_EVENT_ACTION && rh_action_writes_window(&event.action))
+            rh_writes_add(job->writes, rank, &event.action);
+    }
+    return *error == NULL;
+}
+
+static void add_polls(rh_draft *draft, const rh_log_polls *polls) {
+    bool mostly_tests = polls->tests >= polls->probes;
+    rh_draft_failed_polls(draft, RH_ACTION_FAILED_TESTS, polls->tests, mostly_tests ? polls->spun : 0);
+    rh_draft_failed_polls(draft, RH_ACTION_FAILED_PROBES, polls->probes, mostly_tests ? 0 : polls->spun);
+}
+
+static void add_event(merger *job, int rank, rh_draft *draft, rh_event *event) {
+    rh_action *action = &event->action;
+    if (event->kind == RH_EVENT_POLLS)
+        add_polls(draft, &event->time);
+    switch (event->kind) {
+    case RH_EVENT_POLLS:
+    case RH_EVENT_TIME:
+        rh_draft_compute(draft, event->time.computed);
+        rh_draft_sleep(draft, event->time.slept);
+        break;
+    case RH_EVENT_UNRECORDED:
+        rh_origin_count_unrecorded(&rh_store_source(job->store)->origin, event->function, 1);
+        break;
+    case RH_EVENT_OUTCOME:
+        if (rh_action_is(action, RH_WAS_CANCELLED))
+            rh_draft_cancelled(draft, action->request);
+        else
+            rh_draft_matched(draft, action->request, action->recv);
+        break;
+    case RH_EVENT_SPIN:
+        if (rh_writes_resolve(job->writes, rank, action))
+            rh_draft_add(draft, action);
+        else
+            job->unexplained_spins++;
+        break;
+    default:
+        if (rh_action_is_rma(action))
+            action->number = 0;
+        rh_draft_add(draft, action);
+    }
+}
+
+static bool read_rank(merger *job, int rank, GError **error) {
+    g_auto(rh_events) events;
+    rh_events_open(&events, job->folder, rank, job->numbering);
+    rh_draft *draft = rh_draft_new(job->store, rank, job->folder);
+    for (rh_event event; rh_events_next(&events, &event, error);)
+        add_event(job, rank, draft, &event);
+    return rh_draft_finish(draft, error) && *error == NULL;
+}
+
+rh_source *rh_logs_read(const char *folder, rh_progress *progress, GError **error) {
+    int ranks = 0;
+    if (!rh_logs_count_ranks(folder, &ranks, error))
+        return NULL;
+    rh_store *store = rh_store_new(ranks);
+    g_autoptr(rh_source) source = rh_store_source(store);
+    g_autoptr(rh_numbering) numbering = rh_numbering_new(&source->definitions);
+    g_autoptr(rh_writes) writes = rh_writes_new(&source->definitions);
+    merger job = {folder, store, numbering, writes, 0};
+    bool has_spins = false;
+    if (!rh_logs_describe(folder, ranks, &source->origin, &has_spins, error))
+        return NULL;
+    for (int rank = 0; has_spins && rank < ranks; rank++) {
+        if (!collect_writes(&job, rank, error))
+            return NULL;
+    }
+    for (int rank = 0; rank < ranks; rank++) {
+        rh_progress_report(progress, "merging", (double)rank / ranks);
+        if (!read_rank(&job, rank, error))
+            return NULL;
+    }
+    if (job.unexplained_spins > 0)
+        rh_origin_remark(&source->origin,
+                         "spins on window memory that no recorded write ended (%s) are stored as polls that "
+                         "were given up; a plain store to a shared window is not recorded",
+                         rh_format_count(job.unexplained_spins).text);
+    return g_steal_pointer(&source);
+}
