@@ -286,14 +286,18 @@ EXTRA_DIST = quickstart \
 	tests/bench/make_cases.py \
 	tests/bench/run.py \
 	tests/cli/programs.py \
+	tests/cli/real_mpi.py \
 	tests/cli/recorded.c \
 	tests/cli/support.py \
 	tests/cli/test_agreement.py \
+	tests/cli/test_applications.py \
 	tests/cli/test_command.py \
 	tests/cli/test_communicators.py \
 	tests/cli/test_failures.py \
 	tests/cli/test_model.py \
 	tests/cli/test_platforms.py \
+	tests/cli/test_record.py \
+	tests/cli/test_record_command.py \
 	tests/cli/test_recordings.py \
 	tests/cli/test_requests.py \
 	tests/cli/test_shared.py \

@@ -72,7 +72,8 @@ static bool check_request(recording *job, GError **error) {
 /* Beside the output, since that is the one place that every host is known to reach. */
 static bool make_log_folder(recording *job, GError **error) {
     g_autofree char *output = g_canonicalize_filename(job->output, NULL);
-    g_autofree char *folder = g_strconcat(output, ".logs-XXXXXX", NULL);
+    g_autofree char *parent = g_path_get_dirname(output);
+    g_autofree char *folder = g_build_filename(parent, "rehearse-logs-XXXXXX", NULL);
     if (g_mkdtemp(folder) == NULL)
         return rh_refuse(error, ((rh_place){job->output, 0}), "cannot make a folder beside it: %s",
                          g_strerror(errno));

@@ -204,6 +204,8 @@ static void suggest_causes(GString *text, const deadlock *stuck) {
         g_string_append(
             text, "\nThe trace may be at fault: TI traces leave out MPI_Cancel, and write an irecv from "
                   "MPI_PROC_NULL as one from any rank. If that is so, give the irecv the source -666.");
+    if (source->origin.unrecorded != NULL)
+        g_string_append(text, "\nThe trace may be at fault: it does not hold some of the program's calls.");
 }
 
 static void describe_deadlock(GString *text, const rh_sim *sim, const GPtrArray *leftovers) {

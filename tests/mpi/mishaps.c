@@ -18,6 +18,7 @@ static void file_io(void) {
     MPI_File_open(WORLD, "ranks.dat", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
     MPI_Offset offset = rank * (MPI_Offset)sizeof(int);
     MPI_File_write_at_all(file, offset, &rank, 1, MPI_INT, MPI_STATUS_IGNORE);
+    MPI_Barrier(WORLD); /* Open MPI may return before the rank that writes for all has done so */
     for (int i = 0; i < 3; i++)
         MPI_File_read_at(file, offset, &in, 1, MPI_INT, MPI_STATUS_IGNORE);
     MPI_File_close(&file);

@@ -1,0 +1,74 @@
+"""Builds the programs of tests/mpi for the machine's MPIs, and records them."""
+import atexit
+import functools
+import os
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from support import ROOT, ReplayTest, run
+
+MPIS = ("openmpi", "mpich")
+COMPILERS = {".c": "mpicc", ".cpp": "mpicxx", ".F90": "mpifort"}
+
+# No network but loopback, and no core that is kept by a waiting rank.
+ENVIRONMENT = {
+    **os.environ,
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_mpi_yield_when_idle": "1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_btl_vader_single_copy_mechanism": "none",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_osc": "sm,pt2pt",
+    "OMPI_MCA_oob_tcp_if_include": "lo",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "HYDRA_IFACE": "lo",
+    "UCX_TLS": "self,posix",
+}
+
+
+@functools.cache
+def build_folder():
+    folder = tempfile.mkdtemp(prefix="rehearse-test-")
+    atexit.register(shutil.rmtree, folder)
+    return Path(folder)
+
+
+@functools.cache
+def built(mpi, source, *flags):
+    path = ROOT / "tests/mpi" / source
+    program = build_folder() / "".join([mpi, "-", path.stem, *flags])
+    # mpif.h declares no interfaces, so gfortran sees one routine called with several types.
+    lenient = ["-fallow-argument-mismatch"] if path.suffix == ".F90" else []
+    done = run([f"{COMPILERS[path.suffix]}.{mpi}", "-w", *lenient, *flags, "-o", program, path], build_folder())
+    assert done.returncode == 0, done.stderr
+    return program
+
+
+def launcher(mpi, ranks=4):
+    return [f"mpirun.{mpi}", "-n", ranks]
+
+
+def calls_in(text):
+    """The lines of a text trace, without the time between calls or the facts of the recording."""
+    return [line for line in text.splitlines() if not re.match(r"\d+ (compute|sleep) |recorded |note |$", line)]
+
+
+class RecordTest(ReplayTest):
+    def record(self, *command, output="run.trace", **variables):
+        return self.rehearse("record", "-o", output, "--", *command, env={**ENVIRONMENT, **variables})
+
+    def record_case(self, mpi, source, case, *flags):
+        """Returns the result of the replay."""
+        done = self.record(*launcher(mpi), built(mpi, source, *flags), case)
+        self.assertEqual((done.returncode, done.stdout), (0, "passed\n"), done.stderr)
+        return self.result("run.trace")
+
+    def recorded_text(self):
+        return (self.folder / "run.trace").read_text()
+
+    def recorded_calls(self, rank):
+        return [line.split(" ", 1)[1] for line in calls_in(self.recorded_text()) if line.startswith(f"{rank} ")]
