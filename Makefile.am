@@ -206,8 +206,25 @@ librehearse_a_SOURCES = \
 	src/trace/census/renumber.h \
 	src/trace/draft.c \
 	src/trace/draft.h \
+	src/trace/dumpi/bytes.h \
+	src/trace/dumpi/collectives.c \
 	src/trace/dumpi/dumpi.h \
+	src/trace/dumpi/functions.c \
+	src/trace/dumpi/functions.h \
+	src/trace/dumpi/handles.c \
+	src/trace/dumpi/handles.h \
+	src/trace/dumpi/membership.c \
+	src/trace/dumpi/membership.h \
+	src/trace/dumpi/messages.c \
+	src/trace/dumpi/meta.c \
+	src/trace/dumpi/meta.h \
+	src/trace/dumpi/rank.h \
 	src/trace/dumpi/reader.c \
+	src/trace/dumpi/stream.c \
+	src/trace/dumpi/stream.h \
+	src/trace/dumpi/types.c \
+	src/trace/dumpi/types.h \
+	src/trace/dumpi/windows.c \
 	src/trace/logs/events.c \
 	src/trace/logs/events.h \
 	src/trace/logs/files.c \

@@ -44,6 +44,11 @@ void rh_origin_remark(rh_origin *origin, const char *format, ...) {
     va_end(arguments);
 }
 
+void rh_origin_remark_count(rh_origin *origin, const char *what, uint64_t count, const char *consequence) {
+    if (count > 0)
+        rh_origin_remark(origin, "%s (%s) %s", what, rh_format_count(count).text, consequence);
+}
+
 void rh_origin_note_gaps(const rh_origin *origin, const char *trace, rh_notes *notes) {
     rh_place place = {trace, 0};
     if (origin->is_incomplete)

@@ -27,6 +27,9 @@ void rh_origin_clear(rh_origin *origin);
 void rh_origin_count_unrecorded(rh_origin *origin, const char *function, uint64_t calls);
 void rh_origin_remark(rh_origin *origin, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Remarks "WHAT (COUNT) CONSEQUENCE", unless the count is 0. */
+void rh_origin_remark_count(rh_origin *origin, const char *what, uint64_t count, const char *consequence);
+
 /* Tells the user of an early stop, unrecorded calls and the remarks. `trace` may be NULL. */
 void rh_origin_note_gaps(const rh_origin *origin, const char *trace, rh_notes *notes);
 

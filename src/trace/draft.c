@@ -23,6 +23,7 @@ struct rh_draft {
     GQueue held, overflowed;
     GHashTable *open;
     rh_persistent persistent;
+    GArray *regions;                /* that the rank is in */
     uint64_t computed, slept, spun; /* nanoseconds since the last action */
     uint64_t failed_tests, failed_probes;
     GError *error;
@@ -30,8 +31,11 @@ struct rh_draft {
 
 rh_draft *rh_draft_new(rh_store *store, int rank, const char *file) {
     rh_draft *draft = g_new(rh_draft, 1);
-    *draft = (rh_draft){
-        .store = store, .rank = rank, .file = file, .open = g_hash_table_new(g_int64_hash, g_int64_equal)};
+    *draft = (rh_draft){.store = store,
+                        .rank = rank,
+                        .file = file,
+                        .open = g_hash_table_new(g_int64_hash, g_int64_equal),
+                        .regions = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
     return draft;
 }
 
@@ -141,6 +145,50 @@ void rh_draft_add(rh_draft *draft, const rh_action *action) {
     hold(draft, action);
 }
 
+void rh_draft_enter(rh_draft *draft, uint32_t region) {
+    g_array_append_val(draft->regions, region);
+    rh_draft_add(draft, &(rh_action){.kind = RH_ACTION_ENTER, .number = region});
+}
+
+void rh_draft_leave(rh_draft *draft, uint32_t region) {
+    guint depth = draft->regions->len;
+    while (depth > 0 && g_array_index(draft->regions, uint32_t, depth - 1) != region)
+        depth--;
+    while (depth > 0 && draft->regions->len >= depth) {
+        guint innermost = draft->regions->len - 1;
+        rh_draft_add(draft, &(rh_action){.kind = RH_ACTION_LEAVE,
+                                         .number = g_array_index(draft->regions, uint32_t, innermost)});
+        g_array_set_size(draft->regions, innermost);
+    }
+}
+
+void rh_draft_wait(rh_draft *draft, GArray *requests, unsigned flags) {
+    rh_lists lists = {.of[RH_REQUESTS] = {(const uint64_t *)(void *)requests->data, requests->len}};
+    rh_action wait = {.kind = RH_ACTION_WAIT, .flags = flags};
+    if (requests->len == 1)
+        wait.request = g_array_index(requests, uint64_t, 0);
+    else
+        wait.lists = &lists;
+    if (requests->len > 0)
+        rh_draft_add(draft, &wait);
+    g_array_set_size(requests, 0);
+}
+
+void rh_draft_epoch(rh_draft *draft, const rh_action *action, const int32_t *peers, size_t count) {
+    const rh_definitions *definitions = &rh_store_source(draft->store)->definitions;
+    uint32_t comm = rh_window_defined(definitions, action->window)->comm;
+    g_autofree uint64_t *ranks = g_new(uint64_t, count);
+    for (size_t i = 0; i < count; i++) {
+        rh_seat seat;
+        ranks[i] = rh_seat_find(definitions, comm, peers[i], &seat) ? (uint64_t)seat.rank : INT32_MAX;
+    }
+    rh_lists lists = {0};
+    lists.of[action->kind == RH_ACTION_WIN_POST ? RH_SOURCES : RH_DESTINATIONS] = (rh_list){ranks, count};
+    rh_action listed = *action;
+    listed.lists = &lists;
+    rh_draft_add(draft, &listed);
+}
+
 rh_action *rh_draft_opener(rh_draft *draft, uint64_t request) {
     entry *opener = g_hash_table_lookup(draft->open, &request);
     return opener != NULL ? opener->action : NULL;
@@ -157,6 +205,8 @@ void rh_draft_matched(rh_draft *draft, uint64_t request, rh_side arrival) {
                          (posted.recv.tag == RH_ANY_TAG ? RH_WAS_ANY_TAG : 0U);
     if (posted.kind != RH_ACTION_RECV || (opener->kind == RH_ACTION_START && wildcards == 0))
         return;
+    if (arrival.peer == RH_PROC_NULL && opener->kind != RH_ACTION_START)
+        wildcards = 0;
     opener->recv = arrival;
     opener->flags |= wildcards;
 }
@@ -203,6 +253,7 @@ bool rh_draft_finish(rh_draft *draft, GError **error) {
     GError *failure = draft->error;
     g_queue_clear_full(&draft->overflowed, free_entry);
     g_hash_table_unref(draft->open);
+    g_array_unref(draft->regions);
     rh_persistent_clear(&draft->persistent);
     g_free(draft);
     if (failure != NULL)

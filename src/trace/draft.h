@@ -22,6 +22,17 @@ void rh_draft_failed_polls(rh_draft *draft, rh_action_kind kind, uint64_t count,
 /* No id may be open twice. A wait or a request_free closes the requests that it names. */
 void rh_draft_add(rh_draft *draft, const rh_action *action);
 
+/* Tracers do not always nest regions: leaving one leaves those inside it, and one never entered is ignored.
+ */
+void rh_draft_enter(rh_draft *draft, uint32_t region);
+void rh_draft_leave(rh_draft *draft, uint32_t region);
+
+/* A wait, with `flags`, for the ids in an array of uint64_t, which it empties. Nothing if there are none. */
+void rh_draft_wait(rh_draft *draft, GArray *requests, unsigned flags);
+
+/* A win_post or a win_start, whose peers are given as world ranks. */
+void rh_draft_epoch(rh_draft *draft, const rh_action *action, const int32_t *peers, size_t count);
+
 /* The action or the start that opened a request, or NULL if it is not open. The reader may change anything in
  * it but its request, until it adds the action that closes it. Lists given to it must outlive the draft. */
 rh_action *rh_draft_opener(rh_draft *draft, uint64_t request);

@@ -2,7 +2,8 @@
 
 struct rh_numbering {
     rh_definitions *definitions;
-    GHashTable *series; /* by what their things are made from */
+    GHashTable *series;  /* by what their things are made from */
+    GHashTable *regions; /* their numbers, by name */
     int32_t rank;
     rh_place place;
     uint64_t visit;
@@ -31,11 +32,13 @@ rh_numbering *rh_numbering_new(rh_definitions *definitions) {
     numbering->definitions = definitions;
     numbering->series =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, free_series);
+    numbering->regions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return numbering;
 }
 
 void rh_numbering_free(rh_numbering *numbering) {
     g_hash_table_unref(numbering->series);
+    g_hash_table_unref(numbering->regions);
     g_free(numbering);
 }
 
@@ -103,4 +106,14 @@ bool rh_number_window(rh_numbering *numbering, uint32_t comm, uint32_t *window, 
         return false;
     *window = *number;
     return true;
+}
+
+uint32_t rh_number_region(rh_numbering *numbering, const char *name) {
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    const uint32_t *known = g_hash_table_lookup(numbering->regions, valid);
+    if (known != NULL)
+        return *known;
+    uint32_t region = rh_define_region(numbering->definitions, valid);
+    g_hash_table_insert(numbering->regions, g_steal_pointer(&valid), g_memdup2(&region, sizeof region));
+    return region;
 }

@@ -21,4 +21,7 @@ bool rh_number_comm(rh_numbering *numbering, uint32_t parent, const int32_t *mem
 bool rh_number_copy(rh_numbering *numbering, uint32_t parent, uint32_t *comm, GError **error);
 bool rh_number_window(rh_numbering *numbering, uint32_t comm, uint32_t *window, GError **error);
 
+/* Regions are the same if their names are. */
+uint32_t rh_number_region(rh_numbering *numbering, const char *name);
+
 #endif

@@ -25,12 +25,27 @@ static rh_source *named(rh_source *source, const char *name) {
     return source;
 }
 
+/* A folder stands for the one OTF2 anchor or DUMPI .meta file in it. */
+static const char *anchor_in(const char *path) {
+    g_autoptr(GDir) entries = g_dir_open(path, 0, NULL);
+    const char *anchor = path;
+    int found = 0;
+    for (const char *name; entries != NULL && (name = g_dir_read_name(entries)) != NULL;) {
+        if (!g_str_has_suffix(name, ".otf2") && !g_str_has_suffix(name, ".meta"))
+            continue;
+        g_autofree char *inside = g_build_filename(path, name, NULL);
+        anchor = found++ == 0 ? g_intern_string(inside) : path;
+    }
+    return anchor;
+}
+
 rh_source *rh_trace_read(const char *const *paths, rh_ti_syntax syntax, rh_notes *notes,
                          rh_progress *progress, GError **error) {
     /* Looking into a pipe would use it up, or wait for ever. */
-    bool may_look = g_file_test(paths[0], G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR);
+    const char *path = anchor_in(paths[0]);
+    bool may_look = g_file_test(path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR);
     for (const format *known = FORMATS; may_look && known < FORMATS + G_N_ELEMENTS(FORMATS); known++) {
-        if (!known->recognises(paths[0]))
+        if (!known->recognises(path))
             continue;
         if (paths[1] != NULL) {
             (void)rh_refuse(error, ((rh_place){paths[1], 0}), "name one trace; %s is a whole one (%s)",
@@ -39,7 +54,7 @@ rh_source *rh_trace_read(const char *const *paths, rh_ti_syntax syntax, rh_notes
         }
         if (syntax != RH_TI_DETECT)
             rh_note(notes, RH_NOWHERE, "--ti-syntax changes nothing: the trace's format is %s", known->name);
-        return named(known->read(paths[0], progress, error), known->name);
+        return named(known->read(path, progress, error), known->name);
     }
     return named(rh_ti_read(paths, syntax, notes, progress, error), "SimGrid TI");
 }

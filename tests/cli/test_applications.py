@@ -34,7 +34,9 @@ class Applications(RecordTest):
     def test_hpcc(self):
         example = Path("/usr/share/doc/hpcc/examples/_hpccinf.txt").read_text()
         self.write("hpccinf.txt", re.sub(r"^1000( +Ns)", r"300\1", example, flags=re.M))
-        self.record_monitored("hpcc")
+        # The monitoring counts the messages inside Open MPI's linear alltoall as the program's own.
+        pairwise = {"OMPI_MCA_coll_tuned_use_dynamic_rules": "1", "OMPI_MCA_coll_tuned_alltoall_algorithm": "2"}
+        self.record_monitored("hpcc", **pairwise)
         self.assertIn("Success=1", (self.folder / "hpccoutf.txt").read_text())
 
     def test_scalapack_under_mpich(self):

@@ -1,7 +1,217 @@
 #include "trace/dumpi/dumpi.h"
-bool rh_dumpi_recognises(const char *path) {
-    return false;
+#include "trace/dumpi/meta.h"
+#include "trace/dumpi/rank.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    rh_dumpi_meta meta;
+    rh_store *store;
+    rh_source *source;
+    rh_membership *membership;
+    rh_numbering *numbering;
+    rh_dumpi_doubts doubts;
+} reader;
+
+typedef struct {
+    bool is_running, has_finalized;
+    uint16_t thread;
+    uint64_t start, now;
+} timeline;
+
+static rh_dumpi_handler *const HANDLERS[] = {
+    [RH_DUMPI_SEND] = rh_dumpi_message,
+    [RH_DUMPI_SEND_INIT] = rh_dumpi_message,
+    [RH_DUMPI_RECV] = rh_dumpi_message,
+    [RH_DUMPI_RECV_INIT] = rh_dumpi_message,
+    [RH_DUMPI_SENDRECV] = rh_dumpi_message,
+    [RH_DUMPI_PROBE] = rh_dumpi_message,
+    [RH_DUMPI_START] = rh_dumpi_start,
+    [RH_DUMPI_COMPLETION] = rh_dumpi_completion,
+    [RH_DUMPI_INSPECTION] = rh_dumpi_completion,
+    [RH_DUMPI_CANCEL] = rh_dumpi_cancel,
+    [RH_DUMPI_REQUEST_FREE] = rh_dumpi_request_free,
+    [RH_DUMPI_COLLECTIVE] = rh_dumpi_collective,
+    [RH_DUMPI_NEW_COMM] = rh_dumpi_new_comm,
+    [RH_DUMPI_COMM_FREE] = rh_dumpi_comm_free,
+    [RH_DUMPI_WINDOW] = rh_dumpi_window,
+};
+
+static bool communicates(const rh_dumpi_function *function) {
+    return HANDLERS[function->family] != NULL || function->family == RH_DUMPI_UNRECORDED;
 }
+
+static void count_unrecorded(reader *job, const rh_dumpi_function *function, uint64_t calls) {
+    g_autofree char *name = g_strconcat("MPI_", function->name, NULL);
+    rh_origin_count_unrecorded(&job->source->origin, name, calls);
+}
+
+/* The tracer can be told to count a function's calls without recording them. */
+static void count_skipped_calls(reader *job, rh_bytes footer) {
+    rh_bytes_skip(&footer, sizeof(uint64_t) + (RH_DUMPI_COUNTED_FUNCTIONS + 1) * sizeof(uint32_t));
+    for (int number = 0; number < RH_DUMPI_COUNTED_FUNCTIONS; number++) {
+        uint64_t skipped = rh_bytes_take(&footer, sizeof(uint32_t));
+        if (skipped > 0 && communicates(&rh_dumpi_functions[number]))
+            count_unrecorded(job, &rh_dumpi_functions[number], skipped);
+    }
+}
+
+static bool survey_rank(reader *job, int rank, GError **error) {
+    g_auto(rh_dumpi_stream) stream;
+    if (!rh_dumpi_stream_open(&stream, rh_dumpi_rank_path(&job->meta, rank), error))
+        return false;
+    for (rh_dumpi_record record; rh_dumpi_stream_next(&stream, &record, error);)
+        rh_membership_see(job->membership, rank, &record);
+    count_skipped_calls(job, stream.footer);
+    if (rank == 0)
+        job->source->origin.hosts = rh_dumpi_take_name(&stream.header);
+    return *error == NULL;
+}
+
+static GHashTable *function_names_in(rh_bytes table) {
+    GHashTable *names = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
+    for (uint64_t left = rh_bytes_take(&table, 4); left > 0 && !table.has_overrun; left--) {
+        uint64_t address = rh_bytes_take(&table, sizeof address);
+        g_hash_table_insert(names, g_memdup2(&address, sizeof address), rh_dumpi_take_name(&table));
+    }
+    return names;
+}
+
+static void cross_region(reader *job, rh_draft *draft, GHashTable *names, const rh_dumpi_record *record) {
+    const char *known = g_hash_table_lookup(names, &record->address.value);
+    g_autofree char *name =
+        known != NULL ? g_strdup(known) : g_strdup_printf("0x%" PRIx64, (uint64_t)record->address.value);
+    uint32_t region = rh_number_region(job->numbering, name);
+    (record->function->variant == RH_ACTION_ENTER ? rh_draft_enter : rh_draft_leave)(draft, region);
+}
+
+/* Time in a call that does not communicate is computation. */
+static void pass_time(rh_dumpi_rank *rank, timeline *time, const rh_dumpi_record *record) {
+    rh_dumpi_family family = record->function->family;
+    bool starts = family == RH_DUMPI_INIT ||
+                  (!time->is_running && !time->has_finalized && communicates(record->function));
+    if (starts) {
+        time->start = time->now = family == RH_DUMPI_INIT ? record->returned : record->entered;
+        time->thread = record->thread;
+        time->is_running = true;
+    }
+    if (!time->is_running ||
+        !(communicates(record->function) || family == RH_DUMPI_FINALIZE || family == RH_DUMPI_REGION))
+        return;
+    rank->doubts->untimed_calls += !record->is_timed;
+    rank->doubts->other_threads += communicates(record->function) && record->thread != time->thread;
+    if (record->entered > time->now)
+        rh_draft_compute(rank->draft, record->entered - time->now);
+    time->has_finalized = family == RH_DUMPI_FINALIZE;
+    time->is_running = !time->has_finalized;
+    time->now = MAX(time->now, time->has_finalized ? record->entered : record->returned);
+}
+
+static void take_call(reader *job, rh_dumpi_rank *rank, const rh_dumpi_record *record) {
+    rh_dumpi_family family = record->function->family;
+    if (family == RH_DUMPI_NEW_TYPE)
+        rh_dumpi_types_define(&rank->types, record);
+    else if (family == RH_DUMPI_NEW_OP)
+        rank->is_noncommutative[record->op.value] = record->flag.value == 0;
+    else if (family == RH_DUMPI_UNRECORDED || (HANDLERS[family] != NULL && !HANDLERS[family](rank, record)))
+        count_unrecorded(job, record->function, 1);
+    if (rh_dumpi_changes_handles(record))
+        rh_dumpi_handles_follow(&rank->handles, record);
+}
+
+static void take_calls(reader *job, rh_dumpi_rank *rank, rh_dumpi_stream *stream) {
+    g_autoptr(GHashTable) names = function_names_in(stream->function_names);
+    timeline time = {0};
+    for (rh_dumpi_record record;
+         *rank->error == NULL && rh_dumpi_stream_next(stream, &record, rank->error);) {
+        pass_time(rank, &time, &record);
+        if (record.function->family == RH_DUMPI_REGION)
+            cross_region(job, rank->draft, names, &record);
+        else
+            take_call(job, rank, &record);
+        if (rank->types.has_unknown)
+            (void)rh_refuse(rank->error, stream->place,
+                            "MPI_%s uses a datatype whose size the file does not give",
+                            record.function->name);
+    }
+    rh_origin *origin = &job->source->origin;
+    origin->seconds = MAX(origin->seconds, (double)(time.now - time.start) / 1e9);
+    origin->is_incomplete = origin->is_incomplete || !time.has_finalized;
+}
+
+static bool read_rank(reader *job, int number, GError **error) {
+    g_auto(rh_dumpi_stream) stream;
+    if (!rh_dumpi_stream_open(&stream, rh_dumpi_rank_path(&job->meta, number), error))
+        return false;
+    g_autoptr(GHashTable) requests = rh_dumpi_requests_new();
+    g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    rh_dumpi_rank rank = {.draft = rh_draft_new(job->store, number, stream.place.file),
+                          .membership = job->membership,
+                          .numbering = job->numbering,
+                          .doubts = &job->doubts,
+                          .requests = requests,
+                          .numbers = numbers,
+                          .error = error};
+    rh_numbering_begin_rank(job->numbering, number, stream.place);
+    rh_dumpi_handles_init(&rank.handles, &job->source->definitions, number);
+    rh_dumpi_types_init(&rank.types, stream.type_sizes);
+    take_calls(job, &rank, &stream);
+    rh_dumpi_types_clear(&rank.types);
+    rh_dumpi_handles_clear(&rank.handles);
+    return rh_draft_finish(rank.draft, error) && *error == NULL;
+}
+
+static void describe(reader *job) {
+    rh_origin *origin = &job->source->origin;
+    const rh_dumpi_doubts *doubts = &job->doubts;
+    origin->tool = g_steal_pointer(&job->meta.tool);
+    origin->date = g_steal_pointer(&job->meta.date);
+    rh_origin_remark_count(origin, "wildcard receives with no status", doubts->open_wildcards,
+                           "match whatever arrives first in a replay. Under MPICH some may have been from "
+                           "MPI_PROC_NULL, which DUMPI stores alike");
+    rh_origin_remark_count(origin, "cancellations with no status", doubts->open_cancellations,
+                           "take effect in a replay if they are of a receive that is still unmatched");
+    rh_origin_remark_count(origin, "topologies that let MPI reorder the ranks", doubts->reorderings,
+                           "are taken to have kept the order");
+    rh_origin_remark_count(origin, "calls with no time stamps", doubts->untimed_calls,
+                           "are replayed with no computation before them");
+    rh_origin_remark_count(origin, "calls from further threads", doubts->other_threads,
+                           "are replayed one after another, in the order in which they returned");
+}
+
+static bool read_ranks(reader *job, rh_place place, rh_progress *progress, GError **error) {
+    int ranks = job->meta.ranks;
+    for (int rank = 0; rank < ranks; rank++) {
+        rh_progress_report(progress, "reading", 0.3 * rank / ranks);
+        if (!survey_rank(job, rank, error))
+            return false;
+    }
+    if (!rh_membership_resolve(job->membership, place, error))
+        return false;
+    for (int rank = 0; rank < ranks; rank++) {
+        rh_progress_report(progress, "reading", 0.3 + 0.7 * rank / ranks);
+        if (!read_rank(job, rank, error))
+            return false;
+    }
+    describe(job);
+    return true;
+}
+
+static rh_source *read_trace(reader *job, const char *path, rh_progress *progress, GError **error) {
+    job->store = rh_store_new(job->meta.ranks);
+    g_autoptr(rh_source) source = rh_store_source(job->store);
+    g_autoptr(rh_membership) membership = rh_membership_new(&source->definitions);
+    g_autoptr(rh_numbering) numbering = rh_numbering_new(&source->definitions);
+    job->source = source;
+    job->membership = membership;
+    job->numbering = numbering;
+    return read_ranks(job, (rh_place){path, 0}, progress, error) ? g_steal_pointer(&source) : NULL;
+}
+
 rh_source *rh_dumpi_read(const char *path, rh_progress *progress, GError **error) {
-    return NULL;
+    reader job = {0};
+    rh_source *source =
+        rh_dumpi_meta_read(&job.meta, path, error) ? read_trace(&job, path, progress, error) : NULL;
+    rh_dumpi_meta_clear(&job.meta);
+    return source;
 }

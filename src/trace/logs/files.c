@@ -3,7 +3,6 @@
 #include "trace/logs/files.h"
 
 #include "base/limits.h"
-#include "base/quantity.h"
 
 #include <string.h>
 
@@ -85,11 +84,9 @@ static void remark_on(const summary *sum, rh_origin *origin) {
                          "other processes had a rank's core for %.0f%% of the recording. That time is not "
                          "stored as computation, but it is part of the measured duration",
                          100 * sum->preempted_share);
-    if (sum->window_spins > 0 && sum->hosts->len > 1)
-        rh_origin_remark(origin,
-                         "spins on window memory (%s) were matched to writes by the hosts' clocks, which "
-                         "may disagree",
-                         rh_format_count(sum->window_spins).text);
+    if (sum->hosts->len > 1)
+        rh_origin_remark_count(origin, "spins on window memory", sum->window_spins,
+                               "were matched to writes by the hosts' clocks, which may disagree");
 }
 
 bool rh_logs_describe(const char *folder, int ranks, rh_origin *origin, bool *has_spins, GError **error) {

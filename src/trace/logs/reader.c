@@ -1,4 +1,3 @@
-#include "base/quantity.h"
 #include "trace/draft.h"
 #include "trace/logs/events.h"
 #include "trace/logs/files.h"
@@ -96,10 +95,8 @@ rh_source *rh_logs_read(const char *folder, rh_progress *progress, GError **erro
         if (!read_rank(&job, rank, error))
             return NULL;
     }
-    if (job.unexplained_spins > 0)
-        rh_origin_remark(&source->origin,
-                         "spins on window memory that no recorded write ended (%s) are stored as polls that "
-                         "were given up; a plain store to a shared window is not recorded",
-                         rh_format_count(job.unexplained_spins).text);
+    rh_origin_remark_count(
+        &source->origin, "spins on window memory that no recorded write ended", job.unexplained_spins,
+        "are stored as polls that were given up; a plain store to a shared window is not recorded");
     return g_steal_pointer(&source);
 }

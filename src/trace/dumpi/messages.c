@@ -1,0 +1,179 @@
+/* Point-to-point calls, and their requests. */
+#include "trace/dumpi/rank.h"
+
+typedef struct {
+    uint64_t id;
+    rh_side posted;
+    bool is_receive, is_persistent, is_active, may_be_cancelled;
+} request;
+
+static void free_queue(void *queue) {
+    g_queue_free_full(queue, g_free);
+}
+
+GHashTable *rh_dumpi_requests_new(void) {
+    return g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, free_queue);
+}
+
+static GQueue *requests_named(rh_dumpi_rank *rank, int64_t handle) {
+    GQueue *queue = g_hash_table_lookup(rank->requests, &handle);
+    if (queue == NULL) {
+        queue = g_queue_new();
+        g_hash_table_insert(rank->requests, g_memdup2(&handle, sizeof handle), queue);
+    }
+    return queue;
+}
+
+static bool has_wildcard(rh_side side) {
+    return side.peer == RH_ANY_SOURCE || (side.peer != RH_PROC_NULL && side.tag == RH_ANY_TAG);
+}
+
+/* MPICH's MPI_PROC_NULL is stored like MPI_ANY_SOURCE, and only a status tells them apart. */
+static rh_side arrival(rh_side posted, rh_dumpi_status status) {
+    if (status.source < 0)
+        return (rh_side){.peer = RH_PROC_NULL};
+    return (rh_side){status.source, status.tag, posted.bytes};
+}
+
+static void describe_receive(rh_dumpi_rank *rank, const rh_dumpi_record *record, rh_action *action) {
+    bool replaces = !record->recvcount.is_given && action->kind == RH_ACTION_SENDRECV;
+    rh_side posted = {
+        (int32_t)MAX(record->source.value, RH_PROC_NULL), (int32_t)MAX(record->recvtag.value, RH_ANY_TAG),
+        replaces ? action->send.bytes
+                 : rh_dumpi_bytes(&rank->types, record->recvcount.value, record->recvtype.value)};
+    action->recv = posted;
+    rh_dumpi_status status;
+    if (!has_wildcard(posted) || record->request.is_given)
+        return;
+    if (!rh_dumpi_status_at(record, 0, &status)) {
+        rank->doubts->open_wildcards++;
+        return;
+    }
+    action->recv = arrival(posted, status);
+    if (action->recv.peer != RH_PROC_NULL)
+        action->flags |= (posted.peer == RH_ANY_SOURCE ? RH_WAS_ANY_SOURCE : 0U) |
+                         (posted.tag == RH_ANY_TAG ? RH_WAS_ANY_TAG : 0U);
+}
+
+static void open_request(rh_dumpi_rank *rank, const rh_dumpi_record *record, rh_action *action) {
+    rh_dumpi_family family = record->function->family;
+    bool is_persistent = family == RH_DUMPI_SEND_INIT || family == RH_DUMPI_RECV_INIT;
+    request opened = {++rank->last_request, action->recv,   action->kind == RH_ACTION_RECV,
+                      is_persistent,        !is_persistent, false};
+    g_queue_push_tail(requests_named(rank, record->request.value), g_memdup2(&opened, sizeof opened));
+    action->request = opened.id;
+    action->flags |= is_persistent ? RH_PERSISTENT : 0U;
+}
+
+bool rh_dumpi_message(rh_dumpi_rank *rank, const rh_dumpi_record *record) {
+    if (record->flag.is_given && record->flag.value == 0) {
+        rh_draft_failed_polls(rank->draft, RH_ACTION_FAILED_PROBES, 1, 0);
+        return true;
+    }
+    rh_action action = {.kind = RH_ACTION_RECV,
+                        .comm = rh_dumpi_find(rank->handles.comms, record->comm.value)};
+    if (action.comm == RH_DUMPI_UNKNOWN)
+        return false;
+    if (record->function->family == RH_DUMPI_PROBE) {
+        action.kind = RH_ACTION_PROBE;
+        action.flags = record->function->variant;
+    } else if (record->dest.is_given) {
+        action.kind = record->source.is_given ? RH_ACTION_SENDRECV : RH_ACTION_SEND;
+        action.mode = record->function->variant;
+        action.send =
+            (rh_side){record->dest.value < 0 ? RH_PROC_NULL : (int32_t)record->dest.value,
+                      (int32_t)record->sendtag.value,
+                      rh_dumpi_bytes(&rank->types, record->sendcount.value, record->sendtype.value)};
+    }
+    if (record->source.is_given)
+        describe_receive(rank, record, &action);
+    if (record->request.is_given)
+        open_request(rank, record, &action);
+    rh_draft_add(rank->draft, &action);
+    return true;
+}
+
+static int64_t count_of(const rh_dumpi_record *record) {
+    return record->request.is_given ? 1 : record->requests.value;
+}
+
+static GQueue *named_at(rh_dumpi_rank *rank, const rh_dumpi_record *record, int64_t index) {
+    return requests_named(rank, record->request.is_given ? record->request.value
+                                                         : rh_dumpi_item(&record->requests, index));
+}
+
+bool rh_dumpi_start(rh_dumpi_rank *rank, const rh_dumpi_record *record) {
+    for (int64_t i = 0; i < count_of(record); i++) {
+        request *started = g_queue_peek_tail(named_at(rank, record, i));
+        if (started == NULL)
+            return false;
+        started->is_active = true;
+        rh_draft_add(rank->draft, &(rh_action){.kind = RH_ACTION_START, .request = started->id});
+    }
+    return true;
+}
+
+/* Without a status, the replay decides what a wildcard matches and whether a cancellation comes in time. */
+static void leave_outcome_open(rh_dumpi_rank *rank, const request *ended) {
+    if (ended->is_receive && ended->may_be_cancelled)
+        rh_draft_add(rank->draft, &(rh_action){.kind = RH_ACTION_CANCEL, .request = ended->id});
+    rank->doubts->open_cancellations += ended->may_be_cancelled;
+    rank->doubts->open_wildcards += ended->is_receive && has_wildcard(ended->posted);
+}
+
+static void end_request(rh_dumpi_rank *rank, const rh_dumpi_record *record, int64_t index,
+                        int64_t status_index) {
+    GQueue *queue = named_at(rank, record, index);
+    request *ended = g_queue_peek_head(queue);
+    if (ended == NULL)
+        return;
+    rh_dumpi_status status;
+    if (ended->is_active) {
+        if (!rh_dumpi_status_at(record, status_index, &status))
+            leave_outcome_open(rank, ended);
+        else if (ended->may_be_cancelled && status.was_cancelled)
+            rh_draft_cancelled(rank->draft, ended->id);
+        else if (ended->is_receive && has_wildcard(ended->posted))
+            rh_draft_matched(rank->draft, ended->id, arrival(ended->posted, status));
+        g_array_append_val(rank->numbers, ended->id);
+    }
+    ended->is_active = ended->may_be_cancelled = false;
+    if (!ended->is_persistent && record->function->family != RH_DUMPI_INSPECTION)
+        g_free(g_queue_pop_head(queue));
+}
+
+bool rh_dumpi_completion(rh_dumpi_rank *rank, const rh_dumpi_record *record) {
+    if ((record->flag.is_given && record->flag.value == 0) ||
+        (record->count.is_given && record->count.value == 0)) {
+        rh_draft_failed_polls(rank->draft, RH_ACTION_FAILED_TESTS, 1, 0);
+        return true;
+    }
+    g_array_set_size(rank->numbers, 0);
+    if (record->index.is_given) {
+        end_request(rank, record, record->index.value, 0);
+    } else if (record->indices.is_given) {
+        for (int64_t i = 0; i < MIN(record->count.value, record->indices.value); i++)
+            end_request(rank, record, rh_dumpi_item(&record->indices, i), i);
+    } else {
+        for (int64_t i = 0; i < count_of(record); i++)
+            end_request(rank, record, i, i);
+    }
+    rh_draft_wait(rank->draft, rank->numbers, record->function->variant);
+    return true;
+}
+
+bool rh_dumpi_cancel(rh_dumpi_rank *rank, const rh_dumpi_record *record) {
+    request *cancelled = g_queue_peek_head(named_at(rank, record, 0));
+    if (cancelled != NULL)
+        cancelled->may_be_cancelled = true;
+    return true;
+}
+
+bool rh_dumpi_request_free(rh_dumpi_rank *rank, const rh_dumpi_record *record) {
+    g_autofree request *freed = g_queue_pop_head(named_at(rank, record, 0));
+    if (freed != NULL && freed->is_active)
+        leave_outcome_open(rank, freed);
+    if (freed != NULL && (freed->is_active || freed->is_persistent))
+        rh_draft_add(rank->draft, &(rh_action){.kind = RH_ACTION_REQUEST_FREE, .request = freed->id});
+    return true;
+}

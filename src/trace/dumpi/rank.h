@@ -1,0 +1,38 @@
+/* One rank's file on its way to actions. */
+#ifndef RH_TRACE_DUMPI_RANK_H
+#define RH_TRACE_DUMPI_RANK_H
+
+#include "trace/draft.h"
+#include "trace/dumpi/membership.h"
+#include "trace/dumpi/types.h"
+#include "trace/numbering.h"
+
+/* For all ranks together. */
+typedef struct {
+    uint64_t open_wildcards, open_cancellations, reorderings, untimed_calls, other_threads;
+} rh_dumpi_doubts;
+
+typedef struct {
+    rh_draft *draft;
+    rh_membership *membership;
+    rh_numbering *numbering;
+    rh_dumpi_doubts *doubts;
+    rh_dumpi_handles handles;
+    rh_dumpi_types types;
+    bool is_noncommutative[UINT8_MAX + 1];
+    GHashTable *requests; /* by DUMPI's id, the queue of those that share it */
+    uint64_t last_request;
+    GArray *numbers; /* room for one call's lists */
+    GError **error;
+} rh_dumpi_rank;
+
+/* False for a call that no action can stand for. */
+typedef bool rh_dumpi_handler(rh_dumpi_rank *rank, const rh_dumpi_record *record);
+
+rh_dumpi_handler rh_dumpi_message, rh_dumpi_start, rh_dumpi_completion, rh_dumpi_cancel,
+    rh_dumpi_request_free;
+rh_dumpi_handler rh_dumpi_collective, rh_dumpi_new_comm, rh_dumpi_comm_free, rh_dumpi_window;
+
+GHashTable *rh_dumpi_requests_new(void);
+
+#endif

@@ -1,0 +1,69 @@
+#include "trace/dumpi/types.h"
+
+/* On a 64-bit Linux. They serve when a run died before it wrote its table. */
+static const double PREDEFINED[] = {0, 0,  1, 1, 1, 1, 4, 2, 2, 4,  4,  8, 8, 4,
+                                    8, 16, 8, 8, 8, 1, 0, 0, 8, 12, 12, 6, 8, 20};
+
+enum {
+    LONG_LONG_INT = 16, /* the tables give it no size */
+    UNKNOWN = -1,
+};
+
+static void set_size(GArray *sizes, int64_t type, double size) {
+    while (sizes->len <= type)
+        g_array_append_vals(sizes, &(double){UNKNOWN}, 1);
+    g_array_index(sizes, double, type) = size;
+}
+
+static double size_in(const GArray *sizes, int64_t type) {
+    return type < sizes->len ? g_array_index(sizes, double, type) : UNKNOWN;
+}
+
+void rh_dumpi_types_init(rh_dumpi_types *types, rh_bytes table) {
+    GArray *listed = g_array_new(FALSE, FALSE, sizeof(double));
+    g_array_append_vals(listed, PREDEFINED, G_N_ELEMENTS(PREDEFINED));
+    int64_t count = (int32_t)rh_bytes_take(&table, 4);
+    for (int64_t type = 0; type < MIN(count, UINT16_MAX); type++) {
+        int32_t size = (int32_t)rh_bytes_take(&table, 4);
+        if (!table.has_overrun && (type != LONG_LONG_INT || size > 0))
+            set_size(listed, type, size);
+    }
+    *types = (rh_dumpi_types){listed, g_array_copy(listed), false};
+}
+
+void rh_dumpi_types_clear(rh_dumpi_types *types) {
+    g_array_unref(types->listed);
+    g_array_unref(types->current);
+}
+
+static double factor(const rh_dumpi_argument *argument) {
+    return argument->is_given ? (double)argument->value : 1;
+}
+
+static double constructed_size(const rh_dumpi_types *types, const rh_dumpi_record *record) {
+    if (!record->oldtype.is_given && !record->oldtypes.is_given)
+        return UNKNOWN;
+    double size = record->lengths.is_given ? 0 : size_in(types->current, record->oldtype.value);
+    for (int64_t i = 0; i < record->lengths.value; i++) {
+        double part = size_in(types->current, record->oldtypes.is_given ? rh_dumpi_item(&record->oldtypes, i)
+                                                                        : record->oldtype.value);
+        if (part < 0)
+            return UNKNOWN;
+        size += (double)rh_dumpi_item(&record->lengths, i) * part;
+    }
+    for (int64_t i = 0; i < record->dims.value; i++)
+        size *= (double)rh_dumpi_item(&record->dims, i);
+    return size * factor(&record->count) * factor(&record->blocklength);
+}
+
+void rh_dumpi_types_define(rh_dumpi_types *types, const rh_dumpi_record *constructor) {
+    int64_t type = constructor->newtype.value;
+    double size = constructed_size(types, constructor);
+    set_size(types->current, type, size >= 0 ? size : size_in(types->listed, type));
+}
+
+uint64_t rh_dumpi_bytes(rh_dumpi_types *types, int64_t count, int64_t type) {
+    double size = count > 0 ? size_in(types->current, type) : 0;
+    types->has_unknown = types->has_unknown || size < 0;
+    return size > 0 ? (uint64_t)MIN((double)count * size, 0x1p62) : 0;
+}
