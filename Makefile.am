@@ -258,8 +258,23 @@ librehearse_a_SOURCES = \
 	src/trace/native/words.h \
 	src/trace/numbering.c \
 	src/trace/numbering.h \
+	src/trace/otf2/archive.c \
+	src/trace/otf2/archive.h \
+	src/trace/otf2/calls.c \
+	src/trace/otf2/calls.h \
+	src/trace/otf2/collectives.c \
+	src/trace/otf2/messages.c \
 	src/trace/otf2/otf2.h \
+	src/trace/otf2/rank.c \
+	src/trace/otf2/rank.h \
 	src/trace/otf2/reader.c \
+	src/trace/otf2/sizes.c \
+	src/trace/otf2/sizes.h \
+	src/trace/otf2/survey.c \
+	src/trace/otf2/survey.h \
+	src/trace/otf2/tables.c \
+	src/trace/otf2/tables.h \
+	src/trace/otf2/windows.c \
 	src/trace/spool.c \
 	src/trace/spool.h \
 	src/trace/store.c \

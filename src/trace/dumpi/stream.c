@@ -132,7 +132,8 @@ static rh_dumpi_argument take_argument(rh_bytes *bytes, const char *code) {
     size_t width = width_of(*code);
     if (g_ascii_islower(*code))
         return (rh_dumpi_argument){true, number_from(rh_bytes_take(bytes, width), width), NULL, 0};
-    int64_t count = MAX((int32_t)rh_bytes_take(bytes, 4), 0);
+    int64_t count = (int32_t)rh_bytes_take(bytes, 4);
+    count = MAX(count, 0);
     const uint8_t *items = bytes->at;
     if (code[1] == '\0')
         rh_bytes_skip(bytes, (uint64_t)count * width);

@@ -1,7 +1,118 @@
+#include "base/quantity.h"
 #include "trace/otf2/otf2.h"
+#include "trace/otf2/rank.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    rh_otf2_archive archive;
+    rh_otf2_tables tables;
+    rh_otf2_survey survey;
+    rh_otf2_doubts doubts;
+    rh_store *store;
+    rh_numbering *numbering;
+} reader;
+
+/* An anchor has its magic after two bytes that give the byte order. */
 bool rh_otf2_recognises(const char *path) {
-    return false;
+    char head[8] = "";
+    FILE *file = fopen(path, "rb");
+    if (file != NULL) {
+        (void)!fread(head, 1, sizeof head - 1, file);
+        (void)fclose(file);
+    }
+    return memcmp(head + 2, "OTF2", 5) == 0 || g_str_has_suffix(path, ".otf2");
 }
+
+static bool read_rank(reader *job, int number, GError **error) {
+    g_autoptr(GArray) ended = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    g_autoptr(GArray) room = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    g_autoptr(GHashTable) targets = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
+    rh_otf2_rank rank = {.number = number,
+                         .source = rh_store_source(job->store),
+                         .tables = &job->tables,
+                         .numbering = job->numbering,
+                         .outlook = &job->survey.ranks[number],
+                         .doubts = &job->doubts,
+                         .draft = rh_draft_new(job->store, number, job->archive.place.file),
+                         .error = error,
+                         .visit.made = OTF2_UNDEFINED_COMM,
+                         .ended = ended,
+                         .room = room,
+                         .targets = targets};
+    rh_otf2_location location = g_array_index(job->tables.locations, rh_otf2_location, number);
+    bool is_read = rh_otf2_read_events(&job->archive, location, rh_otf2_take_event, &rank, error);
+    rh_otf2_end_rank(&rank);
+    return rh_draft_finish(rank.draft, error) && is_read;
+}
+
+static void describe_tracer(const reader *job, rh_origin *origin) {
+    g_autofree char *creator = NULL;
+    OTF2_Reader_GetCreator(job->archive.reader, &creator);
+    origin->tool = g_utf8_make_valid(creator != NULL && *creator != '\0' ? creator : "an unnamed tracer", -1);
+    if (job->tables.date > 0) {
+        g_autoptr(GDateTime) date = g_date_time_new_from_unix_utc((gint64)(job->tables.date / 1000000000));
+        origin->date = g_date_time_format(date, "%FT%TZ");
+    }
+    if (!g_str_has_prefix(origin->tool, "Score-P"))
+        rh_origin_remark(origin,
+                         "the sizes of collectives are read as Score-P writes them, but this is from %.60s",
+                         origin->tool);
+}
+
+static void describe_doubts(const reader *job, rh_origin *origin) {
+    const rh_otf2_doubts *doubts = &job->doubts;
+    if (job->survey.threads_calls > 0)
+        rh_origin_count_unrecorded(origin, "records of communication by further threads",
+                                   job->survey.threads_calls);
+    g_autofree char *hidden = g_strdup_printf("hid up to %s of a rank's run and any calls in it. Neither the "
+                                              "prediction nor the measured time includes that",
+                                              rh_format_seconds(doubts->longest_hidden).text);
+    rh_origin_remark_count(origin, "pauses in the measurement", doubts->pauses, hidden);
+    rh_origin_remark_count(origin, "receives that never completed", doubts->open_receives,
+                           "are left out, since OTF2 names their sender only then");
+    rh_origin_remark_count(origin, "persistent synchronous or buffered sends", doubts->lost_modes,
+                           "are replayed as standard ones");
+    rh_origin_remark_count(origin, "records outside any MPI region", doubts->bare_records,
+                           "do not say how long their call took, so its waiting counts as computation");
+    if (rh_store_source(job->store)->definitions.windows->len > 0)
+        rh_origin_remark(origin, "OTF2 does not hold MPI_MODE_NOCHECK, so every lock and post is paid for, "
+                                 "and a spin on window memory is replayed call by call");
+    rh_otf2_remark_on_guesses(&doubts->guesses, origin);
+}
+
+static rh_source *read_events(reader *job, rh_progress *progress, GError **error) {
+    const GArray *locations = job->tables.locations;
+    job->store = rh_store_new(job->tables.ranks);
+    g_autoptr(rh_source) source = rh_store_source(job->store);
+    g_autoptr(rh_numbering) numbering = rh_numbering_new(&source->definitions);
+    job->numbering = numbering;
+    if (!rh_otf2_define_comms(&job->tables, &source->definitions, error) ||
+        !rh_otf2_select(&job->archive, &g_array_index(locations, rh_otf2_location, 0), locations->len,
+                        error) ||
+        !rh_otf2_survey_take(&job->survey, &job->archive, &job->tables, &source->definitions, progress,
+                             error))
+        return NULL;
+    for (int rank = 0; rank < source->ranks; rank++) {
+        rh_progress_report(progress, "reading", 0.3 + 0.7 * rank / source->ranks);
+        if (!read_rank(job, rank, error))
+            return NULL;
+    }
+    describe_tracer(job, &source->origin);
+    describe_doubts(job, &source->origin);
+    return g_steal_pointer(&source);
+}
+
 rh_source *rh_otf2_read(const char *path, rh_progress *progress, GError **error) {
-    return NULL;
+    reader job = {0};
+    rh_source *source = NULL;
+    if (rh_otf2_open(&job.archive, path, error)) {
+        if (rh_otf2_tables_read(&job.tables, &job.archive, error))
+            source = read_events(&job, progress, error);
+        rh_otf2_survey_clear(&job.survey);
+        rh_otf2_tables_clear(&job.tables);
+    }
+    rh_otf2_close(&job.archive);
+    return source;
 }

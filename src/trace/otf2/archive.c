@@ -1,0 +1,162 @@
+#include "trace/otf2/archive.h"
+
+#include <inttypes.h>
+
+static OTF2_ErrorCode G_GNUC_PRINTF(6, 0)
+    keep_complaint(void *context, const char *file, uint64_t line, const char *function, OTF2_ErrorCode code,
+                   const char *format, va_list arguments) {
+    rh_otf2_archive *archive = context;
+    if (archive->complaint == NULL && code > OTF2_SUCCESS) {
+        g_autofree char *detail = g_strdup_vprintf(format != NULL ? format : "", arguments);
+        archive->complaint = g_strdup_printf("%s: %s", OTF2_Error_GetDescription(code), detail);
+    }
+    return code;
+}
+
+bool rh_otf2_check(rh_otf2_archive *archive, bool holds, const char *part, GError **error) {
+    g_autofree char *complaint = g_steal_pointer(&archive->complaint);
+    return holds || rh_refuse(error, archive->place, "cannot read %s of this OTF2 archive (%s)", part,
+                              complaint != NULL ? complaint : "it is cut or damaged");
+}
+
+bool rh_otf2_open(rh_otf2_archive *archive, const char *path, GError **error) {
+    *archive = (rh_otf2_archive){.place = {path, 0}};
+    OTF2_Error_RegisterCallback(keep_complaint, archive);
+    archive->reader = OTF2_Reader_Open(path);
+    return rh_otf2_check(archive,
+                         archive->reader != NULL &&
+                             OTF2_Reader_SetSerialCollectiveCallbacks(archive->reader) == OTF2_SUCCESS,
+                         "the anchor", error);
+}
+
+void rh_otf2_close(rh_otf2_archive *archive) {
+    if (archive->reader != NULL)
+        OTF2_Reader_Close(archive->reader);
+    OTF2_Error_RegisterCallback(NULL, NULL);
+    g_free(archive->complaint);
+}
+
+/* They hold the location's own numbering and clock, which the library then applies. An archive may have none.
+ */
+static bool read_local_definitions(rh_otf2_archive *archive, uint64_t location, size_t *found,
+                                   GError **error) {
+    OTF2_DefReader *definitions = OTF2_Reader_GetDefReader(archive->reader, location);
+    uint64_t count = 0;
+    bool is_read =
+        definitions == NULL ||
+        (OTF2_Reader_ReadAllLocalDefinitions(archive->reader, definitions, &count) == OTF2_SUCCESS &&
+         OTF2_Reader_CloseDefReader(archive->reader, definitions) == OTF2_SUCCESS);
+    *found += definitions != NULL;
+    return rh_otf2_check(archive, is_read, "a location's definitions", error);
+}
+
+bool rh_otf2_select(rh_otf2_archive *archive, const rh_otf2_location *locations, size_t count,
+                    GError **error) {
+    for (size_t i = 0; i < count; i++)
+        OTF2_Reader_SelectLocation(archive->reader, locations[i].id);
+    if (!rh_otf2_check(archive,
+                       OTF2_Reader_OpenDefFiles(archive->reader) == OTF2_SUCCESS &&
+                           OTF2_Reader_OpenEvtFiles(archive->reader) == OTF2_SUCCESS,
+                       "the folder", error))
+        return false;
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!read_local_definitions(archive, locations[i].id, &found, error))
+            return false;
+    }
+    return found == 0 || found == count ||
+           rh_refuse(
+               error, archive->place,
+               "%zu of the locations' .def files are missing, and their events mean nothing without them",
+               count - found);
+}
+
+typedef struct {
+    rh_otf2_visitor *visit;
+    void *context;
+} visit;
+
+/* Defines the callback for a record, with the given parameters, that hands on an event with the given
+ * members. */
+#define UNWRAPPED(...) __VA_ARGS__
+#define ON(record, parameters, ...)                                                                          \
+    static OTF2_CallbackCode on_##record(OTF2_LocationRef location, OTF2_TimeStamp time, uint64_t position,  \
+                                         void *data, OTF2_AttributeList *attributes, UNWRAPPED parameters) { \
+        const visit *under_way = data;                                                                       \
+        return under_way->visit(under_way->context, &(rh_otf2_event){.time = time, __VA_ARGS__})             \
+                   ? OTF2_CALLBACK_SUCCESS                                                                   \
+                   : OTF2_CALLBACK_INTERRUPT;                                                                \
+    }
+
+#define MESSAGE uint32_t peer, OTF2_CommRef comm, uint32_t tag, uint64_t bytes
+#define FROM_MESSAGE .peer = peer, .object = comm, .tag = tag, .sent = bytes
+#define SIZES uint32_t root, uint64_t sent, uint64_t received
+#define FROM_SIZES .peer = root, .sent = sent, .received = received
+#define TARGET OTF2_RmaWinRef window, uint32_t target
+#define FROM_TARGET .object = window, .peer = target
+
+/* clang-format off */
+#define RECORDS(X) \
+    X(Enter, (OTF2_RegionRef region), .kind = RH_OTF2_ENTER, .object = region) \
+    X(Leave, (OTF2_RegionRef region), .kind = RH_OTF2_LEAVE, .object = region) \
+    X(BufferFlush, (OTF2_TimeStamp end), .kind = RH_OTF2_FLUSH, .id = end) \
+    X(MeasurementOnOff, (OTF2_MeasurementMode mode), \
+      .kind = mode == OTF2_MEASUREMENT_OFF ? RH_OTF2_PAUSE : RH_OTF2_RESUME) \
+    X(MpiSend, (MESSAGE), .kind = RH_OTF2_SEND, FROM_MESSAGE) \
+    X(MpiRecv, (MESSAGE), .kind = RH_OTF2_RECV, FROM_MESSAGE) \
+    X(MpiIsend, (MESSAGE, uint64_t id), .kind = RH_OTF2_ISEND, FROM_MESSAGE, .id = id) \
+    X(MpiIrecvRequest, (uint64_t id), .kind = RH_OTF2_IRECV_POSTED, .id = id) \
+    X(MpiIrecv, (MESSAGE, uint64_t id), .kind = RH_OTF2_IRECV_ENDED, FROM_MESSAGE, .id = id) \
+    X(MpiIsendComplete, (uint64_t id), .kind = RH_OTF2_REQUEST_ENDED, .id = id) \
+    X(MpiRequestCancelled, (uint64_t id), .kind = RH_OTF2_REQUEST_CANCELLED, .id = id) \
+    X(CommCreate, (OTF2_CommRef comm), .kind = RH_OTF2_COMM_CREATED, .object = comm) \
+    X(MpiCollectiveEnd, (OTF2_CollectiveOp operation, OTF2_CommRef comm, SIZES), \
+      .kind = RH_OTF2_COLLECTIVE, .variety = operation, .object = comm, FROM_SIZES) \
+    X(NonBlockingCollectiveRequest, (uint64_t id), .kind = RH_OTF2_COLLECTIVE_POSTED, .id = id) \
+    X(NonBlockingCollectiveComplete, (OTF2_CollectiveOp operation, OTF2_CommRef comm, SIZES, uint64_t id), \
+      .kind = RH_OTF2_COLLECTIVE_ENDED, .variety = operation, .object = comm, FROM_SIZES, .id = id) \
+    X(RmaPut, (TARGET, uint64_t bytes, uint64_t id), \
+      .kind = RH_OTF2_PUT, FROM_TARGET, .sent = bytes, .id = id) \
+    X(RmaGet, (TARGET, uint64_t bytes, uint64_t id), \
+      .kind = RH_OTF2_GET, FROM_TARGET, .received = bytes, .id = id) \
+    X(RmaAtomic, (TARGET, OTF2_RmaAtomicType type, uint64_t sent, uint64_t received, uint64_t id), \
+      .kind = RH_OTF2_ATOMIC, FROM_TARGET, .sent = sent, .received = received, .id = id) \
+    X(RmaOpCompleteBlocking, (OTF2_RmaWinRef window, uint64_t id), \
+      .kind = RH_OTF2_ACCESS_ENDED, .object = window, .id = id) \
+    X(RmaOpCompleteNonBlocking, (OTF2_RmaWinRef window, uint64_t id), \
+      .kind = RH_OTF2_ACCESS_ENDED, .object = window, .id = id) \
+    X(RmaOpCompleteRemote, (OTF2_RmaWinRef window, uint64_t id), \
+      .kind = RH_OTF2_ACCESS_ENDED, .object = window, .id = id) \
+    X(RmaCollectiveEnd, (OTF2_CollectiveOp operation, OTF2_RmaSyncLevel level, OTF2_RmaWinRef window, SIZES), \
+      .kind = RH_OTF2_WINDOW_COLLECTIVE, .variety = operation, .object = window) \
+    X(RmaGroupSync, (OTF2_RmaSyncLevel level, OTF2_RmaWinRef window, OTF2_GroupRef group), \
+      .kind = RH_OTF2_GROUP_SYNC, .variety = level, .object = window, .id = group) \
+    X(RmaRequestLock, (TARGET, uint64_t lock, OTF2_LockType type), \
+      .kind = RH_OTF2_LOCK, FROM_TARGET, .variety = type) \
+    X(RmaReleaseLock, (TARGET, uint64_t lock), .kind = RH_OTF2_UNLOCK, FROM_TARGET)
+/* clang-format on */
+
+RECORDS(ON)
+
+static OTF2_ErrorCode visit_events(OTF2_Reader *reader, OTF2_EvtReader *events, visit *under_way,
+                                   uint64_t *count) {
+    OTF2_EvtReaderCallbacks *callbacks = OTF2_EvtReaderCallbacks_New();
+#define REGISTER(record, ...) OTF2_EvtReaderCallbacks_Set##record##Callback(callbacks, on_##record);
+    RECORDS(REGISTER)
+    OTF2_Reader_RegisterEvtCallbacks(reader, events, callbacks, under_way);
+    OTF2_EvtReaderCallbacks_Delete(callbacks);
+    OTF2_ErrorCode code = OTF2_Reader_ReadLocalEvents(reader, events, *count, count);
+    OTF2_Reader_CloseEvtReader(reader, events);
+    return code;
+}
+
+bool rh_otf2_read_events(rh_otf2_archive *archive, rh_otf2_location location, rh_otf2_visitor *visitor,
+                         void *context, GError **error) {
+    g_autofree char *part = g_strdup_printf("the events of location %" PRIu64, location.id);
+    OTF2_EvtReader *events = OTF2_Reader_GetEvtReader(archive->reader, location.id);
+    /* The library may read a cut file for ever, or stop early without a word. So the count is checked. */
+    uint64_t count = location.events > 0 ? location.events + 1 : UINT64_MAX;
+    bool is_read = events != NULL &&
+                   visit_events(archive->reader, events, &(visit){visitor, context}, &count) == OTF2_SUCCESS;
+    return rh_otf2_check(archive, is_read && (location.events == 0 || count == location.events), part, error);
+}

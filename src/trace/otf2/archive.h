@@ -1,0 +1,77 @@
+/* Opens an archive through libotf2, and walks one location's events at a time. */
+#ifndef RH_TRACE_OTF2_ARCHIVE_H
+#define RH_TRACE_OTF2_ARCHIVE_H
+
+#include "base/error.h"
+
+#include <otf2/otf2.h>
+
+typedef enum {
+    RH_OTF2_ENTER,
+    RH_OTF2_LEAVE,
+    RH_OTF2_FLUSH, /* the tracer wrote its buffer, until the time `id` */
+    RH_OTF2_PAUSE,
+    RH_OTF2_RESUME,
+    /* The rest communicate. */
+    RH_OTF2_SEND,
+    RH_OTF2_RECV,
+    RH_OTF2_ISEND,
+    RH_OTF2_IRECV_POSTED,
+    RH_OTF2_IRECV_ENDED,
+    RH_OTF2_REQUEST_ENDED,
+    RH_OTF2_REQUEST_CANCELLED,
+    RH_OTF2_COMM_CREATED,
+    RH_OTF2_COLLECTIVE,
+    RH_OTF2_COLLECTIVE_POSTED,
+    RH_OTF2_COLLECTIVE_ENDED,
+    /* On the window `object`. */
+    RH_OTF2_PUT,
+    RH_OTF2_GET,
+    RH_OTF2_ATOMIC,
+    RH_OTF2_ACCESS_ENDED,
+    RH_OTF2_WINDOW_COLLECTIVE,
+    RH_OTF2_GROUP_SYNC, /* with the group `id` */
+    RH_OTF2_LOCK,
+    RH_OTF2_UNLOCK,
+} rh_otf2_event_kind;
+
+typedef struct {
+    rh_otf2_event_kind kind;
+    uint64_t time;
+    uint32_t object; /* the archive's number for a region, a communicator or a window */
+    uint32_t peer;   /* or the root */
+    uint32_t tag;
+    uint32_t variety; /* a collective's operation, a lock's type, or a synchronisation's level */
+    uint64_t sent, received;
+    uint64_t id; /* of a request or an access */
+} rh_otf2_event;
+
+/* False to stop, with the error set. */
+typedef bool rh_otf2_visitor(void *context, const rh_otf2_event *event);
+
+typedef struct {
+    uint64_t id;
+    uint64_t events; /* 0 if the writer did not say */
+} rh_otf2_location;
+
+typedef struct {
+    rh_place place;
+    OTF2_Reader *reader;
+    char *complaint; /* the library's first */
+} rh_otf2_archive;
+
+/* The archive must stay where it is until it is closed, which it must be even after a failure. */
+bool rh_otf2_open(rh_otf2_archive *archive, const char *path, GError **error);
+void rh_otf2_close(rh_otf2_archive *archive);
+
+/* Refuses with the library's own reason unless `holds`. */
+bool rh_otf2_check(rh_otf2_archive *archive, bool holds, const char *part, GError **error);
+
+/* Comes once, before any events are read. */
+bool rh_otf2_select(rh_otf2_archive *archive, const rh_otf2_location *locations, size_t count,
+                    GError **error);
+
+bool rh_otf2_read_events(rh_otf2_archive *archive, rh_otf2_location location, rh_otf2_visitor *visitor,
+                         void *context, GError **error);
+
+#endif

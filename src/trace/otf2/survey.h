@@ -1,0 +1,36 @@
+/* A first reading of the events, for what the second must know ahead: what a non-blocking collective is,
+ * which is recorded only when it ends, and the other ranks' sizes. */
+#ifndef RH_TRACE_OTF2_SURVEY_H
+#define RH_TRACE_OTF2_SURVEY_H
+
+#include "base/progress.h"
+#include "trace/otf2/sizes.h"
+#include "trace/otf2/tables.h"
+
+typedef struct {
+    rh_otf2_event event; /* of the kind RH_OTF2_COLLECTIVE_POSTED if it never ended */
+    const rh_otf2_totals *everyone;
+    uint32_t made; /* the communicator that it gave, or OTF2_UNDEFINED_COMM */
+} rh_otf2_foreseen;
+
+typedef struct {
+    /* Of rh_otf2_foreseen, in the order of their start: the non-blocking collectives, and the blocking ones
+     * that need everyone's sizes. */
+    GArray *collectives;
+    bool has_init;
+} rh_otf2_outlook;
+
+typedef struct {
+    rh_otf2_tables *tables;
+    const rh_definitions *definitions;
+    rh_otf2_outlook *ranks;
+    GPtrArray *totals;      /* for each communicator, those of each of its calls */
+    uint64_t threads_calls; /* records of communication on other locations */
+} rh_otf2_survey;
+
+/* The survey must be cleared even after a failure. */
+bool rh_otf2_survey_take(rh_otf2_survey *survey, rh_otf2_archive *archive, rh_otf2_tables *tables,
+                         const rh_definitions *definitions, rh_progress *progress, GError **error);
+void rh_otf2_survey_clear(rh_otf2_survey *survey);
+
+#endif
