@@ -51,6 +51,8 @@ librehearse_a_SOURCES = \
 	src/base/agenda.h \
 	src/base/error.c \
 	src/base/error.h \
+	src/base/file_head.c \
+	src/base/file_head.h \
 	src/base/heap.c \
 	src/base/heap.h \
 	src/base/keyed_queues.c \
@@ -166,7 +168,11 @@ librehearse_a_SOURCES = \
 	src/platform/spec.h \
 	src/platform/topology.c \
 	src/platform/topology.h \
+	src/report/contents.c \
+	src/report/contents.h \
 	src/report/json.c \
+	src/report/plain.c \
+	src/report/plain.h \
 	src/report/report.h \
 	src/report/summary.c \
 	src/sim/assumptions.c \
@@ -202,8 +208,8 @@ librehearse_a_SOURCES = \
 	src/sim/window_message.c \
 	src/sim/window_passive.c \
 	src/sim/window_state.h \
-	src/trace/census/renumber.c \
-	src/trace/census/renumber.h \
+	src/trace/census.c \
+	src/trace/census.h \
 	src/trace/draft.c \
 	src/trace/draft.h \
 	src/trace/dumpi/bytes.h \
@@ -287,12 +293,16 @@ librehearse_a_SOURCES = \
 	src/trace/ti/line.h \
 	src/trace/ti/point_to_point.c \
 	src/trace/ti/reader.c \
+	src/trace/ti/renumber.c \
+	src/trace/ti/renumber.h \
 	src/trace/ti/requests.c \
 	src/trace/ti/survey.c \
 	src/trace/ti/survey.h \
 	src/trace/ti/ti.h \
 	src/trace/ti/verbs.c \
 	src/trace/ti/verbs.h \
+	src/trace/ti/writer.c \
+	src/trace/ti/writer.h \
 	src/trace/trace.c \
 	src/trace/trace.h
 
@@ -325,9 +335,12 @@ EXTRA_DIST = quickstart \
 	tests/cli/test_applications.py \
 	tests/cli/test_command.py \
 	tests/cli/test_communicators.py \
+	tests/cli/test_convert.py \
+	tests/cli/test_dumpi.py \
 	tests/cli/test_failures.py \
 	tests/cli/test_model.py \
 	tests/cli/test_platforms.py \
+	tests/cli/test_public_traces.py \
 	tests/cli/test_record.py \
 	tests/cli/test_record_command.py \
 	tests/cli/test_recordings.py \
@@ -336,6 +349,7 @@ EXTRA_DIST = quickstart \
 	tests/cli/test_ti.py \
 	tests/cli/test_time.py \
 	tests/cli/test_windows.py \
+	tests/data/version-1.rtz \
 	tests/data/version-1.trace \
 	tests/mpi/bindings.F90 \
 	tests/mpi/cases.h \

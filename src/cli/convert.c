@@ -1,10 +1,12 @@
 /* rehearse convert IN... OUT [OPTIONS] */
+#include "base/quantity.h"
 #include "base/spelling.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
 #include "cli/trace_output.h"
-#include "trace/census/renumber.h"
+#include "trace/ti/renumber.h"
+#include "trace/ti/writer.h"
 #include "trace/trace.h"
 
 #include <string.h>
@@ -16,9 +18,11 @@ static const char HELP[] =
     "OUT's ending chooses the format:\n"
     "  .trace      Rehearse's text, to read or edit\n"
     "  .rtz        Rehearse's packed form, which is small and quick to replay\n"
+    "  .ti, .txt   SimGrid's TI format, if it can hold all that a replay needs\n"
     "\n"
     "Options:\n"
-    "  --to trace|rtz          The format, whatever OUT's ending\n"
+    "  --to trace|rtz|ti       The format, whatever OUT's ending\n"
+    "  --recorded-speed SPEED  For TI: seconds of computation become flops at this speed\n"
     "  --ti-syntax old|new     For a TI trace that reads either way; old is without tags\n"
     "  -h, --help              This text\n"
     "\n"
@@ -31,29 +35,44 @@ static const char HELP[] =
 typedef struct {
     GStrv inputs;
     const char *output;
-    rh_trace_writer *write;
+    const char *format;
+    double recorded_speed;
     rh_ti_syntax ti_syntax;
     bool wants_help;
 } conversion;
 
 enum {
     TO = 256,
+    RECORDED_SPEED,
     TI_SYNTAX,
 };
 
 static const struct option OPTIONS[] = {
     {"to", required_argument, NULL, TO},
+    {"recorded-speed", required_argument, NULL, RECORDED_SPEED},
     {"ti-syntax", required_argument, NULL, TI_SYNTAX},
     {"help", no_argument, NULL, 'h'},
     {0},
 };
 
+static bool is_ti(const char *format) {
+    return rh_same_name(format, "ti") || rh_same_name(format, "txt");
+}
+
+static bool is_format(const char *name) {
+    return is_ti(name) || rh_trace_writer_named(name) != NULL;
+}
+
 static bool take_options(conversion *job, int argc, char **argv, GError **error) {
     for (int code; (code = rh_next_option(argc, argv, ":h", OPTIONS, error)) != -1;) {
         if (code == TO) {
-            job->write = rh_trace_writer_named(optarg);
-            if (job->write == NULL)
-                return rh_refuse(error, ((rh_place){"--to", 0}), "choose trace or rtz, not '%.60s'", optarg);
+            job->format = optarg;
+            if (!is_format(optarg))
+                return rh_refuse(error, ((rh_place){"--to", 0}), "choose trace, rtz or ti, not '%.60s'",
+                                 optarg);
+        } else if (code == RECORDED_SPEED) {
+            rh_parse_platform_quantity(optarg, RH_SPEED, "the speed", (rh_place){"--recorded-speed", 0},
+                                       &job->recorded_speed, error);
         } else if (code == TI_SYNTAX) {
             job->ti_syntax =
                 rh_option_is_second_of("old", "new", "--ti-syntax", error) ? RH_TI_NEW : RH_TI_OLD;
@@ -71,11 +90,15 @@ static bool take_operands(conversion *job, int count, char **operands, GError **
     job->output = operands[count - 1];
     job->inputs = g_strdupv(operands);
     g_clear_pointer(&job->inputs[count - 1], g_free);
-    if (job->write == NULL)
-        job->write = rh_trace_writer_named(rh_path_ending(job->output));
-    return job->write != NULL ||
-           rh_refuse(error, ((rh_place){job->output, 0}),
-                     "the name does not say which format to write; end it in .trace or .rtz, or pass --to");
+    if (job->format == NULL)
+        job->format = rh_path_ending(job->output);
+    if (job->recorded_speed > 0 && !is_ti(job->format))
+        return rh_refuse(error, ((rh_place){"--recorded-speed", 0}),
+                         "only TI needs it here; give it to 'rehearse replay'");
+    return is_format(job->format) ||
+           rh_refuse(
+               error, ((rh_place){job->output, 0}),
+               "the name does not say which format to write; end it in .trace, .rtz or .ti, or pass --to");
 }
 
 static bool check_output(const conversion *job, GError **error) {
@@ -104,7 +127,10 @@ static bool convert(const conversion *job, GError **error) {
     g_autoptr(rh_notes) notes = rh_notes_new();
     rh_progress *progress = rh_progress_bar();
     g_autoptr(rh_source) source = read_input(job, notes, progress, error);
-    bool written = source != NULL && job->write(source, job->output, progress, error);
+    bool written =
+        source != NULL &&
+        (is_ti(job->format) ? rh_ti_write(source, job->output, job->recorded_speed, notes, progress, error)
+                            : rh_trace_writer_named(job->format)(source, job->output, progress, error));
     rh_progress_bar_erase();
     if (written)
         rh_print_notes(notes);

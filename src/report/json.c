@@ -1,12 +1,7 @@
 /* The fields are a promise to scripts: add to them, and never rename or remove one. */
 #include "report/report.h"
 
-#include <jansson.h>
-
-static json_t *text_value(const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_string(valid);
-}
+#include "report/plain.h"
 
 static json_t *mean_times(const rh_report *report) {
     return json_pack("{sf sf sf sf sf}", "computing", rh_report_mean_time(report, RH_COMPUTING), "sleeping",
@@ -34,8 +29,8 @@ static json_t *regions(const rh_report *report) {
         const rh_region_times *times = &report->result->regions[i];
         if (times->visits > 0)
             json_array_append_new(list, json_pack("{so sI sf}", "name",
-                                                  text_value(source->definitions.regions->pdata[i]), "visits",
-                                                  (json_int_t)times->visits, "mean_time",
+                                                  rh_json_text(source->definitions.regions->pdata[i]),
+                                                  "visits", (json_int_t)times->visits, "mean_time",
                                                   times->seconds / source->ranks));
     }
     return list;
@@ -47,23 +42,11 @@ static json_t *held_outcomes(const rh_outcomes *held) {
                      (json_int_t)held->cancellations);
 }
 
-static json_t *notes(const rh_notes *all) {
-    json_t *list = json_array();
-    for (size_t i = 0; i < rh_notes_count(all); i++) {
-        g_autofree char *text = rh_notes_text(all, i);
-        json_array_append_new(list, text_value(text));
-    }
-    return list;
-}
-
 char *rh_report_json(const rh_report *report) {
     const rh_result *result = report->result;
     const rh_scenario *scenario = report->scenario;
     const rh_origin *origin = &scenario->source->origin;
-    const struct {
-        const char *name;
-        json_t *value;
-    } fields[] = {
+    const rh_json_field fields[] = {
         {"simulated_time", json_real(result->simulated_time)},
         {"measured_time", origin->seconds > 0 ? json_real(origin->seconds) : json_null()},
         {"incomplete", json_boolean(origin->is_incomplete)},
@@ -77,20 +60,15 @@ char *rh_report_json(const rh_report *report) {
         {"mean_time", mean_times(report)},
         {"regions", regions(report)},
         {"held_outcomes", held_outcomes(&result->held)},
-        {"trace", text_value(report->trace)},
-        {"platform", text_value(report->platform->description)},
+        {"trace", rh_json_text(report->trace)},
+        {"platform", rh_json_text(report->platform->description)},
         {"hosts_used", json_integer(scenario->placement->hosts_used)},
         {"network", json_string(rh_network_name(scenario->network))},
         {"buffers", json_string(rh_buffer_mode_name(result->buffers))},
         {"rules", json_string(scenario->selection.rules->name)},
         {"algorithms", algorithms(result)},
         {"caveats", json_pack("[s*]", rh_report_caveat(report))},
-        {"notes", notes(scenario->notes)},
+        {"notes", rh_json_notes(scenario->notes)},
     };
-    json_t *object = json_object();
-    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
-        json_object_set_new(object, fields[i].name, fields[i].value);
-    g_autofree char *text = json_dumps(object, JSON_INDENT(2));
-    json_decref(object);
-    return g_strconcat(text, "\n", NULL);
+    return rh_json_document(fields, G_N_ELEMENTS(fields));
 }

@@ -1,23 +1,11 @@
 #include "base/quantity.h"
+#include "report/plain.h"
 #include "report/report.h"
 
 enum {
     SLOWEST_LISTED = 3,
     REGIONS_LISTED = 8,
 };
-
-static const char *plural(uint64_t count) {
-    return count == 1 ? "" : "s";
-}
-
-static void G_GNUC_PRINTF(3, 4) add_row(GString *text, const char *label, const char *format, ...) {
-    g_string_append_printf(text, "  %-14s ", label);
-    va_list arguments;
-    va_start(arguments, format);
-    g_string_append_vprintf(text, format, arguments);
-    va_end(arguments);
-    g_string_append_c(text, '\n');
-}
 
 double rh_report_mean_time(const rh_report *report, rh_activity activity) {
     int ranks = report->scenario->source->ranks;
@@ -39,16 +27,16 @@ static void add_setup(GString *text, const rh_report *report) {
     uint64_t used = (uint64_t)scenario->placement->hosts_used;
     int hosts = 0;
     rh_engine_hosts(scenario->engine, &hosts);
-    add_row(text, "Trace", "%s", report->trace);
-    add_row(text, "Platform", "%s", report->platform->description);
-    add_row(text, "Ranks", "%s, on %s of %s host%s", rh_format_count(ranks).text, rh_format_count(used).text,
-            rh_format_count((uint64_t)hosts).text, plural((uint64_t)hosts));
+    rh_add_row(text, "Trace", "%s", report->trace);
+    rh_add_row(text, "Platform", "%s", report->platform->description);
+    rh_add_row(text, "Ranks", "%s, on %s of %s host%s", rh_format_count(ranks).text,
+               rh_format_count(used).text, rh_format_count((uint64_t)hosts).text, rh_plural((uint64_t)hosts));
     if (scenario->network == RH_NETWORK_SIMGRID)
-        add_row(text, "Network", "SimGrid's own model");
+        rh_add_row(text, "Network", "SimGrid's own model");
 }
 
 static void add_share(GString *text, const char *label, double seconds, double whole) {
-    add_row(text, label, "%10s  %5.1f%%", rh_format_seconds(seconds).text, 100 * seconds / whole);
+    rh_add_row(text, label, "%10s  %5.1f%%", rh_format_seconds(seconds).text, 100 * seconds / whole);
 }
 
 static void add_time_split(GString *text, const rh_report *report) {
@@ -80,12 +68,12 @@ static void add_rank(GString *text, const rh_report *report, int rank) {
     const rh_host *hosts = rh_engine_hosts(report->scenario->engine, &host_count);
     const rh_rank_times *times = &report->result->times[rank];
     g_autofree char *label = g_strdup_printf("rank %d", rank);
-    add_row(text, label, "%10s  %10s  %10s  %s", rh_format_seconds(times->end).text,
-            rh_format_seconds(times->spent[RH_COMPUTING]).text,
-            rh_format_seconds(times->spent[RH_IN_MESSAGES] + times->spent[RH_IN_COLLECTIVES] +
-                              times->spent[RH_IN_ONE_SIDED])
-                .text,
-            hosts[report->scenario->placement->host_of_rank[rank]].name);
+    rh_add_row(text, label, "%10s  %10s  %10s  %s", rh_format_seconds(times->end).text,
+               rh_format_seconds(times->spent[RH_COMPUTING]).text,
+               rh_format_seconds(times->spent[RH_IN_MESSAGES] + times->spent[RH_IN_COLLECTIVES] +
+                                 times->spent[RH_IN_ONE_SIDED])
+                   .text,
+               hosts[report->scenario->placement->host_of_rank[rank]].name);
 }
 
 static void add_slowest(GString *text, const rh_report *report) {
@@ -145,8 +133,8 @@ static void add_regions(GString *text, const rh_report *report) {
 
 static void add_traffic_row(GString *text, const char *label, rh_traffic traffic) {
     if (traffic.messages > 0)
-        add_row(text, label, "%s in %s message%s", rh_format_bytes(traffic.bytes).text,
-                rh_format_count(traffic.messages).text, plural(traffic.messages));
+        rh_add_row(text, label, "%s in %s message%s", rh_format_bytes(traffic.bytes).text,
+                   rh_format_count(traffic.messages).text, rh_plural(traffic.messages));
 }
 
 static void add_traffic(GString *text, const rh_result *result) {
@@ -163,9 +151,9 @@ static void add_algorithms(GString *text, const rh_report *report) {
     g_string_append_printf(text, "\nCollectives, by %s's rules\n", report->scenario->selection.rules->name);
     for (guint i = 0; i < uses->len; i++) {
         const rh_algorithm_use *use = &g_array_index(uses, rh_algorithm_use, i);
-        add_row(text, rh_collective_name(use->collective), "%s%s, %s call%s", use->algorithm->name,
-                report->scenario->selection.forced[use->collective] == use->algorithm ? " (forced)" : "",
-                rh_format_count(use->calls).text, plural(use->calls));
+        rh_add_row(text, rh_collective_name(use->collective), "%s%s, %s call%s", use->algorithm->name,
+                   report->scenario->selection.forced[use->collective] == use->algorithm ? " (forced)" : "",
+                   rh_format_count(use->calls).text, rh_plural(use->calls));
     }
     if (rh_report_caveat(report) != NULL)
         g_string_append_printf(text, "  %s\n", rh_report_caveat(report));

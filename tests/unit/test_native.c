@@ -1,4 +1,286 @@
+/* Random actions, with just the members that action.h gives their kinds, go through both forms and back. */
+#include "same_action.h"
 #include "suites.h"
 
+#include "action/kept.h"
+#include "trace/native/native.h"
+#include "trace/store.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+
+enum {
+    RANKS = 6,
+    SPLIT = 2,
+    SHUFFLED = 2, /* communicators */
+    BRIDGE = 3,
+    SEEDS = 8,
+};
+
+typedef struct {
+    GRand *random;
+    rh_action action;
+    rh_seat seat;
+    rh_lists lists;
+    uint64_t values[RH_LIST_COUNT][RANKS];
+} maker;
+
+static bool coin(maker *it) {
+    return g_rand_boolean(it->random);
+}
+
+static uint64_t any_size(maker *it) {
+    return (((uint64_t)g_rand_int(it->random) << 8) | 1) >> random_below(it->random, 42);
+}
+
+static int any_peer(maker *it) {
+    return random_below(it->random, it->seat.peer_count);
+}
+
+static int any_tag(maker *it) {
+    return (int)(g_rand_int(it->random) >> (1 + random_below(it->random, 31)));
+}
+
+static void maybe_flags(maker *it, unsigned flags) {
+    it->action.flags |= flags & g_rand_int(it->random);
+}
+
+static void list(maker *it, rh_list_name name, int count) {
+    bool has_peers = name == RH_SOURCES || name == RH_DESTINATIONS;
+    for (int i = 0; i < count; i++)
+        it->values[name][i] = has_peers ? (uint64_t)any_peer(it) : any_size(it) + (name == RH_REQUESTS);
+    it->lists.of[name] = (rh_list){it->values[name], (size_t)count};
+    it->action.lists = &it->lists;
+}
+
+/* One size is not a list. */
+static void sizes(maker *it, rh_list_name name, int count) {
+    if (count > 1)
+        list(it, name, count);
+    else if (count == 1)
+        (name == RH_SEND_SIZES ? &it->action.send : &it->action.recv)->bytes = any_size(it);
+}
+
+static void make_collective(maker *it) {
+    rh_action *action = &it->action;
+    const rh_seat *seat = &it->seat;
+    rh_collective collective = (rh_collective)random_below(it->random, RH_COLLECTIVE_COUNT);
+    if (seat->is_inter &&
+        (collective == RH_SCAN || collective == RH_EXSCAN || rh_collective_is_neighborly(collective)))
+        collective = RH_ALLGATHER;
+    action->collective = collective;
+    if (rh_collective_has_root(collective))
+        action->root = seat->is_inter && coin(it) ? RH_ROOT : any_peer(it);
+    int blocks = action->root == (seat->is_inter ? RH_ROOT : seat->rank) ? seat->peer_count : 1;
+    if (rh_collective_is_neighborly(collective)) {
+        int degree = random_below(it->random, RANKS);
+        list(it, RH_DESTINATIONS, degree);
+        list(it, RH_SOURCES, RANKS - degree);
+        sizes(it, RH_SEND_SIZES, collective == RH_NEIGHBOR_ALLTOALL ? degree : MIN(degree, 1));
+        sizes(it, RH_RECV_SIZES, RANKS - degree);
+    } else if (collective == RH_GATHERV || collective == RH_SCATTERV) {
+        sizes(it, collective == RH_GATHERV ? RH_RECV_SIZES : RH_SEND_SIZES, blocks > 1 ? blocks : 0);
+        sizes(it, collective == RH_GATHERV ? RH_SEND_SIZES : RH_RECV_SIZES, 1);
+    } else if (collective != RH_BARRIER) {
+        bool varies = collective == RH_ALLGATHERV || collective == RH_ALLTOALLV;
+        sizes(it, RH_RECV_SIZES,
+              varies                            ? seat->peer_count
+              : collective == RH_REDUCE_SCATTER ? seat->size
+                                                : 1);
+        sizes(it, RH_SEND_SIZES,
+              collective == RH_ALLTOALLV ? seat->peer_count : seat->is_inter && collective >= RH_ALLGATHER);
+        maybe_flags(it, collective == RH_BCAST ? 0 : RH_IN_PLACE);
+    }
+    if (collective >= RH_REDUCE && collective <= RH_EXSCAN) {
+        action->element_bytes = (uint32_t)random_below(it->random, 33);
+        maybe_flags(it, RH_NONCOMMUTATIVE);
+    }
+}
+
+static void make_communication(maker *it) {
+    rh_action *action = &it->action;
+    rh_action_kind kind = action->kind;
+    if (kind == RH_ACTION_SEND || kind == RH_ACTION_SENDRECV)
+        action->send = (rh_side){coin(it) ? any_peer(it) : RH_PROC_NULL, any_tag(it), any_size(it)};
+    if (kind >= RH_ACTION_RECV && kind <= RH_ACTION_SMPI_PROBE) {
+        action->recv = (rh_side){coin(it) ? any_peer(it) : -1 - coin(it), coin(it) ? any_tag(it) : RH_ANY_TAG,
+                                 kind <= RH_ACTION_SENDRECV && coin(it) ? any_size(it) : RH_ANY_SIZE};
+        maybe_flags(it, RH_WAS_ANY_SOURCE | RH_WAS_ANY_TAG | (kind == RH_ACTION_PROBE ? RH_WAS_POLLED : 0));
+    }
+    if (kind == RH_ACTION_SEND)
+        action->mode = (rh_send_mode)random_below(it->random, RH_SEND_MODE_COUNT);
+    if (kind == RH_ACTION_COLLECTIVE)
+        make_collective(it);
+    if (kind == RH_ACTION_COMM_CREATE)
+        action->number = coin(it) ? BRIDGE : 0;
+    if (kind == RH_ACTION_COMM_FREE)
+        action->comm = SHUFFLED;
+    if ((kind <= RH_ACTION_RECV || kind == RH_ACTION_COLLECTIVE || kind == RH_ACTION_COMM_CREATE) &&
+        coin(it)) {
+        action->request = any_size(it) + 1;
+        maybe_flags(it, kind == RH_ACTION_COMM_CREATE              ? 0
+                        : kind == RH_ACTION_COLLECTIVE || coin(it) ? RH_PERSISTENT
+                                                                   : RH_WAS_CANCELLED);
+    }
+}
+
+static void make_completion(maker *it) {
+    rh_action *action = &it->action;
+    if (action->kind >= RH_ACTION_FAILED_TESTS)
+        action->number = any_size(it) + 1;
+    else if (action->kind == RH_ACTION_WAIT && coin(it))
+        list(it, RH_REQUESTS, 2 + random_below(it->random, RANKS - 1));
+    else if (action->kind != RH_ACTION_WAIT_ALL)
+        action->request = any_size(it) + 1;
+    if (action->kind == RH_ACTION_WAIT)
+        maybe_flags(it, RH_WAS_CHOSEN | RH_WAS_POLLED | RH_MAY_BE_COMPLETE);
+    if (action->kind == RH_ACTION_START && coin(it)) {
+        action->flags = RH_WAS_ANY_SOURCE;
+        action->recv = (rh_side){any_peer(it), any_tag(it), any_size(it)};
+    }
+}
+
+static void make_window_action(maker *it) {
+    rh_action *action = &it->action;
+    rh_action_kind kind = action->kind;
+    if (kind <= RH_ACTION_WIN_DETACH && kind != RH_ACTION_WIN_CREATE_DYNAMIC)
+        action->recv.bytes = any_size(it);
+    if (rh_action_is_rma(action))
+        action->send = (rh_side){coin(it) ? any_peer(it) : RH_PROC_NULL, 0, any_size(it)};
+    if (kind >= RH_ACTION_PUT && kind <= RH_ACTION_GET_ACCUMULATE)
+        action->request = any_size(it);
+    if (kind == RH_ACTION_GET_ACCUMULATE || kind == RH_ACTION_FETCH_AND_OP)
+        maybe_flags(it, RH_NO_OP);
+    if (kind == RH_ACTION_WIN_POST || kind == RH_ACTION_WIN_START)
+        list(it, kind == RH_ACTION_WIN_POST ? RH_SOURCES : RH_DESTINATIONS, random_below(it->random, RANKS));
+    if (kind == RH_ACTION_WIN_LOCK || kind == RH_ACTION_WIN_UNLOCK || kind == RH_ACTION_WIN_FLUSH ||
+        kind == RH_ACTION_WIN_FLUSH_LOCAL || kind == RH_ACTION_WIN_AWAIT)
+        action->send.peer = any_peer(it);
+    if (kind == RH_ACTION_WIN_LOCK)
+        maybe_flags(it, RH_EXCLUSIVE | RH_NO_CHECK);
+    if (kind == RH_ACTION_WIN_AWAIT) {
+        action->recv.peer = any_peer(it);
+        action->number = any_size(it) + 1;
+    }
+}
+
+static rh_action *random_action(GRand *random, const rh_definitions *definitions, int rank) {
+    maker it = {.random = random};
+    rh_action *action = &it.action;
+    action->kind = random_below(random, 5) == 0 ? RH_ACTION_COLLECTIVE
+                                                : (rh_action_kind)random_below(random, RH_ACTION_KIND_COUNT);
+    uint32_t comm = RH_COMM_WORLD;
+    if (rh_action_is_on_window(action)) {
+        action->window = (uint32_t)random_below(random, 2);
+        comm = rh_window_defined(definitions, action->window)->comm;
+    } else if (action->kind >= RH_ACTION_SEND && action->kind <= RH_ACTION_COMM_FREE) {
+        comm = action->comm = (uint32_t)random_below(random, BRIDGE + 1);
+    }
+    rh_seat_find(definitions, comm, rank, &it.seat);
+    if (action->kind <= RH_ACTION_SLEEP)
+        action->amount = coin(&it) ? (double)any_size(&it) / 1e9 : exp(g_rand_double_range(random, -40, 40));
+    else if (action->kind <= RH_ACTION_LEAVE)
+        action->number = (uint64_t)random_below(random, 2);
+    else if (action->kind <= RH_ACTION_COMM_FREE)
+        make_communication(&it);
+    else if (rh_action_is_on_window(action))
+        make_window_action(&it);
+    else
+        make_completion(&it);
+    return rh_action_keep(action);
+}
+
+static const char AWKWARD[] = "a \"quoted\" # \\ name,\twith = \xC3\xA9";
+
+static rh_source *random_trace(int seed, int actions, GPtrArray *expected) {
+    g_autoptr(GRand) random = g_rand_new_with_seed((guint32)seed);
+    rh_store *store = rh_store_new(RANKS);
+    rh_source *source = rh_store_source(store);
+    rh_definitions *definitions = &source->definitions;
+    uint32_t made = 0;
+    const int32_t shuffled[RANKS] = {4, 0, 5, 2, 1, 3};
+    ck_assert(rh_define_comm(definitions, "shuffled", shuffled, RANKS, 0, RH_NOWHERE, &made, NULL));
+    ck_assert(rh_define_comm(definitions, NULL, shuffled, RANKS, SPLIT, RH_NOWHERE, &made, NULL));
+    ck_assert(rh_define_window(definitions, NULL, SHUFFLED, RH_NOWHERE, &made, NULL));
+    ck_assert(rh_define_window(definitions, "own", RH_COMM_SELF, RH_NOWHERE, &made, NULL));
+    rh_define_region(definitions, "main");
+    rh_define_region(definitions, AWKWARD);
+    source->origin = (rh_origin){.command = g_strdup(AWKWARD), .seconds = 0.1 * seed, .is_incomplete = true};
+    for (int i = 0; i < RANKS * actions; i++) {
+        g_ptr_array_add(expected, random_action(random, definitions, i / actions));
+        ck_assert(rh_store_add(store, i / actions, expected->pdata[i], NULL));
+    }
+    return source;
+}
+
+static char *scratch_path(void) {
+    char *path = NULL;
+    g_close(g_file_open_tmp("rehearse-test-XXXXXX", &path, NULL), NULL);
+    return path;
+}
+
+/* Frees the source. `path` must outlive the result. */
+static rh_source *through(rh_source *source, const char *path, bool is_packed) {
+    g_autoptr(GError) error = NULL;
+    (is_packed ? rh_packed_write : rh_text_write)(source, path, NULL, &error);
+    rh_source_free(source);
+    rh_source *read = error == NULL ? (is_packed ? rh_packed_read : rh_text_read)(path, NULL, &error) : NULL;
+    ck_assert_msg(error == NULL, "%s", error->message);
+    g_unlink(path);
+    return read;
+}
+
+START_TEST(random_actions_survive_both_forms) {
+    enum {
+        ACTIONS = 1500
+    };
+    g_autoptr(GPtrArray) expected = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *path = scratch_path();
+    g_autoptr(rh_source) source =
+        through(through(random_trace(_i, ACTIONS, expected), path, _i % 2), path, 1 - _i % 2);
+    rh_action action;
+    for (guint i = 0; i < expected->len; i++) {
+        g_autoptr(GError) error = NULL;
+        ck_assert_msg(source->next(source, (int)i / ACTIONS, &action, &error), "%s",
+                      error != NULL ? error->message : "too few");
+        ck_assert_msg(same_action(&action, expected->pdata[i]), "action %u, of kind %d", i, action.kind);
+    }
+    ck_assert(!source->next(source, RANKS - 1, &action, NULL));
+    ck_assert_str_eq(source->origin.command, AWKWARD);
+    ck_assert_str_eq(source->definitions.regions->pdata[1], AWKWARD);
+    ck_assert(source->origin.seconds == 0.1 * _i && source->origin.is_incomplete);
+    ck_assert_int_eq(rh_comm_defined(&source->definitions, BRIDGE)->split, SPLIT);
+    ck_assert_int_eq(rh_comm_defined(&source->definitions, BRIDGE)->group->members[2], 5);
+}
+
+static void assert_refused(const char *path, const char *contents, size_t bytes, bool is_packed) {
+    ck_assert(g_file_set_contents_full(path, contents, (gssize)bytes, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    g_autoptr(GError) error = NULL;
+    ck_assert_msg((is_packed ? rh_packed_read : rh_text_read)(path, NULL, &error) == NULL,
+                  "%zu bytes were read", bytes);
+    ck_assert(g_str_has_prefix(error->message, path));
+}
+
+START_TEST(every_cut_and_every_changed_packed_byte_is_refused) {
+    bool is_packed = _i;
+    g_autoptr(GPtrArray) expected = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(rh_source) source = random_trace(1, 3, expected);
+    g_autofree char *path = scratch_path();
+    g_autofree char *contents = NULL;
+    size_t bytes = 0;
+    ck_assert((is_packed ? rh_packed_write : rh_text_write)(source, path, NULL, NULL));
+    ck_assert(g_file_get_contents(path, &contents, &bytes, NULL));
+    for (size_t kept = 0; kept < bytes - !is_packed; kept++)
+        assert_refused(path, contents, kept, is_packed);
+    for (size_t at = 0; is_packed && at < bytes; at++) {
+        contents[at] ^= 0x10;
+        assert_refused(path, contents, bytes, true);
+        contents[at] ^= 0x10;
+    }
+    g_unlink(path);
+}
+
 void add_native_tests(TCase *tests) {
+    tcase_add_loop_test(tests, random_actions_survive_both_forms, 0, SEEDS);
+    tcase_add_loop_test(tests, every_cut_and_every_changed_packed_byte_is_refused, 0, 2);
 }

@@ -1,26 +1,16 @@
 #include "trace/dumpi/meta.h"
 
+#include "base/file_head.h"
 #include "base/limits.h"
 #include "base/quantity.h"
 #include "trace/dumpi/dumpi.h"
 #include "trace/dumpi/stream.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum {
     LONGEST_META = 8192
 };
-
-static char *head_of(const char *path) {
-    char *head = g_malloc0(LONGEST_META + 1);
-    FILE *file = fopen(path, "rb");
-    if (file != NULL) {
-        (void)!fread(head, 1, LONGEST_META, file);
-        (void)fclose(file);
-    }
-    return head;
-}
 
 static char *value_of(const char *text, const char *key) {
     g_autofree char *pattern = g_strdup_printf("^(?:\xEF\xBB\xBF)?\\h*%s\\h*=\\h*(.*?)\\h*$", key);
@@ -35,7 +25,7 @@ static bool is_rank_file(const char *head) {
 }
 
 bool rh_dumpi_recognises(const char *path) {
-    g_autofree char *head = head_of(path);
+    g_autofree char *head = rh_file_head(path, LONGEST_META);
     g_autofree char *key = strchr(head, '=') != NULL ? value_of(head, "(?:numprocs|fileprefix)") : NULL;
     return key != NULL || is_rank_file(head);
 }
@@ -56,7 +46,7 @@ static void describe(rh_dumpi_meta *meta, const char *text) {
 
 bool rh_dumpi_meta_read(rh_dumpi_meta *meta, const char *path, GError **error) {
     rh_place place = {path, 0};
-    g_autofree char *text = head_of(path);
+    g_autofree char *text = rh_file_head(path, LONGEST_META);
     if (is_rank_file(text))
         return rh_refuse(error, place, "this is one rank of a DUMPI trace; name the .meta file beside it");
     g_autofree char *count = value_of(text, "numprocs");

@@ -17,7 +17,7 @@ bool rh_native_drain(rh_source *source, const rh_drain_steps *steps, void *write
                rh_text_trim(&action, &lists, rank, &source->definitions, &failure) &&
                steps->take(writer, rank, &action, &failure)) {
             if (++done % ACTIONS_PER_REPORT == 0)
-                rh_progress_report(progress, "writing", (double)done / (double)MAX(source->actions, done));
+                rh_progress_report(progress, "processing", (double)done / (double)MAX(source->actions, done));
         }
         if (failure == NULL && steps->end_rank != NULL)
             steps->end_rank(writer, &failure);

@@ -1,4 +1,4 @@
-/* How both writers draw on a source. */
+/* How the writers and the census draw on a source. */
 #ifndef RH_TRACE_NATIVE_DRAIN_H
 #define RH_TRACE_NATIVE_DRAIN_H
 

@@ -1,5 +1,6 @@
 #include "trace/native/packed_file.h"
 
+#include "base/file_head.h"
 #include "base/limits.h"
 #include "trace/native/header.h"
 
@@ -30,13 +31,8 @@ static bool is_signature(const char *bytes) {
 }
 
 bool rh_packed_file_is_signed(const char *path) {
-    FILE *file = fopen(path, "rb");
-    if (file == NULL)
-        return false;
-    char start[RH_SIGNATURE_BYTES];
-    bool is_signed = fread(start, sizeof start, 1, file) == 1 && is_signature(start);
-    (void)fclose(file);
-    return is_signed;
+    g_autofree char *start = rh_file_head(path, RH_SIGNATURE_BYTES);
+    return is_signature(start);
 }
 
 bool rh_packed_file_damaged(const rh_packed_file *file, const char *how, GError **error) {

@@ -1,8 +1,8 @@
+#include "base/file_head.h"
 #include "base/quantity.h"
 #include "trace/otf2/otf2.h"
 #include "trace/otf2/rank.h"
 
-#include <stdio.h>
 #include <string.h>
 
 typedef struct {
@@ -16,12 +16,7 @@ typedef struct {
 
 /* An anchor has its magic after two bytes that give the byte order. */
 bool rh_otf2_recognises(const char *path) {
-    char head[8] = "";
-    FILE *file = fopen(path, "rb");
-    if (file != NULL) {
-        (void)!fread(head, 1, sizeof head - 1, file);
-        (void)fclose(file);
-    }
+    g_autofree char *head = rh_file_head(path, 8);
     return memcmp(head + 2, "OTF2", 5) == 0 || g_str_has_suffix(path, ".otf2");
 }
 

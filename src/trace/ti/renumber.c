@@ -1,5 +1,5 @@
 /* An id keeps its number for as long as a request may be open under it. A test can only end one earlier. */
-#include "trace/census/renumber.h"
+#include "trace/ti/renumber.h"
 
 #include "base/pool.h"
 #include "trace/ti/decoder.h"

@@ -1,5 +1,5 @@
-#ifndef RH_TRACE_CENSUS_RENUMBER_H
-#define RH_TRACE_CENSUS_RENUMBER_H
+#ifndef RH_TRACE_TI_RENUMBER_H
+#define RH_TRACE_TI_RENUMBER_H
 
 #include "action/source.h"
 

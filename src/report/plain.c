@@ -1,0 +1,33 @@
+#include "report/plain.h"
+
+void rh_add_row(GString *text, const char *label, const char *format, ...) {
+    g_string_append_printf(text, "  %-14s ", label);
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(text, format, arguments);
+    va_end(arguments);
+    g_string_append_c(text, '\n');
+}
+
+json_t *rh_json_text(const char *text) {
+    g_autofree char *valid = text != NULL ? g_utf8_make_valid(text, -1) : NULL;
+    return valid != NULL ? json_string(valid) : json_null();
+}
+
+json_t *rh_json_notes(const rh_notes *notes) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < rh_notes_count(notes); i++) {
+        g_autofree char *text = rh_notes_text(notes, i);
+        json_array_append_new(list, rh_json_text(text));
+    }
+    return list;
+}
+
+char *rh_json_document(const rh_json_field *fields, size_t count) {
+    json_t *object = json_object();
+    for (size_t i = 0; i < count; i++)
+        json_object_set_new(object, fields[i].name, fields[i].value);
+    g_autofree char *text = json_dumps(object, JSON_INDENT(2));
+    json_decref(object);
+    return g_strconcat(text, "\n", NULL);
+}

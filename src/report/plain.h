@@ -1,0 +1,28 @@
+/* What the reports share. */
+#ifndef RH_REPORT_PLAIN_H
+#define RH_REPORT_PLAIN_H
+
+#include "base/notes.h"
+
+#include <jansson.h>
+
+static inline const char *rh_plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+/* An indented line that starts with its label. */
+void rh_add_row(GString *text, const char *label, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Takes any bytes. NULL gives null. */
+json_t *rh_json_text(const char *text);
+json_t *rh_json_notes(const rh_notes *notes);
+
+typedef struct {
+    const char *name;
+    json_t *value;
+} rh_json_field;
+
+/* An object as text, for g_free. It takes the values. */
+char *rh_json_document(const rh_json_field *fields, size_t count);
+
+#endif

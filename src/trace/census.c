@@ -1,0 +1,102 @@
+#include "trace/census.h"
+
+#include "action/persistent.h"
+#include "trace/native/drain.h"
+#include "trace/native/verbs.h"
+
+#include <string.h>
+
+typedef struct {
+    rh_census *census;
+    GHashTable *by_verb;
+    rh_persistent persistent;
+} counter;
+
+static double side_bytes(const rh_action *action, rh_list_name name) {
+    rh_list listed = rh_action_list(action, name);
+    uint64_t one = (name == RH_SEND_SIZES ? action->send : action->recv).bytes;
+    double sum = listed.count > 0 || one == RH_ANY_SIZE ? 0 : (double)one;
+    for (size_t i = 0; i < listed.count; i++)
+        sum += (double)listed.values[i];
+    return sum;
+}
+
+static void count_message(rh_census *census, const rh_action *action) {
+    if ((action->kind != RH_ACTION_SEND && action->kind != RH_ACTION_SENDRECV) ||
+        action->send.peer == RH_PROC_NULL || rh_action_is(action, RH_WAS_CANCELLED))
+        return;
+    census->messages++;
+    census->message_bytes += action->send.bytes;
+    census->size_classes[action->send.bytes > 0 ? g_bit_storage(action->send.bytes) : 0]++;
+}
+
+static rh_call_count *count_call(counter *it, const rh_action *action) {
+    const char *verb = rh_text_verb_of(action)->name;
+    rh_call_count *count = g_hash_table_lookup(it->by_verb, verb);
+    if (count == NULL) {
+        count = g_memdup2(&(rh_call_count){.verb = verb}, sizeof *count);
+        g_hash_table_insert(it->by_verb, (void *)verb, count);
+    }
+    count->calls++;
+    return count;
+}
+
+static bool count_action(void *state, int rank, const rh_action *action, GError **error) {
+    counter *it = state;
+    rh_census *census = it->census;
+    if (action->kind <= RH_ACTION_SLEEP) {
+        *(action->kind == RH_ACTION_COMPUTE ? &census->flops
+          : action->kind == RH_ACTION_SLEEP ? &census->slept
+                                            : &census->seconds) += action->amount;
+        return true;
+    }
+    rh_call_count *count = count_call(it, action);
+    rh_action done = *action;
+    if (action->kind == RH_ACTION_FAILED_TESTS || action->kind == RH_ACTION_FAILED_PROBES)
+        count->calls += action->number - 1;
+    if (rh_action_is(action, RH_PERSISTENT)) {
+        rh_persistent_define(&it->persistent, action);
+        return true;
+    }
+    if (action->kind == RH_ACTION_START && !rh_persistent_start(&it->persistent, action, &done, error))
+        return false;
+    double sent = side_bytes(&done, RH_SEND_SIZES);
+    count->bytes += sent > 0 || done.kind == RH_ACTION_SENDRECV ? sent : side_bytes(&done, RH_RECV_SIZES);
+    census->comm_calls[done.comm] += done.kind >= RH_ACTION_SEND && done.kind <= RH_ACTION_COMM_FREE;
+    count_message(census, &done);
+    return true;
+}
+
+static bool end_rank(void *state, GError **error) {
+    rh_persistent_clear(&((counter *)state)->persistent);
+    return true;
+}
+
+static void list_count(void *verb, void *count, void *calls) {
+    g_array_append_vals(calls, count, 1);
+}
+
+static int by_falling_calls(const void *a, const void *b) {
+    const rh_call_count *first = a;
+    const rh_call_count *second = b;
+    return first->calls != second->calls ? (first->calls < second->calls) - (first->calls > second->calls)
+                                         : strcmp(first->verb, second->verb);
+}
+
+bool rh_census_take(rh_census *census, rh_source *source, rh_progress *progress, GError **error) {
+    census->calls = g_array_new(FALSE, FALSE, sizeof(rh_call_count));
+    census->comm_calls = g_new0(uint64_t, source->definitions.comms->len);
+    g_autoptr(GHashTable) by_verb = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    counter it = {census, by_verb, {0}};
+    bool is_counted =
+        rh_native_drain(source, &(rh_drain_steps){count_action, end_rank}, &it, progress, error);
+    rh_persistent_clear(&it.persistent);
+    g_hash_table_foreach(by_verb, list_count, census->calls);
+    g_array_sort(census->calls, by_falling_calls);
+    return is_counted;
+}
+
+void rh_census_clear(rh_census *census) {
+    g_clear_pointer(&census->calls, g_array_unref);
+    g_free(census->comm_calls);
+}
