@@ -312,7 +312,8 @@ nobase_dist_pkgdata_DATA = \
 	platforms/two-sites.xml \
 	traces/gradient.txt \
 	traces/halo.txt \
-	traces/ping-pong.txt
+	traces/ping-pong.txt \
+	traces/rma-halo.c
 
 dist_doc_DATA = README \
 	docs/architecture.md \
@@ -326,6 +327,7 @@ dist_doc_DATA = README \
 
 EXTRA_DIST = quickstart \
 	tests/bench/make_cases.py \
+	tests/bench/recording.py \
 	tests/bench/run.py \
 	tests/cli/programs.py \
 	tests/cli/real_mpi.py \
@@ -396,4 +398,7 @@ check-local: all $(check_PROGRAMS)
 bench: all
 	@$(RUN_SCRIPT) $(srcdir)/tests/bench/run.py $(BENCH_FLAGS)
 
-.PHONY: bench
+bench-recording: all
+	@$(RUN_SCRIPT) $(srcdir)/tests/bench/recording.py $(BENCH_FLAGS)
+
+.PHONY: bench bench-recording

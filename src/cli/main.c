@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/terminal.h"
 
+#include <signal.h>
 #include <string.h>
 
 static const char HELP[] =
@@ -38,7 +39,13 @@ static bool answer(const char *word, GError **error) {
                      "unknown command '%.60s'; try 'rehearse replay TRACE', or --help", word);
 }
 
+/* The write then fails like any other. A handler, unlike SIG_IGN, does not pass to the programs that we
+ * start. */
+static void survive_file_size_limit(int number) {
+}
+
 int main(int argc, char **argv) {
+    (void)signal(SIGXFSZ, survive_file_size_limit);
     if (argc < 2) {
         rh_print(stderr, "standard error", HELP, NULL);
         return RH_ERROR_INPUT;

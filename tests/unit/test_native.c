@@ -254,6 +254,7 @@ START_TEST(random_actions_survive_both_forms) {
 }
 
 static void assert_refused(const char *path, const char *contents, size_t bytes, bool is_packed) {
+    g_unlink(path);
     ck_assert(g_file_set_contents_full(path, contents, (gssize)bytes, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
     g_autoptr(GError) error = NULL;
     ck_assert_msg((is_packed ? rh_packed_read : rh_text_read)(path, NULL, &error) == NULL,
