@@ -310,19 +310,27 @@ nobase_dist_pkgdata_DATA = \
 	platforms/ethernet.xml \
 	platforms/fat-tree.xml \
 	platforms/two-sites.xml \
+	traces/README \
 	traces/gradient.txt \
 	traces/halo.txt \
+	traces/lammps-melt.rtz \
 	traces/ping-pong.txt \
-	traces/rma-halo.c
+	traces/rma-halo.c \
+	traces/rma-halo.trace
 
 dist_doc_DATA = README \
 	docs/architecture.md \
 	docs/collectives.md \
+	docs/convert.md \
+	docs/dumpi.md \
 	docs/model.md \
+	docs/otf2.md \
 	docs/performance.md \
 	docs/platforms.md \
+	docs/record.md \
 	docs/replay.md \
 	docs/ti-traces.md \
+	docs/trace-format.md \
 	docs/windows.md
 
 EXTRA_DIST = quickstart \
