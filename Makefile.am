@@ -1,5 +1,5 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -DRH_DATA_DIR='"$(pkgdatadir)"' -DRH_LIB_DIR='"$(pkglibdir)"' \
-	$(DEPS_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include -DRH_DATA_DIR='"$(pkgdatadir)"' -DRH_LIB_DIR='"$(pkglibdir)"' \
+	-DRH_SOURCE_DIR='"$(srcdir)"' -DRH_INCLUDE_DIR='"$(includedir)"' $(DEPS_CFLAGS)
 AM_CFLAGS = -std=c11 $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 AM_CXXFLAGS = -std=c++17 $(WARNINGS) $(SIMGRID_CFLAGS)
 LDADD = librehearse.a $(SIMGRID_LIBS) $(DEPS_LIBS)
@@ -9,14 +9,24 @@ bin_PROGRAMS = rehearse
 rehearse_SOURCES = \
 	src/cli/arguments.c \
 	src/cli/arguments.h \
+	src/cli/coll.c \
+	src/cli/coll.h \
+	src/cli/coll_check.c \
+	src/cli/coll_compare.c \
+	src/cli/coll_explain.c \
+	src/cli/coll_list.c \
 	src/cli/commands.h \
 	src/cli/convert.c \
 	src/cli/info.c \
 	src/cli/launch.c \
 	src/cli/launch.h \
+	src/cli/machine.c \
+	src/cli/machine.h \
 	src/cli/main.c \
 	src/cli/options.c \
 	src/cli/options.h \
+	src/cli/plugin.c \
+	src/cli/plugin.h \
 	src/cli/record.c \
 	src/cli/replay.c \
 	src/cli/terminal.c \
@@ -47,8 +57,12 @@ librehearse_a_SOURCES = \
 	src/action/shape.c \
 	src/action/shape.h \
 	src/action/source.h \
+	src/analysis/comparison.c \
+	src/analysis/comparison.h \
 	src/base/agenda.c \
 	src/base/agenda.h \
+	src/base/arrays.c \
+	src/base/arrays.h \
 	src/base/error.c \
 	src/base/error.h \
 	src/base/file_head.c \
@@ -76,61 +90,127 @@ librehearse_a_SOURCES = \
 	src/base/size_table.h \
 	src/base/spelling.c \
 	src/base/spelling.h \
+	src/base/texts.h \
+	src/base/units.c \
+	src/base/units.h \
 	src/coll/algorithm.c \
 	src/coll/algorithm.h \
 	src/coll/algorithms/allgather_bruck.c \
+	src/coll/algorithms/allgather_circulant.c \
 	src/coll/algorithms/allgather_flat.c \
+	src/coll/algorithms/allgather_gather_then_bcast.c \
+	src/coll/algorithms/allgather_neighbor_exchange.c \
+	src/coll/algorithms/allgather_pat.c \
 	src/coll/algorithms/allgather_recursive_doubling.c \
 	src/coll/algorithms/allgather_ring.c \
+	src/coll/algorithms/allgather_sparbit.c \
+	src/coll/algorithms/allreduce_bine.c \
+	src/coll/algorithms/allreduce_circulant.c \
+	src/coll/algorithms/allreduce_double_binary_tree.c \
 	src/coll/algorithms/allreduce_flat.c \
 	src/coll/algorithms/allreduce_rabenseifner.c \
+	src/coll/algorithms/allreduce_rabenseifner_halves.c \
 	src/coll/algorithms/allreduce_recursive_doubling.c \
+	src/coll/algorithms/allreduce_recursive_multiplying.c \
 	src/coll/algorithms/allreduce_reduce_then_bcast.c \
+	src/coll/algorithms/allreduce_ring.c \
+	src/coll/algorithms/allreduce_swing.c \
+	src/coll/algorithms/allreduce_two_level.c \
 	src/coll/algorithms/alltoall_bruck.c \
 	src/coll/algorithms/alltoall_flat.c \
 	src/coll/algorithms/alltoall_pairwise.c \
 	src/coll/algorithms/alltoall_scattered.c \
 	src/coll/algorithms/barrier_central.c \
 	src/coll/algorithms/barrier_dissemination.c \
+	src/coll/algorithms/barrier_double_ring.c \
 	src/coll/algorithms/barrier_flat.c \
+	src/coll/algorithms/barrier_recursive_doubling.c \
+	src/coll/algorithms/barrier_tree.c \
 	src/coll/algorithms/barrier_two_level.c \
+	src/coll/algorithms/bcast_binary.c \
+	src/coll/algorithms/bcast_bine.c \
 	src/coll/algorithms/bcast_binomial.c \
+	src/coll/algorithms/bcast_binomial_doubling.c \
+	src/coll/algorithms/bcast_chain.c \
+	src/coll/algorithms/bcast_circulant.c \
+	src/coll/algorithms/bcast_double_binary_tree.c \
 	src/coll/algorithms/bcast_flat.c \
-	src/coll/algorithms/bcast_scatter.c \
+	src/coll/algorithms/bcast_k_nomial.c \
+	src/coll/algorithms/bcast_scatter_doubling.c \
+	src/coll/algorithms/bcast_scatter_ring.c \
+	src/coll/algorithms/bcast_split_binary.c \
+	src/coll/algorithms/bcast_two_level.c \
 	src/coll/algorithms/gather_binomial.c \
 	src/coll/algorithms/gather_flat.c \
+	src/coll/algorithms/gather_handshake.c \
+	src/coll/algorithms/gather_linear.c \
 	src/coll/algorithms/inter_direct.c \
 	src/coll/algorithms/inter_leaders.c \
 	src/coll/algorithms/neighbor_flat.c \
+	src/coll/algorithms/reduce_binary.c \
+	src/coll/algorithms/reduce_bine.c \
 	src/coll/algorithms/reduce_binomial.c \
+	src/coll/algorithms/reduce_chain.c \
+	src/coll/algorithms/reduce_circulant.c \
+	src/coll/algorithms/reduce_double_binary_tree.c \
 	src/coll/algorithms/reduce_flat.c \
+	src/coll/algorithms/reduce_in_order_binary.c \
+	src/coll/algorithms/reduce_k_nomial.c \
+	src/coll/algorithms/reduce_linear.c \
 	src/coll/algorithms/reduce_rabenseifner.c \
+	src/coll/algorithms/reduce_scatter_butterfly.c \
+	src/coll/algorithms/reduce_scatter_butterfly_permuted.c \
+	src/coll/algorithms/reduce_scatter_circulant.c \
 	src/coll/algorithms/reduce_scatter_flat.c \
 	src/coll/algorithms/reduce_scatter_pairwise.c \
+	src/coll/algorithms/reduce_scatter_pat.c \
 	src/coll/algorithms/reduce_scatter_recursive_doubling.c \
 	src/coll/algorithms/reduce_scatter_recursive_halving.c \
 	src/coll/algorithms/reduce_scatter_reduce_then_scatter.c \
+	src/coll/algorithms/reduce_scatter_ring.c \
+	src/coll/algorithms/reduce_two_level.c \
+	src/coll/algorithms/scan_chain.c \
 	src/coll/algorithms/scan_flat.c \
 	src/coll/algorithms/scan_recursive_doubling.c \
+	src/coll/algorithms/scan_shift.c \
+	src/coll/algorithms/scan_tree.c \
 	src/coll/algorithms/scan_two_level.c \
 	src/coll/algorithms/scatter_binomial.c \
 	src/coll/algorithms/scatter_flat.c \
+	src/coll/algorithms/scatter_linear.c \
 	src/coll/between_groups.c \
 	src/coll/between_groups.h \
 	src/coll/call.c \
-	src/coll/call.h \
 	src/coll/catalogue.c \
 	src/coll/catalogue.h \
+	src/coll/choice.c \
+	src/coll/choice.h \
 	src/coll/layout.c \
 	src/coll/layout.h \
 	src/coll/peers.c \
 	src/coll/peers.h \
+	src/coll/phases.c \
+	src/coll/phases.h \
+	src/coll/proof/check.c \
+	src/coll/proof/check.h \
+	src/coll/proof/dry_run.c \
+	src/coll/proof/dry_run.h \
+	src/coll/proof/state.h \
+	src/coll/proof/story.c \
+	src/coll/proof/story.h \
+	src/coll/proof/symbols.c \
+	src/coll/proof/symbols.h \
+	src/coll/proof/trial.c \
+	src/coll/proof/trial.h \
+	src/coll/proof/verdict.c \
 	src/coll/rules.c \
 	src/coll/rules.h \
-	src/coll/rules_mpich.c \
-	src/coll/rules_smpi.c \
+	src/coll/rules_text.c \
+	src/coll/shifted_trees.c \
+	src/coll/shifted_trees.h \
+	src/coll/spread.c \
+	src/coll/spread.h \
 	src/coll/steps.c \
-	src/coll/steps.h \
 	src/coll/two_level.h \
 	src/engine/engine.h \
 	src/engine/platform.cpp \
@@ -168,12 +248,22 @@ librehearse_a_SOURCES = \
 	src/platform/spec.h \
 	src/platform/topology.c \
 	src/platform/topology.h \
+	src/report/catalogue.c \
+	src/report/catalogue.h \
+	src/report/comparison.h \
+	src/report/comparison_picture.c \
+	src/report/comparison_text.c \
 	src/report/contents.c \
 	src/report/contents.h \
 	src/report/json.c \
+	src/report/page.c \
+	src/report/page.h \
 	src/report/plain.c \
 	src/report/plain.h \
 	src/report/report.h \
+	src/report/rounds.h \
+	src/report/rounds_picture.c \
+	src/report/rounds_text.c \
 	src/report/summary.c \
 	src/sim/assumptions.c \
 	src/sim/collective.c \
@@ -183,6 +273,8 @@ librehearse_a_SOURCES = \
 	src/sim/completion.c \
 	src/sim/completion.h \
 	src/sim/ending.c \
+	src/sim/lone_call.c \
+	src/sim/lone_call.h \
 	src/sim/matching.c \
 	src/sim/matching.h \
 	src/sim/point_to_point.c \
@@ -306,10 +398,26 @@ librehearse_a_SOURCES = \
 	src/trace/trace.c \
 	src/trace/trace.h
 
+rehearse_LDFLAGS = -Wl,--dynamic-list=$(srcdir)/src/coll/public.list
+EXTRA_rehearse_DEPENDENCIES = src/coll/public.list
+pkginclude_HEADERS = include/rehearse/call.h include/rehearse/coll.h include/rehearse/collective.h \
+	include/rehearse/steps.h
+
+# Text that the program carries, so that it needs no file of its own at run time.
+EMBEDDED = rules/mpich.rules rules/openmpi.rules rules/smpi.rules src/report/page.css src/report/rounds.js
+nodist_librehearse_a_SOURCES = src/base/generated_texts.c
+CLEANFILES = src/base/generated_texts.c
+
+src/base/generated_texts.c: src/base/embed.py $(EMBEDDED)
+	$(AM_V_GEN)$(MKDIR_P) src/base && (cd $(srcdir) && $(PYTHON3) src/base/embed.py $(EMBEDDED)) >$@.new && mv $@.new $@
+
 nobase_dist_pkgdata_DATA = \
 	platforms/ethernet.xml \
 	platforms/fat-tree.xml \
 	platforms/two-sites.xml \
+	rules/mpich.rules \
+	rules/openmpi.rules \
+	rules/smpi.rules \
 	traces/README \
 	traces/gradient.txt \
 	traces/halo.txt \
@@ -395,6 +503,8 @@ tests_unit_tests_SOURCES = \
 tests_unit_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -Wno-conversion
 tests_unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)
 endif
+
+EXTRA_DIST += src/base/embed.py src/coll/public.list $(EMBEDDED)
 
 include src/record/sources.am
 

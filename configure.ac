@@ -11,6 +11,7 @@ AC_PROG_CXX
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_SEARCH_LIBS([sqrt], [m])
+AC_SEARCH_LIBS([dlopen], [dl])
 
 PKG_CHECK_MODULES([SIMGRID], [simgrid = 3.32], [],
   [AC_MSG_ERROR([SimGrid 3.32 is needed; on Debian 12, install libsimgrid-dev])])

@@ -6,8 +6,7 @@
 #define RH_ACTION_ACTION_H
 
 #include "base/place.h"
-
-#include <stdbool.h>
+#include "rehearse/collective.h"
 
 typedef enum {
     RH_ACTION_COMPUTE,         /* `amount` flops */
@@ -79,28 +78,6 @@ typedef enum {
     RH_SEND_MODE_COUNT
 } rh_send_mode;
 
-/* Each v form follows its regular form. The w forms, and reduce_scatter_block, differ only in their sizes. */
-typedef enum {
-    RH_BARRIER,
-    RH_BCAST,
-    RH_REDUCE,
-    RH_ALLREDUCE,
-    RH_REDUCE_SCATTER,
-    RH_SCAN,
-    RH_EXSCAN,
-    RH_GATHER,
-    RH_GATHERV,
-    RH_SCATTER,
-    RH_SCATTERV,
-    RH_ALLGATHER,
-    RH_ALLGATHERV,
-    RH_ALLTOALL,
-    RH_ALLTOALLV,
-    RH_NEIGHBOR_ALLGATHER,
-    RH_NEIGHBOR_ALLTOALL,
-    RH_COLLECTIVE_COUNT
-} rh_collective;
-
 typedef enum {
     RH_PERSISTENT = 1 << 0, /* a send, receive or collective that only defines its request, for starts */
     /* Outcomes of a recorded run, which a replay holds fixed. */
@@ -152,11 +129,6 @@ typedef enum {
 } rh_list_name;
 
 typedef struct {
-    const uint64_t *values;
-    size_t count;
-} rh_list;
-
-typedef struct {
     rh_list of[RH_LIST_COUNT];
 } rh_lists;
 
@@ -203,15 +175,6 @@ static inline bool rh_action_writes_window(const rh_action *action) {
     return rh_action_is_rma(action) && action->kind != RH_ACTION_GET && !rh_action_is(action, RH_NO_OP);
 }
 
-static inline bool rh_collective_is_neighborly(rh_collective collective) {
-    return collective == RH_NEIGHBOR_ALLGATHER || collective == RH_NEIGHBOR_ALLTOALL;
-}
-
-const char *rh_collective_name(rh_collective collective);
 bool rh_collective_from_name(const char *name, rh_collective *collective);
-bool rh_collective_has_root(rh_collective collective);
-
-/* Whether a rank knows only the sizes of its own messages, so that the ranks' actions differ. */
-bool rh_collective_has_private_sizes(rh_collective collective);
 
 #endif

@@ -16,6 +16,7 @@ static const char HELP[] =
     "  record -o OUT -- mpirun ...   Record an unchanged program on a real MPI\n"
     "  info TRACE                    Show what a trace holds, and what it lacks\n"
     "  convert IN OUT                Write a trace in another format\n"
+    "  coll COMMAND                  List, check, explain and compare collective algorithms\n"
     "\n"
     "'rehearse COMMAND --help' lists a command's options, and 'rehearse --version'\n"
     "gives the version. Example traces and platforms are installed in\n" RH_DATA_DIR ".\n";
@@ -24,10 +25,8 @@ static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
 } COMMANDS[] = {
-    {"replay", rh_command_replay},
-    {"record", rh_command_record},
-    {"info", rh_command_info},
-    {"convert", rh_command_convert},
+    {"replay", rh_command_replay},   {"record", rh_command_record}, {"info", rh_command_info},
+    {"convert", rh_command_convert}, {"coll", rh_command_coll},
 };
 
 static bool answer(const char *word, GError **error) {

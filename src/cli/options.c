@@ -2,7 +2,7 @@
 
 #include "base/quantity.h"
 #include "base/spelling.h"
-#include "cli/arguments.h"
+#include "cli/plugin.h"
 #include "coll/catalogue.h"
 
 #include <string.h>
@@ -19,8 +19,11 @@ const char rh_options_help[] =
     "  --cfg=KEY:VALUE         A SimGrid or SMPI setting, as for smpirun\n"
     "\n"
     "Collectives:\n"
-    "  --rules mpich|smpi      Whose rules choose the algorithms. Default: mpich\n"
-    "  --coll NAME=ALGORITHM   Force one, as in reduce_scatter=recursive-halving\n"
+    "  --rules NAME|FILE       Whose rules choose the algorithms: mpich (the default),\n"
+    "                          openmpi, smpi, or a file of your own\n"
+    "  --coll NAME=ALGORITHM   Force one, as in bcast=k-nomial:radix=4\n"
+    "  --plugin FILE           An algorithm of your own, as a C file\n"
+    "  --set reduce=RATE       What reducing costs, as in 8GBps. Default: nothing\n"
     "\n"
     "Simulation:\n"
     "  --network flow|simgrid  Our solver (the default), or SimGrid's slower one\n"
@@ -40,6 +43,8 @@ enum {
     CFG,
     RULES,
     COLL,
+    PLUGIN,
+    SET,
     NETWORK,
     BUFFERS,
     TI_SYNTAX,
@@ -53,6 +58,8 @@ static const struct option OPTIONS[] = {
     {"cfg", required_argument, NULL, CFG},
     {"rules", required_argument, NULL, RULES},
     {"coll", required_argument, NULL, COLL},
+    {"plugin", required_argument, NULL, PLUGIN},
+    {"set", required_argument, NULL, SET},
     {"network", required_argument, NULL, NETWORK},
     {"buffers", required_argument, NULL, BUFFERS},
     {"ti-syntax", required_argument, NULL, TI_SYNTAX},
@@ -79,20 +86,23 @@ static void give_settings(rh_settings *settings, GError **error) {
     }
 }
 
-static void force_algorithm(rh_selection *selection, GError **error) {
+static void force_algorithm(rh_selection *selection, const char *text, GError **error) {
     rh_place place = at_option("--coll");
-    g_auto(GStrv) parts = g_strsplit(optarg, "=", 2);
+    g_auto(GStrv) parts = g_strsplit(text, "=", 2);
     rh_collective collective = 0;
-    if (g_strv_length(parts) != 2) {
-        (void)rh_refuse(error, place, "'%.60s' is not NAME=ALGORITHM, as in bcast=binomial", optarg);
-    } else if (rh_collective_from_name(g_strstrip(parts[0]), &collective)) {
-        selection->forced[collective] = rh_catalogue_find(collective, g_strstrip(parts[1]), place, error);
-    } else {
-        g_autoptr(GString) names = g_string_new(NULL);
-        for (collective = 0; collective < RH_COLLECTIVE_COUNT; collective++)
-            g_string_append_printf(names, "%s%s", collective > 0 ? ", " : "", rh_collective_name(collective));
-        (void)rh_refuse(error, place, "there is no collective '%.60s'; there are %s", parts[0], names->str);
-    }
+    if (g_strv_length(parts) != 2)
+        (void)rh_refuse(error, place, "'%.60s' is not NAME=ALGORITHM, as in bcast=binomial", text);
+    else if (rh_collective_parse(g_strstrip(parts[0]), place, &collective, error))
+        selection->forced[collective] = rh_choice_parse(collective, parts[1], place, error);
+}
+
+static void set_value(rh_options *options, GError **error) {
+    g_auto(GStrv) parts = g_strsplit(optarg, "=", 2);
+    if (g_strv_length(parts) == 2 && rh_same_name(g_strstrip(parts[0]), "reduce"))
+        rh_parse_platform_quantity(g_strstrip(parts[1]), RH_BANDWIDTH, "reduce", at_option("--set"),
+                                   &options->reduce_rate, error);
+    else
+        (void)rh_refuse(error, at_option("--set"), "'%.60s' is not reduce=RATE, as in reduce=8GBps", optarg);
 }
 
 static void take_option(rh_options *options, rh_settings *settings, int code, GError **error) {
@@ -111,10 +121,16 @@ static void take_option(rh_options *options, rh_settings *settings, int code, GE
         give_settings(settings, error);
         break;
     case RULES:
-        options->selection.rules = rh_rules_find(optarg, at_option("--rules"), error);
+        options->rules = optarg;
         break;
     case COLL:
-        force_algorithm(&options->selection, error);
+        g_ptr_array_add(options->forced, optarg);
+        break;
+    case PLUGIN:
+        g_ptr_array_add(options->plugins, optarg);
+        break;
+    case SET:
+        set_value(options, error);
         break;
     case NETWORK:
         options->network = rh_option_is_second_of("flow", "simgrid", "--network", error) ? RH_NETWORK_SIMGRID
@@ -138,29 +154,50 @@ static void take_option(rh_options *options, rh_settings *settings, int code, GE
     }
 }
 
-bool rh_options_parse(rh_options *options, rh_settings *settings, int argc, char **argv, GError **error) {
-    *options = (rh_options){.platform = "cluster:"};
-    for (int code; (code = rh_next_option(argc, argv, ":h", OPTIONS, error)) != -1;)
-        take_option(options, settings, code, error);
-    options->operands = (const char *const *)argv + optind;
+/* Last, since rules and choices may name a plug-in that a later option gives. */
+static bool name_algorithms(rh_options *options, GError **error) {
+    for (guint i = 0; i < options->plugins->len && *error == NULL; i++)
+        rh_plugin_load(options->plugins->pdata[i], error);
+    if (options->rules != NULL && *error == NULL)
+        options->selection.rules = rh_rules_find(options->rules, at_option("--rules"), error);
+    for (guint i = 0; i < options->forced->len; i++)
+        force_algorithm(&options->selection, options->forced->pdata[i], error);
     return *error == NULL;
+}
+
+bool rh_options_parse(rh_options *options, rh_settings *settings, const rh_own_options *own, int argc,
+                      char **argv, GError **error) {
+    g_autoptr(GArray) known = g_array_new(FALSE, FALSE, sizeof(struct option));
+    for (size_t i = 0; own != NULL && own->list[i].name != NULL; i++)
+        g_array_append_val(known, own->list[i]);
+    g_array_append_vals(known, OPTIONS, G_N_ELEMENTS(OPTIONS));
+    for (int code; (code = rh_next_option(argc, argv, own != NULL ? own->letters : ":h",
+                                          &g_array_index(known, struct option, 0), error)) != -1;) {
+        if (own != NULL && code != HELP && (code < PLATFORM || code >= RH_FIRST_OWN_OPTION))
+            own->take(own->context, code, error);
+        else
+            take_option(options, settings, code, error);
+    }
+    options->operands = (const char *const *)argv + optind;
+    return name_algorithms(options, error);
 }
 
 static bool take_selector(rh_selection *selection, const rh_setting *setting, rh_notes *notes,
                           GError **error) {
-    if (rh_same_name(setting->value, "default")) {
-        selection->rules = &rh_rules_smpi;
-    } else if (rh_same_name(setting->value, "mpich")) {
-        selection->rules = &rh_rules_mpich;
-        rh_note(notes, setting->place,
-                "smpi/coll-selector:mpich gives MPICH 4.0.2's rules, which differ from SimGrid's copy of "
-                "older ones");
-    } else {
-        return rh_refuse(error, setting->place,
-                         "Rehearse has no selector '%.60s'; pass --rules mpich or --rules smpi",
-                         setting->value);
+    static const char *const SELECTORS[][3] = {
+        {"default", "smpi", NULL}, {"mpich", "mpich", "MPICH 4.0.2"}, {"ompi", "openmpi", "Open MPI 4.1.4"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(SELECTORS); i++) {
+        if (!rh_same_name(setting->value, SELECTORS[i][0]))
+            continue;
+        selection->rules = rh_rules_find(SELECTORS[i][1], setting->place, error);
+        if (SELECTORS[i][2] != NULL)
+            rh_note(notes, setting->place,
+                    "smpi/coll-selector:%s gives %s's rules, which differ from SimGrid's copy",
+                    SELECTORS[i][0], SELECTORS[i][2]);
+        return true;
     }
-    return true;
+    return rh_refuse(error, setting->place,
+                     "Rehearse has no selector '%.60s'; pass --rules mpich, openmpi or smpi", setting->value);
 }
 
 static bool take_choice(rh_selection *selection, const rh_setting *setting, rh_notes *notes, GError **error) {
@@ -173,7 +210,7 @@ static bool take_choice(rh_selection *selection, const rh_setting *setting, rh_n
     }
     if (is_selector)
         return take_selector(selection, setting, notes, error);
-    selection->forced[collective] = rh_catalogue_find(collective, setting->value, setting->place, error);
+    selection->forced[collective] = rh_choice_parse(collective, setting->value, setting->place, error);
     return selection->forced[collective] != NULL;
 }
 
@@ -184,6 +221,6 @@ bool rh_options_select_collectives(rh_options *options, const rh_settings *setti
             return false;
     }
     if (options->selection.rules == NULL)
-        options->selection.rules = &rh_rules_mpich;
+        options->selection.rules = rh_rules_find("mpich", RH_NOWHERE, error);
     return true;
 }

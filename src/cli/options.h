@@ -2,14 +2,17 @@
 #ifndef RH_CLI_OPTIONS_H
 #define RH_CLI_OPTIONS_H
 
+#include "cli/arguments.h"
 #include "sim/sim.h"
 #include "trace/ti/ti.h"
 
 typedef struct {
     const char *const *operands; /* ends with NULL */
     const char *platform, *hostfile;
-    double recorded_speed;  /* 0 if not given */
-    rh_selection selection; /* without rules, if none were named */
+    const char *rules;
+    GPtrArray *plugins, *forced;        /* the values of --plugin and --coll */
+    double recorded_speed, reduce_rate; /* 0 if not given */
+    rh_selection selection;             /* without rules, if none were named */
     rh_network network;
     rh_buffer_mode buffers;
     rh_ti_syntax ti_syntax;
@@ -19,8 +22,21 @@ typedef struct {
 
 extern const char rh_options_help[];
 
-/* --cfg goes to `settings`. */
-bool rh_options_parse(rh_options *options, rh_settings *settings, int argc, char **argv, GError **error);
+enum {
+    RH_FIRST_OWN_OPTION = 512
+};
+
+/* A command's further options. Their codes are letters, or start from RH_FIRST_OWN_OPTION. */
+typedef struct {
+    const char *letters; /* as for rh_next_option */
+    const struct option *list;
+    void (*take)(void *context, int code, GError **error);
+    void *context;
+} rh_own_options;
+
+/* --cfg goes to `settings`. `own` may be NULL. */
+bool rh_options_parse(rh_options *options, rh_settings *settings, const rh_own_options *own, int argc,
+                      char **argv, GError **error);
 
 /* Completes the selection from SMPI's settings for it, which our own options override, and the defaults. */
 bool rh_options_select_collectives(rh_options *options, const rh_settings *settings, rh_notes *notes,

@@ -1,8 +1,9 @@
 #include "coll/algorithm.h"
 
-#include "coll/peers.h"
-
-const char *rh_algorithm_unmet_need(const rh_algorithm *algorithm, const rh_call *call) {
+const char *rh_unmet_need(const rh_choice *choice, const rh_call *call) {
+    const rh_algorithm *algorithm = choice->algorithm;
+    rh_call chosen = *call;
+    chosen.choice = choice;
     if (call->split > 0)
         return "an intra-communicator";
     if (algorithm->needs_commutativity && !call->commutative)
@@ -11,14 +12,61 @@ const char *rh_algorithm_unmet_need(const rh_algorithm *algorithm, const rh_call
         return "a number of ranks that is a power of two";
     if (algorithm->needs_consecutive_ranks && !call->layout->consecutive)
         return "consecutive ranks on each host";
-    return NULL;
+    if (!rh_collective_is_in(call->collective, algorithm->collectives))
+        return "equal blocks";
+    if (algorithm->applies != NULL && !algorithm->applies(&chosen))
+        return algorithm->needs != NULL ? algorithm->needs : "another kind of call";
+    const char *unmet = NULL;
+    for (int i = 0; i < RH_MOST_PARAMETERS && unmet == NULL; i++) {
+        if (choice->phases[i] != NULL) {
+            rh_call phase = rh_phase_call(&chosen, i);
+            unmet = rh_unmet_need(choice->phases[i], &phase);
+        }
+    }
+    return unmet;
+}
+
+int64_t rh_parameter_of(const rh_call *call, int index) {
+    return call->choice->values[index];
+}
+
+rh_call rh_phase_call(const rh_call *call, int index) {
+    rh_call phase = call->choice->algorithm->parameters[index].phase(call);
+    phase.choice = call->choice->phases[index];
+    phase.in_place = false;
+    return phase;
+}
+
+uint64_t rh_scratch_bytes(const rh_call *call, int rank) {
+    const rh_algorithm *algorithm = call->choice->algorithm;
+    return algorithm->scratch_bytes != NULL ? algorithm->scratch_bytes(call, rank) : 0;
+}
+
+uint64_t rh_whole_bytes(const rh_call *call) {
+    return rh_collective_has_vector(call->collective) ? rh_call_bytes(call) : rh_call_total(call);
+}
+
+rh_blocks rh_pieces(const rh_call *call, int count) {
+    uint64_t elements = rh_call_bytes(call) / call->element_bytes;
+    return (rh_blocks){.each = elements / (uint64_t)count * call->element_bytes,
+                       .longer = (int)(elements % (uint64_t)count),
+                       .excess = (uint32_t)call->element_bytes};
+}
+
+static rh_range through(const rh_view *view, rh_range range) {
+    return range.bytes > 0 ? rh_part(view->buffers[range.buffer], range.offset, range.bytes) : range;
 }
 
 void rh_delegate(const rh_algorithm *algorithm, const rh_call *call, int rank, int round, const rh_view *view,
                  rh_steps *steps) {
-    steps->view = view;
+    size_t first = steps->count;
     algorithm->round(call, rank, round, steps);
-    steps->view = NULL;
+    for (size_t i = first; i < steps->count; i++) {
+        rh_step *step = &steps->list[i];
+        step->to = through(view, step->to);
+        step->from = through(view, step->from);
+        step->peer = view->members != NULL ? view->members[step->peer] : view->first + step->peer;
+    }
 }
 
 int rh_one_round(const rh_call *call, int rank) {
@@ -35,11 +83,11 @@ int rh_a_round_per_peer(const rh_call *call, int rank) {
 }
 
 uint64_t rh_one_vector(const rh_call *call, int rank) {
-    return rh_call_bytes(call);
+    return rh_whole_bytes(call);
 }
 
 uint64_t rh_two_vectors(const rh_call *call, int rank) {
-    return 2 * rh_call_bytes(call);
+    return 2 * rh_whole_bytes(call);
 }
 
 uint64_t rh_times(uint64_t bytes, int count) {

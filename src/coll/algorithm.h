@@ -1,46 +1,47 @@
-/* A collective algorithm is a pure function from a call, a rank and a round to that round's steps.
- *
- * Costs in the algorithms' files use p for the ranks, L for ceil(log2 p), n for the bytes of the whole vector
- * or of all the blocks, f for (p - 1) / p, a for the latency and b for the time per byte. */
+/* What the catalogue and the simulator need of an algorithm, beyond the public header. */
 #ifndef RH_COLL_ALGORITHM_H
 #define RH_COLL_ALGORITHM_H
 
+#include "action/action.h"
 #include "base/error.h"
-#include "coll/call.h"
-#include "coll/steps.h"
+#include "rehearse/coll.h"
 
-#define RH_FOR(collective) (1U << (collective))
+/* An algorithm with values for its parameters. */
+typedef struct rh_choice {
+    const rh_algorithm *algorithm;
+    int64_t values[RH_MOST_PARAMETERS];
+    const struct rh_choice *phases[RH_MOST_PARAMETERS]; /* NULL while one is left to the rules */
+} rh_choice;
 
+/* Lets one algorithm run another among some of its ranks, on parts of its buffers. */
 typedef struct {
-    const char *name;
-    const char *smpi_names[2]; /* as in --cfg=smpi/allreduce:rdb */
-    unsigned collectives;      /* a set of RH_FOR() */
+    const int *members; /* the outer rank of each inner one; NULL when they run from `first` */
+    int first;
+    rh_range buffers[RH_BUFFER_COUNT];
+} rh_view;
 
-    bool needs_commutativity, needs_power_of_two, needs_consecutive_ranks;
-    const char *caveat; /* told to the user whenever it runs */
+/* NULL if the choice can run the call; otherwise what it needs, to follow "it needs ". */
+const char *rh_unmet_need(const rh_choice *choice, const rh_call *call);
 
-    int (*rounds)(const rh_call *call, int rank);
-    uint64_t (*scratch_bytes)(const rh_call *call, int rank); /* NULL for none */
-    void (*round)(const rh_call *call, int rank, int round, rh_steps *steps);
-} rh_algorithm;
-
-/* NULL if the algorithm can run the call; otherwise what it needs, to follow "it needs ". */
-const char *rh_algorithm_unmet_need(const rh_algorithm *algorithm, const rh_call *call);
+/* The call of the phase that parameter `index` names, with that phase's choice. */
+rh_call rh_phase_call(const rh_call *call, int index);
 
 /* Runs a round of `algorithm` on behalf of another, with its steps seen through `view`. */
 void rh_delegate(const rh_algorithm *algorithm, const rh_call *call, int rank, int round, const rh_view *view,
                  rh_steps *steps);
 
-/* Common values of `rounds`. */
-int rh_one_round(const rh_call *call, int rank);
-int rh_log_rounds(const rh_call *call, int rank);
-int rh_a_round_per_peer(const rh_call *call, int rank);
+uint64_t rh_scratch_bytes(const rh_call *call, int rank);
 
-/* Common values of `scratch_bytes`. */
-uint64_t rh_one_vector(const rh_call *call, int rank);
-uint64_t rh_two_vectors(const rh_call *call, int rank);
+/* The vector, or all the blocks. */
+uint64_t rh_whole_bytes(const rh_call *call);
 
 /* For scratch that grows with the rank count: a size beyond any memory stays so, and does not wrap round. */
 uint64_t rh_times(uint64_t bytes, int count);
+
+/* NULL if a step stays among the ranks and within buffers of these sizes. Otherwise the fault, for g_free. */
+char *rh_step_fault(const rh_step *step, int ranks, const uint64_t bytes[RH_BUFFER_COUNT]);
+
+const char *rh_buffer_name(rh_buffer buffer);
+void rh_steps_clear(rh_steps *steps);
 
 #endif

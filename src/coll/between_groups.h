@@ -5,11 +5,6 @@
 
 #include "coll/algorithm.h"
 
-#define RH_GATHERS (RH_FOR(RH_GATHER) | RH_FOR(RH_GATHERV))
-#define RH_SCATTERS (RH_FOR(RH_SCATTER) | RH_FOR(RH_SCATTERV))
-#define RH_ALLGATHERS (RH_FOR(RH_ALLGATHER) | RH_FOR(RH_ALLGATHERV))
-#define RH_ALLTOALLS (RH_FOR(RH_ALLTOALL) | RH_FOR(RH_ALLTOALLV))
-
 /* Between them they serve every collective that MPI defines there, whatever the rules. */
 extern const rh_algorithm rh_inter_direct, rh_inter_leaders;
 

@@ -1,4 +1,4 @@
-#include "coll/call.h"
+#include "rehearse/call.h"
 
 #include "coll/between_groups.h"
 

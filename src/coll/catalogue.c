@@ -2,8 +2,33 @@
 
 #include "base/spelling.h"
 
+#include <string.h>
+
+enum {
+    MOST_PLUGINS = 64
+};
+
 #define ADDRESS_OF(algorithm) &(algorithm),
-const rh_algorithm *const rh_catalogue[] = {RH_CATALOGUE(ADDRESS_OF) NULL};
+#define INDEX_OF(algorithm) INDEX_OF_##algorithm,
+
+enum {
+    RH_CATALOGUE(INDEX_OF) OWN_COUNT
+};
+
+static const rh_algorithm *algorithms[OWN_COUNT + MOST_PLUGINS + 1] = {RH_CATALOGUE(ADDRESS_OF)};
+static int plugin_count;
+
+const rh_algorithm *const *rh_catalogue(void) {
+    return algorithms;
+}
+
+bool rh_is_plugin(const rh_algorithm *algorithm) {
+    for (int i = 0; i < plugin_count; i++) {
+        if (algorithms[OWN_COUNT + i] == algorithm)
+            return true;
+    }
+    return false;
+}
 
 static bool answers_to(const rh_algorithm *algorithm, const char *name) {
     for (size_t i = 0; i < G_N_ELEMENTS(algorithm->smpi_names); i++) {
@@ -13,17 +38,49 @@ static bool answers_to(const rh_algorithm *algorithm, const char *name) {
     return rh_same_name(name, algorithm->name);
 }
 
+bool rh_catalogue_add(const rh_algorithm *algorithm, rh_place place, GError **error) {
+    if (algorithm->name == NULL || !g_regex_match_simple("^[a-z0-9][a-z0-9-]{0,39}$", algorithm->name,
+                                                         G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0))
+        return rh_refuse(error, place,
+                         "RH_PLUGIN needs a .name of up to 40 lower-case letters, digits and hyphens");
+    if (algorithm->collectives == 0 || algorithm->collectives >= RH_FOR(RH_COLLECTIVE_COUNT))
+        return rh_refuse(error, place, "RH_PLUGIN needs .collectives, as in RH_FOR(RH_BCAST)");
+    if (algorithm->rounds == NULL || algorithm->round == NULL)
+        return rh_refuse(error, place, "RH_PLUGIN needs the functions .rounds and .round");
+    for (const rh_algorithm *const *entry = algorithms; *entry != NULL; entry++) {
+        if (((*entry)->collectives & algorithm->collectives) != 0 && answers_to(*entry, algorithm->name))
+            return rh_refuse(error, place,
+                             "that collective already has an algorithm '%s'; choose another .name",
+                             algorithm->name);
+    }
+    if (plugin_count == MOST_PLUGINS)
+        return rh_refuse(error, place, "the plug-ins pass the limit of %d", MOST_PLUGINS);
+    algorithms[OWN_COUNT + plugin_count++] = algorithm;
+    return true;
+}
+
 const rh_algorithm *rh_catalogue_find(rh_collective collective, const char *name, rh_place place,
                                       GError **error) {
-    g_autoptr(GString) choices = g_string_new(NULL);
-    for (const rh_algorithm *const *entry = rh_catalogue; *entry != NULL; entry++) {
-        if (((*entry)->collectives & RH_FOR(collective)) == 0)
-            continue;
-        if (answers_to(*entry, name))
+    for (const rh_algorithm *const *entry = algorithms; *entry != NULL; entry++) {
+        if (rh_collective_is_in(collective, (*entry)->collectives) && answers_to(*entry, name))
             return *entry;
-        g_string_append_printf(choices, "%s%s", choices->len > 0 ? ", " : "", (*entry)->name);
+    }
+    g_autoptr(GString) choices = g_string_new(NULL);
+    for (const rh_algorithm *const *entry = algorithms; *entry != NULL; entry++) {
+        if (rh_collective_is_in(collective, (*entry)->collectives))
+            g_string_append_printf(choices, "%s%s", choices->len > 0 ? ", " : "", (*entry)->name);
     }
     (void)rh_refuse(error, place, "%s has no algorithm '%.60s'; it has %s", rh_collective_name(collective),
                     name, choices->str);
     return NULL;
+}
+
+bool rh_collective_parse(const char *name, rh_place place, rh_collective *collective, GError **error) {
+    const char *bare = g_ascii_strncasecmp(name, "mpi_", 4) == 0 ? name + 4 : name;
+    if (rh_collective_from_name(bare, collective))
+        return true;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (rh_collective each = 0; each < RH_COLLECTIVE_COUNT; each++)
+        g_string_append_printf(names, "%s%s", each > 0 ? ", " : "", rh_collective_name(each));
+    return rh_refuse(error, place, "there is no collective '%.60s'; there are %s", name, names->str);
 }

@@ -4,33 +4,26 @@
 
 #include "coll/algorithm.h"
 
-static inline bool rh_is_power_of_two(int number) {
-    return (number & (number - 1)) == 0;
+static inline int64_t rh_power(int64_t base, int exponent) {
+    int64_t power = 1;
+    for (int i = 0; i < exponent; i++)
+        power *= base;
+    return power;
 }
 
-static inline int rh_floor_log2(int number) {
-    return (int)g_bit_storage((gulong)number) - 1;
+static inline int rh_ceil_log(int number, int64_t base) {
+    int exponent = 0;
+    for (int64_t power = 1; power < number; power *= base)
+        exponent++;
+    return exponent;
 }
 
-static inline int rh_ceil_log2(int number) {
-    return rh_floor_log2(number) + !rh_is_power_of_two(number);
-}
-
-/* The rank `distance` places round the ring, for a distance of at most one turn either way. */
-static inline int rh_ahead(const rh_call *call, int rank, int distance) {
-    int peer = rank + distance;
-    if (peer < 0)
-        return peer + call->ranks;
-    return peer >= call->ranks ? peer - call->ranks : peer;
-}
-
-/* Trees and rings number the ranks from the root. */
-static inline int rh_position(const rh_call *call, int rank) {
-    return rh_ahead(call, rank, -call->root);
-}
-
-static inline int rh_rank_at(const rh_call *call, int position) {
-    return rh_ahead(call, position, call->root);
+/* The lowest `bits` bits of a number, in reverse order. */
+static inline int rh_mirrored(int number, int bits) {
+    int mirror = 0;
+    for (int bit = 0; bit < bits; bit++)
+        mirror = mirror << 1 | (number >> bit & 1);
+    return mirror;
 }
 
 /* One edge of the binomial tree: the child heads the `size` positions from `first`. */
@@ -53,6 +46,12 @@ int rh_binomial_subtree_size(const rh_call *call, int rank);
 /* Room for a block from each rank of the subtree. */
 uint64_t rh_binomial_subtree_bytes(const rh_call *call, int rank);
 
+/* The bytes of a broadcast, cut into one piece for each position. The last pieces may be short or empty. */
+rh_range rh_scattered_pieces(const rh_call *call, int first, int count);
+
+/* A round of their scatter down the binomial tree. */
+void rh_scatter_pieces(const rh_call *call, int rank, int round, rh_steps *steps);
+
 /* Algorithms for powers of two take any rank count by pairing up the first ranks: one of each pair hands its
  * data to the other and sits out. The ranks that are left are the core, in their old order. */
 typedef struct {
@@ -61,6 +60,9 @@ typedef struct {
     int index;   /* of this rank in the core, or -1 if it sits out */
     int partner; /* or -1 */
 } rh_core;
+
+#define RH_PAIRING_UP "the ranks are not a power of two, so some pair up, and one of each pair sits out"
+#define RH_HANDING_BACK "the ranks that sat out get their result"
 
 rh_core rh_core_of(const rh_call *call, int rank, int keep);
 int rh_core_rank(const rh_core *core, int index);
@@ -71,11 +73,19 @@ static inline int rh_core_first_rank(const rh_core *core, int index) {
     return index + MIN(index, core->pairs);
 }
 
+/* In scratch, the blocks of the ranks that an aligned run of `count` core members stands for. */
+static inline rh_range rh_core_blocks(const rh_call *call, const rh_core *core, int member, int count) {
+    int first = member & -count;
+    return rh_blocks_in(RH_SCRATCH, &call->recv, rh_core_first_rank(core, first),
+                        rh_core_first_rank(core, first + count));
+}
+
 /* The opening round: copies the input to `work`, then reduces each pair's data into the rank that stays. */
 void rh_core_pair_up(const rh_core *core, int rank, rh_range work, rh_range incoming, rh_steps *steps);
 
-/* The closing round of an allreduce: the rank that stayed returns the result. */
-void rh_core_hand_back(const rh_core *core, rh_range result, rh_steps *steps);
+/* The first and the last round of an allreduce in the output. True if the rank has nothing else to do in
+ * `round`. */
+bool rh_core_opens_or_closes(const rh_call *call, int rank, int round, int last, rh_steps *steps);
 
 /* The part of `vector` that core member `index` is left with after `halvings` rounds of rh_core_halve. */
 rh_range rh_core_share(const rh_call *call, const rh_core *core, int index, int halvings, rh_range vector);
@@ -84,6 +94,9 @@ rh_range rh_core_share(const rh_call *call, const rh_core *core, int index, int 
 void rh_core_halve(const rh_call *call, const rh_core *core, int halving, rh_range work, rh_range incoming,
                    rh_steps *steps);
 
+/* Moves the finished sum from the rank `top` to the root's output. */
+void rh_deliver_to_root(const rh_call *call, int rank, int top, rh_range sum, rh_steps *steps);
+
 /* Reduces `count` vectors that lie end to end from `vectors`, in order, into `result`. */
 void rh_reduce_in_order(rh_steps *steps, rh_range result, rh_range vectors, int count);
 
@@ -91,30 +104,39 @@ void rh_reduce_in_order(rh_steps *steps, rh_range result, rh_range vectors, int 
 void rh_rotate_from_input(const rh_call *call, int first, rh_steps *steps);
 void rh_rotate_to_output(const rh_call *call, int first, rh_steps *steps);
 
-/* Slot `index` of a scratch buffer cut into slots of `bytes`. */
-static inline rh_range rh_slot(int index, uint64_t bytes) {
-    return rh_scratch((uint64_t)index * bytes, bytes);
+/* The bytes of `count` blocks from block `first`, going round. */
+uint64_t rh_bytes_around(const rh_call *call, int first, int count);
+
+/* Some blocks of a scratch buffer that starts with the rank's own, counted from there. */
+rh_range rh_rotated(const rh_call *call, int rank, int first, int count);
+
+/* Recursive doubling on any number of ranks: groups of 2^level take one stage to swap, and then `level` to
+ * relay where the other group is short. */
+typedef struct {
+    int level, stage;
+} rh_stage;
+
+rh_stage rh_relayed_stage(int round);
+
+static inline int rh_relayed_rounds(const rh_call *call) {
+    return rh_ceil_log2(call->ranks) * (rh_ceil_log2(call->ranks) + 1) / 2;
 }
 
-/* Blocks `first` up to `end` of a buffer. */
-static inline rh_range rh_blocks_in(rh_buffer buffer, const rh_blocks *blocks, int first, int end) {
-    return (rh_range){buffer, rh_block_offset(blocks, first), rh_blocks_bytes(blocks, first, end)};
+/* In each run of 2 * distance positions, the first `served` have the data. */
+void rh_relay(const rh_call *call, int position, int served, int distance, rh_range data, rh_steps *steps);
+
+/* The distances of a circulant graph: the ranks, halved so many times and rounded up. */
+int rh_circulant_skip(int ranks, int halvings);
+
+/* The peer of Swing and Bine butterflies among `size` members, a power of two. */
+int rh_swing_peer(int index, int step, int size);
+
+/* A scan's sum up to and with this rank. An exscan keeps it in the second slot of scratch. */
+static inline rh_range rh_scan_running_sum(const rh_call *call) {
+    return call->collective == RH_SCAN ? rh_output(0, rh_call_bytes(call)) : rh_slot(1, rh_call_bytes(call));
 }
 
-static inline rh_range rh_block_for(const rh_call *call, int peer) {
-    return rh_blocks_in(RH_INPUT, rh_sent_blocks(call), peer, peer + 1);
-}
-
-static inline rh_range rh_block_from(const rh_call *call, int peer) {
-    return rh_blocks_in(RH_OUTPUT, &call->recv, peer, peer + 1);
-}
-
-static inline rh_range rh_whole_input(const rh_call *call, int rank) {
-    return rh_input(0, rh_call_input_bytes(call, rank));
-}
-
-static inline rh_range rh_whole_output(const rh_call *call, int rank) {
-    return rh_output(0, rh_call_output_bytes(call, rank));
-}
+/* Takes the sum of the next lower ranks into the running sum and the result. */
+void rh_scan_absorb(const rh_call *call, bool is_first, rh_range incoming, rh_steps *steps);
 
 #endif

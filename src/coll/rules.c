@@ -1,48 +1,93 @@
 #include "coll/rules.h"
 
-#include "base/spelling.h"
 #include "coll/between_groups.h"
-#include "coll/peers.h"
 
-const rh_rules *rh_rules_find(const char *name, rh_place place, GError **error) {
-    if (rh_same_name(name, rh_rules_mpich.name))
-        return &rh_rules_mpich;
-    if (rh_same_name(name, rh_rules_smpi.name))
-        return &rh_rules_smpi;
-    (void)rh_refuse(error, place, "there are no rules '%.60s'; choose mpich or smpi", name);
-    return NULL;
+typedef struct {
+    uint64_t measures[RH_MEASURE_COUNT];
+    unsigned conditions;
+} facts;
+
+static facts facts_of(const rh_call *call) {
+    uint64_t ranks = (uint64_t)call->ranks;
+    uint64_t bytes = rh_collective_has_private_sizes(call->collective) ? 0 : rh_whole_bytes(call);
+    uint64_t elements = bytes / call->element_bytes;
+    const bool holds[] = {call->nonblocking,
+                          call->in_place,
+                          call->commutative,
+                          call->recv.offsets == NULL,
+                          call->is_block_form,
+                          rh_is_power_of_two(call->ranks),
+                          call->layout->hosts < call->ranks,
+                          elements < UINT64_C(1) << rh_floor_log2(call->ranks),
+                          elements >= ranks};
+    facts found = {{ranks, bytes, bytes / ranks, elements}, 0};
+    for (size_t i = 0; i < G_N_ELEMENTS(holds); i++)
+        found.conditions |= (unsigned)holds[i] << i;
+    return found;
 }
 
-static uint64_t size_of(const rh_call *call) {
-    unsigned by_total = RH_FOR(RH_ALLGATHER) | RH_FOR(RH_ALLGATHERV) | RH_FOR(RH_REDUCE_SCATTER);
-    return (by_total & RH_FOR(call->collective)) != 0 ? rh_call_total(call) : rh_call_bytes(call);
-}
-
-static unsigned conditions_of(const rh_call *call) {
-    uint64_t elements = size_of(call) / call->element_bytes;
-    return (call->nonblocking ? RH_IF_NONBLOCKING : 0U) |
-           (call->recv.offsets == NULL ? RH_IF_EQUAL_BLOCKS : 0U) |
-           (elements < UINT64_C(1) << rh_floor_log2(call->ranks) ? RH_IF_FEW_ELEMENTS : 0U) |
-           (call->layout->hosts < call->ranks ? RH_IF_SHARED_HOSTS : 0U) |
-           (call->in_place ? RH_IF_IN_PLACE : 0U);
-}
-
-static bool fits(const rh_rule *rule, const rh_call *call) {
-    unsigned collectives = rule->only != 0 ? rule->only : rule->algorithm->collectives;
-    return (collectives & RH_FOR(call->collective)) != 0 &&
-           (rule->ranks_below == 0 || call->ranks < rule->ranks_below) &&
-           (rule->bytes_below == 0 || size_of(call) < rule->bytes_below) &&
-           (rule->elements_below == 0 || size_of(call) / call->element_bytes < rule->elements_below) &&
-           (rule->conditions & ~conditions_of(call)) == 0 &&
-           rh_algorithm_unmet_need(rule->algorithm, call) == NULL;
-}
-
-const rh_algorithm *rh_rules_choose(const rh_rules *rules, const rh_call *call) {
-    if (call->split > 0)
-        return rh_moves_blocks_across(call->collective) ? &rh_inter_direct : &rh_inter_leaders;
-    for (const rh_rule *rule = rules->rows; rule < rules->rows + rules->count; rule++) {
-        if (fits(rule, call))
-            return rule->algorithm;
+static bool fits(const rh_rule *rule, const facts *call) {
+    for (int i = 0; i < RH_MEASURE_COUNT; i++) {
+        if (call->measures[i] < rule->least[i] || call->measures[i] > rule->most[i])
+            return false;
     }
-    g_assert_not_reached();
+    return (rule->required & ~call->conditions) == 0 && (rule->excluded & call->conditions) == 0;
+}
+
+static const rh_choice *by_rules(const rh_rules *rules, const rh_call *call, rh_notes *notes) {
+    facts known = facts_of(call);
+    const char *collective = rh_collective_name(call->collective);
+    const GArray *rows = rules->rows[call->collective];
+    if (notes != NULL && rules->is_for_blocking_calls && call->nonblocking)
+        rh_note(notes, RH_NOWHERE,
+                "%s's rules are those of its blocking collectives. The non-blocking ones got the same "
+                "algorithms, where the real library has others",
+                rules->name);
+    for (guint i = 0; i < rows->len; i++) {
+        const rh_rule *rule = &g_array_index(rows, rh_rule, i);
+        if (!fits(rule, &known))
+            continue;
+        const char *unmet = rh_unmet_need(rule->choice, call);
+        if (unmet == NULL)
+            return rule->choice;
+        if (notes != NULL && rules->is_users)
+            rh_note(notes, rule->place, "%s=%s needs %s, so this row was passed over", collective,
+                    rh_choice_label(rule->choice), unmet);
+    }
+    if (notes != NULL && !rules->has_named_otherwise)
+        rh_note(notes, (rh_place){rules->name, 0},
+                "no row fits some %s calls, so %s's rules chose; the line 'otherwise %s' says so", collective,
+                rules->otherwise->name, rules->otherwise->name);
+    return by_rules(rules->otherwise, call, notes);
+}
+
+static const rh_choice *with_phases(const rh_rules *rules, const rh_choice *choice, const rh_call *call,
+                                    rh_notes *notes) {
+    if (choice->algorithm->parameters[0].phase == NULL)
+        return choice;
+    rh_choice whole = *choice;
+    rh_call chosen = *call;
+    chosen.choice = choice;
+    for (int i = 0; i < RH_MOST_PARAMETERS; i++) {
+        rh_call phase = rh_phase_call(&chosen, i);
+        if (whole.phases[i] == NULL)
+            whole.phases[i] = by_rules(rules, &phase, notes);
+    }
+    return rh_choice_kept(&whole);
+}
+
+const rh_choice *rh_select(const rh_selection *selection, const rh_call *call, rh_notes *notes) {
+    const rh_choice *forced = selection->forced[call->collective];
+    const char *unmet = forced != NULL ? rh_unmet_need(forced, call) : NULL;
+    const rh_choice *chosen = forced;
+    if (call->split > 0)
+        chosen =
+            rh_choice_preset(rh_moves_blocks_across(call->collective) ? &rh_inter_direct : &rh_inter_leaders);
+    else if (forced == NULL || unmet != NULL)
+        chosen = by_rules(selection->rules, call, notes);
+    chosen = with_phases(selection->rules, chosen, call, notes);
+    if (notes != NULL && unmet != NULL)
+        rh_note(notes, RH_NOWHERE, "%s=%s needs %s, so %s ran instead", rh_collective_name(call->collective),
+                rh_choice_label(forced), unmet, rh_choice_label(chosen));
+    return chosen;
 }

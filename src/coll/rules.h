@@ -1,37 +1,58 @@
-/* How an MPI library chooses its algorithms: a flat table, in which the first row that fits wins. */
+/* How algorithms are chosen: by a flat table, in which the first row that fits wins. docs/collectives.md
+ * gives the text that rules_text.c reads. */
 #ifndef RH_COLL_RULES_H
 #define RH_COLL_RULES_H
 
-#include "coll/algorithm.h"
+#include "base/notes.h"
+#include "coll/choice.h"
+
+typedef enum {
+    RH_RANKS,
+    RH_BYTES, /* of the vector, or of all the blocks */
+    RH_BLOCK, /* those over the ranks */
+    RH_ELEMENTS,
+    RH_MEASURE_COUNT
+} rh_measure;
 
 typedef enum {
     RH_IF_NONBLOCKING = 1 << 0,
-    RH_IF_EQUAL_BLOCKS = 1 << 1,
-    RH_IF_FEW_ELEMENTS = 1 << 2, /* fewer than the ranks, rounded down to a power of two */
-    RH_IF_SHARED_HOSTS = 1 << 3,
-    RH_IF_IN_PLACE = 1 << 4,
+    RH_IF_IN_PLACE = 1 << 1,
+    RH_IF_COMMUTATIVE = 1 << 2,
+    RH_IF_EQUAL_BLOCKS = 1 << 3,
+    RH_IF_BLOCK_FORM = 1 << 4,
+    RH_IF_POWER_OF_TWO = 1 << 5,
+    RH_IF_SHARED_HOSTS = 1 << 6,
+    RH_IF_FEW_ELEMENTS = 1 << 7, /* fewer than the ranks, rounded down to a power of two */
+    RH_IF_ELEMENT_EACH = 1 << 8, /* at least one for each rank */
 } rh_condition;
 
-/* A row fits if its algorithm can run the call and every bound that is not 0 holds. The size is that of the
- * vector, of one block of an all-to-all, or of all the blocks of an allgather or reduce_scatter. */
 typedef struct {
-    const rh_algorithm *algorithm;
-    unsigned only; /* some of the algorithm's collectives; 0 for all */
-    int ranks_below;
-    uint64_t bytes_below, elements_below;
-    unsigned conditions;
+    const rh_choice *choice;
+    uint64_t least[RH_MEASURE_COUNT], most[RH_MEASURE_COUNT];
+    unsigned required, excluded; /* sets of rh_condition */
+    rh_place place;
 } rh_rule;
 
-typedef struct {
-    const char *name;
-    const rh_rule *rows;
-    size_t count;
+typedef struct rh_rules {
+    char *name;
+    bool is_users;
+    GArray *rows[RH_COLLECTIVE_COUNT];
+    const struct rh_rules *otherwise; /* a user's only */
+    bool has_named_otherwise;
     bool skips_empty_messages; /* outside barriers */
+    bool skips_empty_calls;
+    bool is_for_blocking_calls;
 } rh_rules;
 
-extern const rh_rules rh_rules_mpich, rh_rules_smpi;
-
+/* mpich, openmpi, smpi, or a file. They last as long as the process. NULL on error. */
 const rh_rules *rh_rules_find(const char *name, rh_place place, GError **error);
-const rh_algorithm *rh_rules_choose(const rh_rules *rules, const rh_call *call);
+
+typedef struct {
+    const rh_rules *rules;
+    const rh_choice *forced[RH_COLLECTIVE_COUNT];
+} rh_selection;
+
+/* A kept choice with all its phases. Whatever could not be as the user asked goes to `notes`, unless NULL. */
+const rh_choice *rh_select(const rh_selection *selection, const rh_call *call, rh_notes *notes);
 
 #endif

@@ -1,10 +1,6 @@
-#include "coll/steps.h"
+#include "coll/algorithm.h"
 
-#include <glib.h>
-
-static rh_range through_view(const rh_view *view, rh_range range) {
-    return rh_part(view->buffers[range.buffer], range.offset, range.bytes);
-}
+#include <inttypes.h>
 
 static rh_step *add(rh_steps *steps, rh_step_kind kind, int peer, rh_range to, rh_range from) {
     if (steps->count == steps->room) {
@@ -13,11 +9,6 @@ static rh_step *add(rh_steps *steps, rh_step_kind kind, int peer, rh_range to, r
     }
     rh_step *step = &steps->list[steps->count++];
     *step = (rh_step){.kind = kind, .peer = peer, .to = to, .from = from, .strides.repeats = 1};
-    if (steps->view != NULL) {
-        step->to = through_view(steps->view, to);
-        step->from = through_view(steps->view, from);
-        step->peer = steps->view->members != NULL ? steps->view->members[peer] : steps->view->first + peer;
-    }
     return step;
 }
 
@@ -39,7 +30,8 @@ void rh_exchange(rh_steps *steps, int destination, rh_range from, int source, rh
 }
 
 void rh_defer(rh_steps *steps, int round) {
-    steps->list[steps->count - 1].due = round;
+    if (steps->count > 0)
+        steps->list[steps->count - 1].due = round;
 }
 
 void rh_copy(rh_steps *steps, rh_range to, rh_range from) {
@@ -59,4 +51,38 @@ void rh_reduce(rh_steps *steps, rh_range to, rh_range from, bool from_lower_rank
 void rh_steps_clear(rh_steps *steps) {
     g_free(steps->list);
     *steps = (rh_steps){0};
+}
+
+const char *rh_buffer_name(rh_buffer buffer) {
+    static const char *const NAMES[RH_BUFFER_COUNT] = {"input", "output", "scratch"};
+    return NAMES[buffer];
+}
+
+static char *range_fault(rh_range range, rh_strides strides, int64_t stride, const char *verb,
+                         const uint64_t *bytes) {
+    if (range.buffer >= RH_BUFFER_COUNT)
+        return g_strdup_printf("%s a buffer that does not exist", verb);
+    uint64_t room = bytes[range.buffer];
+    uint64_t last = range.offset + (strides.repeats - 1) * (uint64_t)stride;
+    uint64_t farthest = MAX(range.offset, last);
+    if (range.bytes == 0 || (farthest <= room && range.bytes <= room - farthest))
+        return NULL;
+    return g_strdup_printf("%s %" PRId64 " bytes at offset %" PRId64 " of the %s buffer, which has %" PRIu64
+                           "%s",
+                           verb, (int64_t)range.bytes, (int64_t)farthest, rh_buffer_name(range.buffer), room,
+                           range.buffer == RH_SCRATCH ? "; scratch_bytes gives its size" : "");
+}
+
+char *rh_step_fault(const rh_step *step, int ranks, const uint64_t bytes[RH_BUFFER_COUNT]) {
+    if (rh_step_is_transfer(step) && (step->peer < 0 || step->peer >= ranks))
+        return g_strdup_printf("%s rank %d, but the ranks are 0 to %d",
+                               step->kind == RH_STEP_RECV ? "receives from" : "sends to", step->peer,
+                               ranks - 1);
+    if (step->to.buffer == RH_INPUT && step->to.bytes > 0)
+        return g_strdup("writes to the input buffer, which is the program's");
+    if (step->kind > RH_STEP_COPY && step->to.bytes != step->from.bytes)
+        return g_strdup_printf("reduces %" PRIu64 " bytes into %" PRIu64, step->from.bytes, step->to.bytes);
+    char *fault = range_fault(step->from, step->strides, step->strides.from_stride, "reads", bytes);
+    return fault != NULL ? fault
+                         : range_fault(step->to, step->strides, step->strides.to_stride, "writes", bytes);
 }

@@ -29,6 +29,20 @@ static inline rh_subgroup rh_leader_group(const rh_call *call, int rank) {
     return rh_subgroup_of(call, call->layout->hosts, call->layout->host_of[rank], call->layout->leaders);
 }
 
+/* Of an algorithm that runs once on the rank's host, and once among the leaders. */
+static inline int rh_rounds_on_two_levels(const rh_algorithm *algorithm, const rh_call *call, int rank) {
+    rh_subgroup host = rh_host_group(call, rank);
+    rh_subgroup leaders = rh_leader_group(call, rank);
+    return algorithm->rounds(&host.call, host.rank) + algorithm->rounds(&leaders.call, leaders.rank);
+}
+
+/* A reduction host by host keeps the ranks in order only if each host's are consecutive. */
+static inline bool rh_may_reduce_by_host(const rh_call *call) {
+    return call->commutative || call->layout->consecutive;
+}
+
+#define RH_NEEDS_TO_REDUCE_BY_HOST "a commutative operation, or consecutive ranks on each host"
+
 /* One phase of a two-level algorithm. If `*round` falls within it, runs that round where `takes_part`, and
  * returns true; otherwise makes `*round` count from the next phase. */
 static inline bool rh_run_phase(const rh_algorithm *algorithm, const rh_subgroup *group, bool takes_part,

@@ -15,9 +15,9 @@ static json_t *algorithms(const rh_result *result) {
     json_t *list = json_array();
     for (guint i = 0; i < result->algorithms->len; i++) {
         const rh_algorithm_use *use = &g_array_index(result->algorithms, rh_algorithm_use, i);
-        json_array_append_new(list,
-                              json_pack("{ss ss sI}", "collective", rh_collective_name(use->collective),
-                                        "algorithm", use->algorithm->name, "calls", (json_int_t)use->calls));
+        json_array_append_new(list, json_pack("{ss ss sI}", "collective", rh_collective_name(use->collective),
+                                              "algorithm", rh_choice_label(use->choice), "calls",
+                                              (json_int_t)use->calls));
     }
     return list;
 }

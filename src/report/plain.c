@@ -1,5 +1,7 @@
 #include "report/plain.h"
 
+#include <string.h>
+
 void rh_add_row(GString *text, const char *label, const char *format, ...) {
     g_string_append_printf(text, "  %-14s ", label);
     va_list arguments;
@@ -7,6 +9,17 @@ void rh_add_row(GString *text, const char *label, const char *format, ...) {
     g_string_append_vprintf(text, format, arguments);
     va_end(arguments);
     g_string_append_c(text, '\n');
+}
+
+void rh_add_wrapped(GString *text, const char *indent, const char *words) {
+    const size_t room = 100 - strlen(indent);
+    while (*words != '\0') {
+        size_t length = strlen(words);
+        const char *blank = length > room ? memrchr(words, ' ', room + 1) : NULL;
+        length = blank != NULL ? (size_t)(blank - words) : length;
+        g_string_append_printf(text, "%s%.*s\n", indent, (int)length, words);
+        words += length + (blank != NULL);
+    }
 }
 
 json_t *rh_json_text(const char *text) {

@@ -13,6 +13,9 @@ static inline const char *rh_plural(uint64_t count) {
 /* An indented line that starts with its label. */
 void rh_add_row(GString *text, const char *label, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* Lines of at most 100 columns, each after `indent`. */
+void rh_add_wrapped(GString *text, const char *indent, const char *words);
+
 /* Takes any bytes. NULL gives null. */
 json_t *rh_json_text(const char *text);
 json_t *rh_json_notes(const rh_notes *notes);

@@ -146,14 +146,17 @@ static void add_traffic(GString *text, const rh_result *result) {
 
 static void add_algorithms(GString *text, const rh_report *report) {
     const GArray *uses = report->result->algorithms;
+    const rh_rules *rules = report->scenario->selection.rules;
     if (uses->len == 0)
         return;
-    g_string_append_printf(text, "\nCollectives, by %s's rules\n", report->scenario->selection.rules->name);
+    g_string_append_printf(
+        text, rules->is_users ? "\nCollectives, by the rules in %s\n" : "\nCollectives, by %s's rules\n",
+        rules->name);
     for (guint i = 0; i < uses->len; i++) {
         const rh_algorithm_use *use = &g_array_index(uses, rh_algorithm_use, i);
-        rh_add_row(text, rh_collective_name(use->collective), "%s%s, %s call%s", use->algorithm->name,
-                   report->scenario->selection.forced[use->collective] == use->algorithm ? " (forced)" : "",
-                   rh_format_count(use->calls).text, rh_plural(use->calls));
+        rh_add_row(text, rh_collective_name(use->collective), "%s%s, %s call%s", rh_choice_label(use->choice),
+                   use->is_forced ? " (forced)" : "", rh_format_count(use->calls).text,
+                   rh_plural(use->calls));
     }
     if (rh_report_caveat(report) != NULL)
         g_string_append_printf(text, "  %s\n", rh_report_caveat(report));

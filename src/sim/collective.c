@@ -15,11 +15,13 @@ typedef struct {
     rh_agreement agreement;
     GArray *send_offsets, *recv_offsets, *neighbors;
     char *buffers[RH_BUFFER_COUNT];
+    uint64_t buffer_bytes[RH_BUFFER_COUNT];
 
     int round, rounds;
     rh_steps steps;
     size_t next_step, first_transfer;
-    bool has_paid_for_step, has_deferred, is_posting;
+    bool has_paid_for_step, has_deferred, is_posting, is_guarded;
+    uint64_t reduced; /* bytes that are yet to be paid for */
 
     rh_tally sending; /* a blocking send */
     rh_tally due;     /* the transfers that end this round */
@@ -28,8 +30,9 @@ typedef struct {
 } run;
 
 /* A trace names no operation, so a replay has nothing to reduce with. */
-static void do_local_step(const run *active, const rh_step *step) {
+static void do_local_step(run *active, const rh_step *step) {
     const rh_fold *fold = active->rank->sim->fold;
+    active->reduced += step->kind > RH_STEP_COPY ? step->to.bytes : 0;
     if (step->kind != RH_STEP_COPY)
         return;
     char *to = active->buffers[step->to.buffer] + step->to.offset;
@@ -48,7 +51,7 @@ static void post(run *active, const rh_step *step, rh_range range) {
     rh_transfer *transfer =
         rh_transfer_new(active->rank, step->kind != RH_STEP_RECV, &side, active->context,
                         step->kind == RH_STEP_BLOCKING_SEND ? &active->sending : &active->due);
-    transfer->data = active->buffers[range.buffer] + range.offset;
+    transfer->data = active->buffers[range.buffer] + (range.bytes > 0 ? range.offset : 0);
     transfer->place = active->place;
     transfer->collective = active->name;
     if (step->due > active->round) {
@@ -68,7 +71,7 @@ static void release_rank(run *active) {
 /* False if the run has to wait before the step is done. */
 static bool take_transfer_step(run *active, const rh_step *step) {
     rh_range range = step->kind == RH_STEP_RECV ? step->to : step->from;
-    if (range.bytes == 0 && active->call.collective != RH_BARRIER &&
+    if (range.bytes == 0 && active->call.collective != RH_BARRIER && range.offset != RH_SIGNAL.offset &&
         active->rank->sim->scenario.selection.rules->skips_empty_messages)
         return true;
     if (step->kind != RH_STEP_RECV && !active->has_paid_for_step) {
@@ -83,9 +86,35 @@ static bool take_transfer_step(run *active, const rh_step *step) {
     return true;
 }
 
+/* A plug-in has passed the checker on some cases, which need not include this one. */
+static void guard_steps(run *active) {
+    for (size_t i = 0; i < active->steps.count; i++) {
+        g_autofree char *fault =
+            rh_step_fault(&active->steps.list[i], active->call.ranks, active->buffer_bytes);
+        if (fault == NULL)
+            continue;
+        (void)rh_program_failed(&active->rank->sim->error, active->place,
+                                "%s=%s on %d ranks: in round %d, rank %d %s", active->name,
+                                rh_choice_label(active->call.choice), active->call.ranks, active->round,
+                                active->member, fault);
+        active->steps.count = 0;
+    }
+}
+
+/* False if the run has to wait for it. */
+static bool pay_for_reducing(run *active) {
+    double rate = active->rank->sim->scenario.reduce_rate;
+    if (rate > 0 && active->reduced > 0 && active->task.state != RH_TASK_ASLEEP)
+        rh_task_sleep(&active->task, (double)active->reduced / rate);
+    active->reduced = 0;
+    return active->task.state != RH_TASK_ASLEEP;
+}
+
 static void begin_round(run *active) {
     active->steps.count = 0;
-    active->agreement.algorithm->round(&active->call, active->member, active->round, &active->steps);
+    active->call.choice->algorithm->round(&active->call, active->member, active->round, &active->steps);
+    if (active->is_guarded)
+        guard_steps(active);
     size_t step = 0;
     for (; step < active->steps.count && !rh_step_is_transfer(&active->steps.list[step]); step++)
         do_local_step(active, &active->steps.list[step]);
@@ -130,7 +159,7 @@ static void finish(run *active) {
 
 static void resume(rh_task *task) {
     run *active = RH_CONTAINER_OF(task, run, task);
-    while (active->round < active->rounds) {
+    while (pay_for_reducing(active) && active->round < active->rounds) {
         if (active->is_posting && !post_round(active)) {
             if (active->sending.pending > 0)
                 release_rank(active);
@@ -145,7 +174,8 @@ static void resume(rh_task *task) {
         if (++active->round < active->rounds)
             begin_round(active);
     }
-    finish(active);
+    if (active->task.state != RH_TASK_ASLEEP)
+        finish(active);
 }
 
 static run *take_run(rh_sim *sim) {
@@ -222,6 +252,7 @@ static void shape_call(run *active, const rh_comm *comm, const rh_action *action
         .layout = comm->layout,
         .in_place = rh_action_is(action, RH_IN_PLACE),
         .split = comm->split,
+        .is_block_form = rh_action_list(action, RH_RECV_SIZES).count == 0,
     };
     keep_neighbors(active, action);
     if (comm->split > 0)
@@ -229,16 +260,20 @@ static void shape_call(run *active, const rh_comm *comm, const rh_action *action
 }
 
 static bool take_buffers(run *active) {
-    const rh_algorithm *algorithm = active->agreement.algorithm;
-    int rank = active->member;
-    const uint64_t bytes[RH_BUFFER_COUNT] = {
-        [RH_INPUT] = rh_call_input_bytes(&active->call, rank),
-        [RH_OUTPUT] = rh_call_output_bytes(&active->call, rank),
-        [RH_SCRATCH] = algorithm->scratch_bytes != NULL ? algorithm->scratch_bytes(&active->call, rank) : 0,
-    };
+    uint64_t *bytes = active->buffer_bytes;
+    bytes[RH_INPUT] = rh_call_input_bytes(&active->call, active->member);
+    bytes[RH_OUTPUT] = rh_call_output_bytes(&active->call, active->member);
+    bytes[RH_SCRATCH] = rh_scratch_bytes(&active->call, active->member);
     for (int buffer = 0; buffer < RH_BUFFER_COUNT; buffer++)
         active->buffers[buffer] = rh_sim_buffer(active->rank->sim, bytes[buffer], active->place);
     return active->rank->sim->error == NULL;
+}
+
+static bool is_skipped(const run *active) {
+    const rh_call *call = &active->call;
+    return active->rank->sim->scenario.selection.rules->skips_empty_calls && call->collective != RH_BARRIER &&
+           call->split == 0 && !rh_collective_has_private_sizes(call->collective) &&
+           rh_whole_bytes(call) == 0;
 }
 
 static void start(rh_rank *rank, rh_comm *comm, const rh_seat *seat, const char *name,
@@ -255,6 +290,8 @@ static void start(rh_rank *rank, rh_comm *comm, const rh_seat *seat, const char 
     if (!rh_comm_enter(comm, rank, active->member, name, &active->call, &active->agreement))
         return;
     active->call.element_bytes = active->agreement.element_bytes;
+    active->call.choice = active->agreement.choice;
+    active->is_guarded = rh_choice_has_plugin(active->call.choice);
     if (!take_buffers(active))
         return;
 
@@ -273,7 +310,8 @@ static void start(rh_rank *rank, rh_comm *comm, const rh_seat *seat, const char 
         request->activity = RH_IN_COLLECTIVES;
     }
     active->round = 0;
-    active->rounds = active->agreement.algorithm->rounds(&active->call, active->member);
+    active->rounds =
+        is_skipped(active) ? 0 : active->call.choice->algorithm->rounds(&active->call, active->member);
     if (active->rounds > 0)
         begin_round(active);
     rh_task_wake(&active->task);

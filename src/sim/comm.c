@@ -1,5 +1,8 @@
 #include "sim/comm.h"
 
+#include "base/arrays.h"
+#include "coll/layout.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -28,7 +31,7 @@ const rh_layout *rh_layout_of(rh_sim *sim, const rh_group *group) {
     if (layout != NULL)
         return layout;
     int size = group != NULL ? group->size : 1;
-    g_autofree int *hosts = g_new0(int, (size_t)size);
+    g_autofree int *hosts = rh_new_zeroed(int, (size_t)size);
     for (int i = 0; group != NULL && i < size; i++)
         hosts[i] = sim->scenario.placement->host_of_rank[group->members[i]];
     layout = g_new(rh_layout, 1);
@@ -138,32 +141,23 @@ static bool report_mismatch(const rh_comm *comm, rh_rank *rank, int member, cons
     return rh_program_failed(&rank->sim->error, RH_NOWHERE, "%s", message);
 }
 
-static void count_use(rh_sim *sim, rh_collective collective, const rh_algorithm *algorithm) {
+static const rh_choice *choose(rh_sim *sim, const rh_call *call) {
+    const rh_choice *chosen = rh_select(&sim->scenario.selection, call, sim->scenario.notes);
     GArray *uses = sim->result->algorithms;
     for (guint i = 0; i < uses->len; i++) {
         rh_algorithm_use *use = &g_array_index(uses, rh_algorithm_use, i);
-        if (use->collective == collective && use->algorithm == algorithm) {
+        if (use->collective == call->collective && use->choice == chosen) {
             use->calls++;
-            return;
+            return chosen;
         }
     }
-    rh_algorithm_use first = {collective, algorithm, 1};
+    const rh_choice *forced = sim->scenario.selection.forced[call->collective];
+    rh_algorithm_use first = {call->collective, chosen, forced != NULL && rh_unmet_need(forced, call) == NULL,
+                              1};
     g_array_append_val(uses, first);
-    if (algorithm->caveat != NULL)
-        rh_note(sim->scenario.notes, RH_NOWHERE, "%s=%s ran: %s", rh_collective_name(collective),
-                algorithm->name, algorithm->caveat);
-}
-
-static const rh_algorithm *choose(rh_sim *sim, const rh_call *call) {
-    const rh_selection *selection = &sim->scenario.selection;
-    const rh_algorithm *forced = selection->forced[call->collective];
-    const char *unmet = forced != NULL ? rh_algorithm_unmet_need(forced, call) : NULL;
-    const rh_algorithm *chosen =
-        forced != NULL && unmet == NULL ? forced : rh_rules_choose(selection->rules, call);
-    if (unmet != NULL)
-        rh_note(sim->scenario.notes, RH_NOWHERE, "%s=%s needs %s, so %s ran instead",
-                rh_collective_name(call->collective), forced->name, unmet, chosen->name);
-    count_use(sim, call->collective, chosen);
+    if (chosen->algorithm->caveat != NULL)
+        rh_note(sim->scenario.notes, RH_NOWHERE, "%s=%s ran: %s", rh_collective_name(call->collective),
+                rh_choice_label(chosen), chosen->algorithm->caveat);
     return chosen;
 }
 

@@ -20,7 +20,7 @@ typedef struct {
 } rh_comm;
 
 typedef struct {
-    const rh_algorithm *algorithm;
+    const rh_choice *choice;
     uint64_t element_bytes;
     int32_t tag;
 } rh_agreement;

@@ -15,11 +15,6 @@ typedef enum {
 } rh_network;
 
 typedef struct {
-    const rh_rules *rules;
-    const rh_algorithm *forced[RH_COLLECTIVE_COUNT];
-} rh_selection;
-
-typedef struct {
     rh_source *source;
     rh_engine *engine;
     const rh_settings *settings;
@@ -28,6 +23,7 @@ typedef struct {
     rh_network network;
     rh_buffer_mode buffers;
     double recorded_speed; /* overrides the settings' unless it is 0 */
+    double reduce_rate;    /* bytes a second; 0 if reducing is free */
     rh_notes *notes;
     rh_progress *progress; /* may be NULL */
 } rh_scenario;
@@ -52,7 +48,8 @@ typedef struct {
 
 typedef struct {
     rh_collective collective;
-    const rh_algorithm *algorithm;
+    const rh_choice *choice;
+    bool is_forced;
     uint64_t calls;
 } rh_algorithm_use;
 

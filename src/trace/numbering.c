@@ -1,5 +1,7 @@
 #include "trace/numbering.h"
 
+#include "base/arrays.h"
+
 struct rh_numbering {
     rh_definitions *definitions;
     GHashTable *series;  /* by what their things are made from */
@@ -71,7 +73,7 @@ bool rh_number_comm(rh_numbering *numbering, uint32_t parent, const int32_t *mem
         HEAD = 3
     };
     int first = split > 0 && split < count && members[split] < members[0] ? split : 0;
-    g_autofree int32_t *key = g_new(int32_t, HEAD + (size_t)count);
+    g_autofree int32_t *key = rh_new_zeroed(int32_t, HEAD + (size_t)count);
     key[0] = BY_MEMBERS;
     key[1] = (int32_t)parent;
     key[2] = first > 0 ? count - split : split;

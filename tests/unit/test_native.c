@@ -91,7 +91,7 @@ static void make_collective(maker *it) {
               collective == RH_ALLTOALLV ? seat->peer_count : seat->is_inter && collective >= RH_ALLGATHER);
         maybe_flags(it, collective == RH_BCAST ? 0 : RH_IN_PLACE);
     }
-    if (collective >= RH_REDUCE && collective <= RH_EXSCAN) {
+    if (rh_collective_reduces(collective)) {
         action->element_bytes = (uint32_t)random_below(it->random, 33);
         maybe_flags(it, RH_NONCOMMUTATIVE);
     }

@@ -1,4 +1,5 @@
 /* The expected choices are read from MPICH 4.0.2's selection file and SimGrid 3.32's selectors. */
+#include "coll/layout.h"
 #include "coll/rules.h"
 #include "suites.h"
 
@@ -11,7 +12,7 @@ typedef struct {
     int ranks_per_host;
 } choice;
 
-static const rh_algorithm *choose(const rh_rules *rules, const choice *wanted, bool commutative) {
+static const rh_algorithm *choose(const char *rules, const choice *wanted, bool commutative) {
     g_autofree int *hosts = g_new(int, wanted->ranks);
     for (int rank = 0; rank < wanted->ranks; rank++)
         hosts[rank] = rank / MAX(1, wanted->ranks_per_host);
@@ -21,12 +22,13 @@ static const rh_algorithm *choose(const rh_rules *rules, const choice *wanted, b
                     .recv.each = wanted->bytes, .element_bytes = 1,
                     .commutative = commutative, .nonblocking = wanted->nonblocking,
                     .layout = &layout};
-    const rh_algorithm *chosen = rh_rules_choose(rules, &call);
+    const rh_algorithm *chosen =
+        rh_select(&(rh_selection){.rules = rh_rules_find(rules, RH_NOWHERE, NULL)}, &call, NULL)->algorithm;
     rh_layout_clear(&layout);
     return chosen;
 }
 
-static void assert_choices(const rh_rules *rules, const choice *choices, size_t count) {
+static void assert_choices(const char *rules, const choice *choices, size_t count) {
     for (const choice *wanted = choices; wanted < choices + count; wanted++) {
         const char *chosen = choose(rules, wanted, true)->name;
         ck_assert_msg(strcmp(chosen, wanted->expected) == 0, "%s of %d bytes on %d ranks: %s",
@@ -69,7 +71,7 @@ START_TEST(mpich_chooses_by_its_thresholds) {
         {RH_SCAN, 8, 1, "two-level", .ranks_per_host = 4},
         {RH_EXSCAN, 8, 1, "recursive-doubling", .ranks_per_host = 4},
     };
-    assert_choices(&rh_rules_mpich, choices, G_N_ELEMENTS(choices));
+    assert_choices("mpich", choices, G_N_ELEMENTS(choices));
 }
 END_TEST
 
@@ -89,14 +91,14 @@ START_TEST(smpi_chooses_alltoall_for_many_ranks) {
             {RH_ALLTOALL, rows[i].ranks, large - 1, .expected = "flat"},
             {RH_ALLTOALL, rows[i].ranks, large, .expected = rows[i].pairwise_from > 0 ? "pairwise" : "flat"},
         };
-        assert_choices(&rh_rules_smpi, choices, G_N_ELEMENTS(choices));
+        assert_choices("smpi", choices, G_N_ELEMENTS(choices));
     }
 }
 END_TEST
 
 START_TEST(every_call_has_a_rule) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    for (int round = 0; round < 5000; round++) {
+    for (int round = 0; round < 9000; round++) {
         choice call = {random_below(random, RH_COLLECTIVE_COUNT),
                        1 + random_below(random, 1 << random_below(random, 13)),
                        random_below(random, 1 << random_below(random, 24)),
@@ -104,7 +106,7 @@ START_TEST(every_call_has_a_rule) {
                        g_rand_boolean(random),
                        random_below(random, 3)};
         const rh_algorithm *chosen =
-            choose(round % 2 ? &rh_rules_mpich : &rh_rules_smpi, &call, g_rand_boolean(random));
+            choose((const char *[]){"mpich", "openmpi", "smpi"}[round % 3], &call, g_rand_boolean(random));
         ck_assert((chosen->collectives & RH_FOR(call.collective)) != 0);
     }
 }

@@ -1,5 +1,7 @@
 /* Every algorithm leaves the data that a naive reading of the MPI standard gives. */
 #include "coll/catalogue.h"
+#include "coll/choice.h"
+#include "coll/layout.h"
 #include "executor.h"
 #include "suites.h"
 
@@ -12,17 +14,13 @@ enum {
 typedef struct {
     rh_collective collective;
     int ranks, root;
-    bool commutative;
+    bool commutative, has_equal_blocks;
     int vector;                         /* elements, where all ranks give one count */
     int counts[MOST_RANKS][MOST_RANKS]; /* elements that go from one rank to another */
     uint64_t sent[MOST_RANKS][MOST_RANKS + 1], received[MOST_RANKS][MOST_RANKS + 1];
     rh_layout layout;
     participant all[MOST_RANKS];
 } trial;
-
-static bool is_one_of(rh_collective collective, unsigned set) {
-    return (RH_FOR(collective) & set) != 0;
-}
 
 static const unsigned BY_SENDER = RH_FOR(RH_GATHERV) | RH_FOR(RH_ALLGATHERV);
 static const unsigned BY_RECEIVER = RH_FOR(RH_SCATTERV) | RH_FOR(RH_REDUCE_SCATTER);
@@ -34,11 +32,12 @@ static void draw_counts(trial *test, GRand *random) {
     for (int i = 0; i < MOST_RANKS * MOST_RANKS; i++)
         test->counts[i / MOST_RANKS][i % MOST_RANKS] =
             random_below(random, 4) < empty_in_four ? 0 : 1 + random_below(random, 5);
+    test->has_equal_blocks = test->collective == RH_REDUCE_SCATTER && g_rand_boolean(random);
     for (int from = test->ranks - 1; from >= 0; from--) {
         for (int to = test->ranks - 1; to >= 0; to--) {
-            if (is_one_of(test->collective, BY_SENDER))
+            if (rh_collective_is_in(test->collective, BY_SENDER))
                 test->counts[from][to] = test->counts[from][0];
-            else if (is_one_of(test->collective, BY_RECEIVER))
+            else if (rh_collective_is_in(test->collective, BY_RECEIVER) && !test->has_equal_blocks)
                 test->counts[from][to] = test->counts[0][to];
             else if (test->collective != RH_ALLTOALLV)
                 test->counts[from][to] = test->collective < RH_GATHER ? test->vector : test->vector % 7;
@@ -60,9 +59,10 @@ static rh_call call_of(const trial *test, int rank) {
                     .element_bytes = sizeof(element),
                     .commutative = test->commutative,
                     .layout = &test->layout};
-    if (test->collective == RH_REDUCE_SCATTER) {
+    if (test->collective == RH_REDUCE_SCATTER && !test->has_equal_blocks) {
         call.recv.offsets = test->sent[rank];
-    } else if (is_one_of(test->collective, BY_SENDER | BY_RECEIVER | RH_FOR(RH_ALLTOALLV))) {
+    } else if (rh_collective_is_in(test->collective,
+                                   BY_SENDER | RH_FOR(RH_SCATTERV) | RH_FOR(RH_ALLTOALLV))) {
         call.send.offsets = test->sent[rank];
         call.recv.offsets = test->received[rank];
     } else if (test->collective != RH_BARRIER) {
@@ -82,13 +82,13 @@ static element *random_elements(const trial *test, GRand *random, uint64_t bytes
 static const element *contribution(const trial *test, int from, int to) {
     unsigned in_blocks = BY_RECEIVER | RH_FOR(RH_SCATTER) | RH_FOR(RH_ALLTOALL) | RH_FOR(RH_ALLTOALLV);
     return test->all[from].input +
-           (is_one_of(test->collective, in_blocks) ? test->sent[from][to] / sizeof(element) : 0);
+           (rh_collective_is_in(test->collective, in_blocks) ? test->sent[from][to] / sizeof(element) : 0);
 }
 
 static bool contributes(const trial *test, int from, int to) {
-    if (is_one_of(test->collective, RH_FOR(RH_SCATTER) | RH_FOR(RH_SCATTERV)))
+    if (rh_collective_is_in(test->collective, RH_FOR(RH_SCATTER) | RH_FOR(RH_SCATTERV)))
         return from == test->root;
-    if (is_one_of(test->collective, RH_FOR(RH_SCAN) | RH_FOR(RH_EXSCAN)))
+    if (rh_collective_is_in(test->collective, RH_FOR(RH_SCAN) | RH_FOR(RH_EXSCAN)))
         return from < to + (test->collective == RH_SCAN);
     return !rh_collective_has_root(test->collective) || to == test->root;
 }
@@ -151,6 +151,7 @@ static bool try_once(const rh_algorithm *algorithm, rh_collective collective, in
     for (int rank = 0; rank < ranks; rank++) {
         participant *one = &test->all[rank];
         one->call = call_of(test, rank);
+        one->call.choice = rh_choice_preset(algorithm);
         one->input = random_elements(test, random, rh_call_input_bytes(&one->call, rank));
         one->output = random_elements(test, random, rh_call_output_bytes(&one->call, rank));
         g_ptr_array_add(buffers, one->input);
@@ -163,7 +164,7 @@ static bool try_once(const rh_algorithm *algorithm, rh_collective collective, in
     g_autofree char *label =
         g_strdup_printf("%s=%s on %d ranks, root %d, %d elements", rh_collective_name(collective),
                         algorithm->name, ranks, test->root, test->vector);
-    bool applies = rh_algorithm_unmet_need(algorithm, &root->call) == NULL;
+    bool applies = rh_unmet_need(root->call.choice, &root->call) == NULL;
     if (applies) {
         execute(algorithm, test->all, label);
         check_results(test, algorithm, broadcast, label);
@@ -173,15 +174,16 @@ static bool try_once(const rh_algorithm *algorithm, rh_collective collective, in
 }
 
 START_TEST(an_algorithm_gives_the_naive_result) {
-    const rh_algorithm *algorithm = rh_catalogue[_i];
+    const rh_algorithm *algorithm = rh_catalogue()[_i];
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
     for (rh_collective collective = 0; collective < RH_COLLECTIVE_COUNT; collective++) {
         /* tests/cli/test_communicators.py covers the neighbourhood ones. */
-        if (!is_one_of(collective, algorithm->collectives) || rh_collective_is_neighborly(collective))
+        if (!rh_collective_is_in(collective, algorithm->collectives) ||
+            rh_collective_is_neighborly(collective))
             continue;
         int applied = 0;
         for (int ranks = 1; ranks <= MOST_RANKS; ranks += ranks < 34 ? 1 : 6) {
-            for (int repeat = 0; repeat < 6; repeat++)
+            for (int repeat = 0; repeat < (rh_is_power_of_two(ranks) ? 20 : 4); repeat++)
                 applied += try_once(algorithm, collective, ranks, random);
         }
         ck_assert_int_ge(applied, 42);
@@ -191,7 +193,7 @@ END_TEST
 
 void add_schedules_tests(TCase *tests) {
     int algorithms = 0;
-    while (rh_catalogue[algorithms] != NULL)
+    while (rh_catalogue()[algorithms] != NULL)
         algorithms++;
     tcase_add_loop_test(tests, an_algorithm_gives_the_naive_result, 0, algorithms);
 }

@@ -1,6 +1,11 @@
-/* Every rank sends its block to every other at once. Cost: (p - 1)a + fnb. */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "Every rank sends its block to every other at once.",
+    .cost = "a + fnb",
+    .accuracy = RH_EXACT,
+};
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
     rh_range mine = rh_whole_input(call, rank);
@@ -13,6 +18,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 
 const rh_algorithm rh_allgather_flat = {
     .name = "flat",
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLGATHER) | RH_FOR(RH_ALLGATHERV),
     .rounds = rh_one_round,
     .round = make_round,

@@ -1,6 +1,12 @@
-/* In round k, ranks 2^k apart swap the 2^k blocks that each holds. Cost: La + fnb. */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "In round k, ranks 2^k apart swap the 2^k blocks that each holds.",
+    .cost = "La + fnb",
+    .accuracy = RH_EXACT,
+    .paper = RH_THAKUR_2005,
+};
 
 static rh_range held_by(const rh_call *call, int rank, int count) {
     return rh_blocks_in(RH_OUTPUT, &call->recv, rank & -count, (rank & -count) + count);
@@ -18,6 +24,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 const rh_algorithm rh_allgather_recursive_doubling = {
     .name = "recursive-doubling",
     .smpi_names = {"rdb"},
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLGATHER) | RH_FOR(RH_ALLGATHERV),
     .needs_power_of_two = true,
     .rounds = rh_log_rounds,

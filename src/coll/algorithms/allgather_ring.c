@@ -1,6 +1,12 @@
-/* Each rank passes the newest block that it has to its neighbour. Cost: (p - 1)a + fnb. */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "Each rank passes the newest block that it has to its neighbour.",
+    .cost = "(p - 1)a + fnb",
+    .accuracy = RH_EXACT,
+    .paper = RH_THAKUR_2005,
+};
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
     if (round == 0)
@@ -12,6 +18,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 
 const rh_algorithm rh_allgather_ring = {
     .name = "ring",
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLGATHER) | RH_FOR(RH_ALLGATHERV),
     .rounds = rh_a_round_per_peer,
     .round = make_round,

@@ -1,6 +1,11 @@
-/* Every rank sends its vector to every other at once, and reduces them all. Cost: (p - 1)(a + nb). */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "Every rank sends its vector to every other at once, and reduces them all.",
+    .cost = "a + (p - 1)n(b + g)",
+    .accuracy = RH_EXACT,
+};
 
 static uint64_t scratch_bytes(const rh_call *call, int rank) {
     return rh_times(rh_call_bytes(call), call->ranks);
@@ -18,6 +23,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 
 const rh_algorithm rh_allreduce_flat = {
     .name = "flat",
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLREDUCE),
     .rounds = rh_one_round,
     .scratch_bytes = scratch_bytes,

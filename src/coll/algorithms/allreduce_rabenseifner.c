@@ -1,7 +1,13 @@
-/* Rabenseifner's: a reduce-scatter by halving, then an allgather that retraces it. Each byte crosses the
- * network about twice, so it suits long vectors. Cost: 2La + 2fnb for powers of two. */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "Rabenseifner's: a reduce-scatter by halving, then an allgather that retraces it. Each byte "
+            "crosses the network about twice, so it suits long vectors.",
+    .cost = "2La + fn(2b + g)",
+    .accuracy = RH_EXACT_FOR_POWERS_OF_TWO,
+    .paper = RH_RABENSEIFNER_2004,
+};
 
 static int count_rounds(const rh_call *call, int rank) {
     return 2 * rh_floor_log2(call->ranks) + 2;
@@ -19,19 +25,18 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
     rh_core core = rh_core_of(call, rank, -1);
     int levels = rh_floor_log2(call->ranks);
     rh_range sum = rh_output(0, rh_call_bytes(call));
-    if (round == 0)
-        rh_core_pair_up(&core, rank, sum, rh_slot(0, sum.bytes), steps);
-    else if (round > 2 * levels)
-        rh_core_hand_back(&core, sum, steps);
-    else if (core.index >= 0 && round <= levels)
+    if (rh_core_opens_or_closes(call, rank, round, 2 * levels + 1, steps))
+        return;
+    if (round <= levels)
         rh_core_halve(call, &core, round - 1, sum, rh_slot(0, sum.bytes), steps);
-    else if (core.index >= 0)
+    else
         undo_halving(call, &core, 2 * levels - round, sum, steps);
 }
 
 const rh_algorithm rh_allreduce_rabenseifner = {
     .name = "rabenseifner",
     .smpi_names = {"rab_rdb"},
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLREDUCE),
     .rounds = count_rounds,
     .scratch_bytes = rh_one_vector,

@@ -1,7 +1,13 @@
-/* In round k, ranks 2^k apart swap and reduce whole vectors. Few rounds, so it suits short vectors.
- * Cost: L(a + nb) for powers of two; otherwise (floor(log2 p) + 2)(a + nb). */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "In round k, ranks 2^k apart swap and reduce whole vectors. Few rounds, so it suits short "
+            "vectors.",
+    .cost = "L(a + nb + ng)",
+    .accuracy = RH_EXACT_FOR_POWERS_OF_TWO,
+    .paper = RH_THAKUR_2005,
+};
 
 static int count_rounds(const rh_call *call, int rank) {
     return rh_floor_log2(call->ranks) + 2;
@@ -11,20 +17,17 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
     rh_core core = rh_core_of(call, rank, -1);
     rh_range sum = rh_output(0, rh_call_bytes(call));
     rh_range incoming = rh_slot(0, sum.bytes);
-    if (round == 0) {
-        rh_core_pair_up(&core, rank, sum, incoming, steps);
-    } else if (round == count_rounds(call, rank) - 1) {
-        rh_core_hand_back(&core, sum, steps);
-    } else if (core.index >= 0) {
-        int peer = rh_core_rank(&core, core.index ^ 1 << (round - 1));
-        rh_exchange(steps, peer, sum, peer, incoming);
-        rh_reduce(steps, sum, incoming, peer < rank);
-    }
+    if (rh_core_opens_or_closes(call, rank, round, count_rounds(call, rank) - 1, steps))
+        return;
+    int peer = rh_core_rank(&core, core.index ^ 1 << (round - 1));
+    rh_exchange(steps, peer, sum, peer, incoming);
+    rh_reduce(steps, sum, incoming, peer < rank);
 }
 
 const rh_algorithm rh_allreduce_recursive_doubling = {
     .name = "recursive-doubling",
     .smpi_names = {"rdb"},
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLREDUCE),
     .rounds = count_rounds,
     .scratch_bytes = rh_one_vector,

@@ -1,27 +1,34 @@
-/* A flat reduce to rank 0, then a binomial broadcast. Cost: (p - 1 + L)(a + nb). */
 #include "coll/catalogue.h"
+#include "coll/phases.h"
 
-static int count_rounds(const rh_call *call, int rank) {
-    return 1 + rh_bcast_binomial.rounds(call, rank);
+static const rh_about ABOUT = {
+    .idea = "A reduction to rank 0, then a broadcast from it. The cost is that of the preset phases.",
+    .cost = "a + (p - 1)n(b + g) + L(a + nb)",
+    .accuracy = RH_EXACT,
+};
+
+static rh_call reduce_call(const rh_call *call) {
+    rh_call phase = *call;
+    phase.collective = RH_REDUCE;
+    return phase;
 }
 
-static uint64_t scratch_bytes(const rh_call *call, int rank) {
-    return rh_reduce_flat.scratch_bytes(call, rank);
-}
-
-/* A call without a root has 0 for one. */
-static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
-    if (round == 0)
-        rh_reduce_flat.round(call, rank, 0, steps);
-    else
-        rh_bcast_binomial.round(call, rank, round - 1, steps);
+static rh_call bcast_call(const rh_call *call) {
+    rh_call phase = *call;
+    phase.collective = RH_BCAST;
+    return phase;
 }
 
 const rh_algorithm rh_allreduce_reduce_then_bcast = {
     .name = "reduce-then-bcast",
-    .smpi_names = {"redbcast"},
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLREDUCE),
-    .rounds = count_rounds,
-    .scratch_bytes = scratch_bytes,
-    .round = make_round,
+    .rounds = rh_phased_rounds,
+    .round = rh_phased_round_in_output,
+    .scratch_bytes = rh_phased_scratch,
+    .parameters = {{"reduce", "the algorithm of the reduction", .phase = reduce_call,
+                    .phase_collective = RH_REDUCE, .phase_preset = &rh_reduce_flat},
+                   {"bcast", "the algorithm of the broadcast", .phase = bcast_call,
+                    .phase_collective = RH_BCAST, .phase_preset = &rh_bcast_binomial}},
+    .smpi_names = {"redbcast"},
 };

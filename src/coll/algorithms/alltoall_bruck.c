@@ -1,7 +1,13 @@
-/* Bruck's: a block that has j ranks to travel moves 2^k ahead in each round k where j has bit k set. Blocks
- * travel several times, but there are only L messages, so it suits small blocks. Cost: La + (n / 2)Lb. */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "Bruck's: a block that has j ranks to travel moves 2^k ahead in each round k where j has bit "
+            "k set. Blocks travel several times, but there are only L messages, so it suits small blocks.",
+    .cost = "La + Lnb / 2",
+    .accuracy = RH_EXACT_FOR_POWERS_OF_TWO,
+    .paper = RH_BRUCK_1997,
+};
 
 /* The blocks by their distance to travel; then the message that leaves and the one that arrives. */
 static uint64_t scratch_bytes(const rh_call *call, int rank) {
@@ -55,6 +61,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 
 const rh_algorithm rh_alltoall_bruck = {
     .name = "bruck",
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLTOALL),
     .rounds = rh_log_rounds,
     .scratch_bytes = scratch_bytes,

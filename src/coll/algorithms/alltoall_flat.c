@@ -1,8 +1,13 @@
-/* Every rank posts all its receives, then all its sends. With equal blocks each rank starts with its
- * neighbours, so that not everyone sends to rank 0 first; alltoallv goes in rank order, as SMPI's does.
- * Cost: (p - 1)a + fnb, before contention. */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "Every rank posts all its receives, then all its sends. With equal blocks each rank starts "
+            "with its neighbours, so that not everyone sends to rank 0 first; alltoallv goes in rank "
+            "order, as SMPI's does.",
+    .cost = "a + fnb",
+    .accuracy = RH_EXACT,
+};
 
 static int nth_peer(const rh_call *call, int rank, int nth, int direction) {
     if (call->collective == RH_ALLTOALL)
@@ -25,6 +30,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 const rh_algorithm rh_alltoall_flat = {
     .name = "flat",
     .smpi_names = {"basic_linear"},
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLTOALL) | RH_FOR(RH_ALLTOALLV),
     .rounds = rh_one_round,
     .round = make_round,

@@ -1,7 +1,13 @@
-/* One exchange a round: with rank XOR k where p is a power of two, otherwise to the rank k ahead and from the
- * rank k behind. No port has two messages at once. Cost: (p - 1)a + fnb. */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "One exchange a round: with rank XOR k where p is a power of two, otherwise to the rank k "
+            "ahead and from the rank k behind. No port has two messages at once.",
+    .cost = "(p - 1)a + fnb",
+    .accuracy = RH_EXACT,
+    .paper = RH_THAKUR_2005,
+};
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
     if (round == 0)
@@ -17,7 +23,8 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 
 const rh_algorithm rh_alltoall_pairwise = {
     .name = "pairwise",
-    .smpi_names = {"pair"},
+    .smpi_names = {"pair", "ring"},
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLTOALL) | RH_FOR(RH_ALLTOALLV),
     .rounds = rh_a_round_per_peer,
     .round = make_round,

@@ -1,5 +1,10 @@
-/* Everyone reports to rank 0, which then releases everyone. Cost: 2(p - 1)a. */
 #include "coll/catalogue.h"
+
+static const rh_about ABOUT = {
+    .idea = "Everyone reports to rank 0, which then releases everyone.",
+    .cost = "2a",
+    .accuracy = RH_EXACT,
+};
 
 static int count_rounds(const rh_call *call, int rank) {
     return 2;
@@ -15,6 +20,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 const rh_algorithm rh_barrier_central = {
     .name = "central",
     .smpi_names = {"ompi_basic_linear"},
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_BARRIER),
     .rounds = count_rounds,
     .round = make_round,

@@ -1,8 +1,12 @@
-/* A barrier on each host, one among the hosts' leaders, and a broadcast on each host to release its ranks.
- * Only the leaders use the network. Cost: ceil(log2 hosts) network latencies, plus the work on a host. */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
 #include "coll/two_level.h"
+
+static const rh_about ABOUT = {
+    .idea = "A barrier on each host, one among the hosts' leaders, and a broadcast on each host to "
+            "release its ranks. Only the leaders use the network.",
+    .cost = "La",
+};
 
 static int count_rounds(const rh_call *call, int rank) {
     rh_subgroup host = rh_host_group(call, rank);
@@ -21,6 +25,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 
 const rh_algorithm rh_barrier_two_level = {
     .name = "two-level",
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_BARRIER),
     .rounds = count_rounds,
     .round = make_round,

@@ -1,6 +1,12 @@
-/* Each rank that has the data sends it on, so the number that have it doubles each round. Cost: L(a + nb). */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "Each rank that has the data sends it on, so the number that have it doubles each round.",
+    .cost = "L(a + nb)",
+    .accuracy = RH_EXACT,
+    .paper = RH_THAKUR_2005,
+};
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
     rh_edge edge = rh_binomial_edge_down(call, rank, round);
@@ -12,6 +18,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 const rh_algorithm rh_bcast_binomial = {
     .name = "binomial",
     .smpi_names = {"binomial_tree"},
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_BCAST),
     .rounds = rh_log_rounds,
     .round = make_round,

@@ -1,6 +1,12 @@
-/* Each rank collects its subtree's blocks and sends them up in one message. Cost: La + fnb. */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "Each rank collects its subtree's blocks and sends them up in one message.",
+    .cost = "La + fnb",
+    .accuracy = RH_EXACT_FOR_POWERS_OF_TWO,
+    .paper = RH_THAKUR_2005,
+};
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
     const rh_blocks *blocks = &call->recv;
@@ -18,6 +24,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 const rh_algorithm rh_gather_binomial = {
     .name = "binomial",
     .smpi_names = {"ompi_binomial"},
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_GATHER),
     .rounds = rh_log_rounds,
     .scratch_bytes = rh_binomial_subtree_bytes,

@@ -1,6 +1,11 @@
-/* Everyone sends its block to the root at once. Cost: (p - 1)a + fnb. */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "Everyone sends its block to the root at once.",
+    .cost = "a + fnb",
+    .accuracy = RH_EXACT,
+};
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
     if (rank != call->root) {
@@ -16,6 +21,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 
 const rh_algorithm rh_gather_flat = {
     .name = "flat",
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_GATHER) | RH_FOR(RH_GATHERV),
     .rounds = rh_one_round,
     .round = make_round,

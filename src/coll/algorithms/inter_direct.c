@@ -1,7 +1,12 @@
-/* Between two groups: each block goes straight from the rank that has it to the rank that needs it. With q
- * ranks in the other group, the cost is qa + nb, before contention. */
 #include "coll/between_groups.h"
+#include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "Between two groups: each block goes straight from the rank that has it to the rank that "
+            "needs it.",
+    .cost = "a + nb",
+};
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
     rh_span others = rh_other_group(call, rank);
@@ -18,6 +23,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 
 const rh_algorithm rh_inter_direct = {
     .name = "direct",
+    .about = &ABOUT,
     .collectives = RH_GATHERS | RH_SCATTERS | RH_ALLGATHERS | RH_ALLTOALLS,
     .rounds = rh_one_round,
     .round = make_round,

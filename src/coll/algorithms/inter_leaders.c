@@ -1,10 +1,14 @@
-/* Between two groups: a group reduces to its first rank along a binomial tree, one message crosses to the
- * other group, and that group's first rank broadcasts or scatters it. A root stands for its whole group.
- * Cost: (2L + 1)(a + nb), with L for the larger group. */
 #include "coll/between_groups.h"
 #include "coll/catalogue.h"
 #include "coll/peers.h"
 #include "coll/two_level.h"
+
+static const rh_about ABOUT = {
+    .idea = "Between two groups: a group reduces to its first rank along a binomial tree, one message "
+            "crosses to the other group, and that group's first rank broadcasts or scatters it. A root "
+            "stands for its whole group.",
+    .cost = "(2L + 1)(a + nb) + Lng",
+};
 
 static rh_subgroup own_group(const rh_call *call, int rank) {
     rh_span own = rh_own_group(call, rank);
@@ -76,6 +80,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 
 const rh_algorithm rh_inter_leaders = {
     .name = "leaders",
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_BARRIER) | RH_FOR(RH_BCAST) | RH_FOR(RH_REDUCE) | RH_FOR(RH_ALLREDUCE) |
                    RH_FOR(RH_REDUCE_SCATTER),
     .rounds = count_rounds,

@@ -1,7 +1,10 @@
-/* Every rank posts a receive for each of its sources, then a send to each of its destinations. With d of
- * each, the cost is da + nb, before contention. */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "Every rank posts a receive for each of its sources, then a send to each of its destinations.",
+    .cost = "a + nb",
+};
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
     for (int i = 0; i < (int)call->sources.count; i++)
@@ -15,6 +18,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 
 const rh_algorithm rh_neighbor_flat = {
     .name = "flat",
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_NEIGHBOR_ALLGATHER) | RH_FOR(RH_NEIGHBOR_ALLTOALL),
     .rounds = rh_one_round,
     .round = make_round,

@@ -1,21 +1,17 @@
-/* A binomial broadcast run backwards, reducing on the way up. A tree that starts at another rank than 0 takes
- * its operands out of order, so an operation that does not commute goes to rank 0, and from there to the
- * root. Cost: L(a + nb). */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
 
+static const rh_about ABOUT = {
+    .idea = "A binomial broadcast run backwards, reducing on the way up. A tree that starts at another "
+            "rank than 0 takes its operands out of order, so an operation that does not commute goes to "
+            "rank 0, and from there to the root.",
+    .cost = "L(a + nb + ng)",
+    .accuracy = RH_EXACT_FOR_POWERS_OF_TWO,
+    .paper = RH_THAKUR_2005,
+};
+
 static int count_rounds(const rh_call *call, int rank) {
     return rh_log_rounds(call, rank) + 1;
-}
-
-static void deliver(const rh_call *call, int rank, int top, rh_range sum, rh_steps *steps) {
-    rh_range result = rh_output(0, sum.bytes);
-    if (rank == top && rank == call->root)
-        rh_copy(steps, result, sum);
-    else if (rank == top)
-        rh_blocking_send(steps, call->root, sum);
-    else if (rank == call->root)
-        rh_recv(steps, top, result);
 }
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
@@ -26,7 +22,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
     if (round == 0)
         rh_copy(steps, sum, rh_input(0, sum.bytes));
     if (round == rh_log_rounds(call, rank)) {
-        deliver(call, rank, tree.root, sum, steps);
+        rh_deliver_to_root(call, rank, tree.root, sum, steps);
         return;
     }
     rh_edge edge = rh_binomial_edge(&tree, rank, 1 << round);
@@ -40,6 +36,8 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 
 const rh_algorithm rh_reduce_binomial = {
     .name = "binomial",
+    .smpi_names = {"ompi_binomial"},
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE),
     .rounds = count_rounds,
     .scratch_bytes = rh_two_vectors,

@@ -1,6 +1,11 @@
-/* Everyone sends to the root at once. Cost: (p - 1)(a + nb). */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "Everyone sends to the root at once.",
+    .cost = "a + (p - 1)n(b + g)",
+    .accuracy = RH_EXACT,
+};
 
 static uint64_t scratch_bytes(const rh_call *call, int rank) {
     return rank == call->root ? rh_times(rh_call_bytes(call), call->ranks) : 0;
@@ -22,6 +27,8 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 
 const rh_algorithm rh_reduce_flat = {
     .name = "flat",
+    .smpi_names = {"flat_tree"},
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE),
     .rounds = rh_one_round,
     .scratch_bytes = scratch_bytes,

@@ -1,7 +1,13 @@
-/* Rabenseifner's: a reduce-scatter by halving leaves each rank with one piece of the result, and a binomial
- * gather brings the pieces to the root. Cost: 2La + 2fnb for powers of two. */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "Rabenseifner's: a reduce-scatter by halving leaves each rank with one piece of the result, "
+            "and a binomial gather brings the pieces to the root.",
+    .cost = "2La + fn(2b + g)",
+    .accuracy = RH_EXACT_FOR_POWERS_OF_TWO,
+    .paper = RH_RABENSEIFNER_2004,
+};
 
 static int count_rounds(const rh_call *call, int rank) {
     return 2 * rh_floor_log2(call->ranks) + 1;
@@ -33,6 +39,8 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 
 const rh_algorithm rh_reduce_rabenseifner = {
     .name = "rabenseifner",
+    .smpi_names = {"scatter_gather"},
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE),
     .rounds = count_rounds,
     .scratch_bytes = rh_two_vectors,

@@ -1,6 +1,11 @@
-/* Every rank sends each other rank its block, all at once. Cost: (p - 1)a + fnb. */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "Every rank sends each other rank its block, all at once.",
+    .cost = "a + fn(b + g)",
+    .accuracy = RH_EXACT,
+};
 
 static uint64_t scratch_bytes(const rh_call *call, int rank) {
     return rh_times(rh_call_output_bytes(call, rank), call->ranks);
@@ -18,6 +23,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 
 const rh_algorithm rh_reduce_scatter_flat = {
     .name = "flat",
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE_SCATTER),
     .rounds = rh_one_round,
     .scratch_bytes = scratch_bytes,

@@ -1,7 +1,13 @@
-/* In round k each rank sends the rank k + 1 ahead its block, and adds the one that arrives to its own.
- * Cost: (p - 1)a + fnb. */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "In round k each rank sends the rank k + 1 ahead its block, and adds the one that arrives to "
+            "its own.",
+    .cost = "(p - 1)a + fn(b + g)",
+    .accuracy = RH_EXACT,
+    .paper = RH_THAKUR_2005,
+};
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
     rh_range result = rh_whole_output(call, rank);
@@ -19,6 +25,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 const rh_algorithm rh_reduce_scatter_pairwise = {
     .name = "pairwise",
     .smpi_names = {"mpich_pair"},
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE_SCATTER),
     .needs_commutativity = true,
     .rounds = rh_a_round_per_peer,

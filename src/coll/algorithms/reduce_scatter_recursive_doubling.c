@@ -1,13 +1,18 @@
-/* Groups of 1, 2, 4... neighbouring ranks swap their sums of all the blocks but their own group's. It moves
- * more than halving does, but keeps the operands in order. Where the last group is short, the ranks that had
- * a peer in it relay what they got to those that had none. Cost: La + (L - f)nb for powers of two. */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
 
-/* Groups of 2^k ranks take one round to swap and k to relay; a last round copies the result. */
+static const rh_about ABOUT = {
+    .idea = "Groups of 1, 2, 4... neighbouring ranks swap their sums of all the blocks but their own "
+            "group's. It moves more than halving does, but keeps the operands in order. Where the last "
+            "group is short, the ranks that had a peer in it relay what they got to those that had none.",
+    .cost = "La + (L - f)n(b + g)",
+    .accuracy = RH_EXACT_FOR_POWERS_OF_TWO,
+    .paper = RH_THAKUR_2005,
+};
+
+/* A last round copies the result. */
 static int count_rounds(const rh_call *call, int rank) {
-    int levels = rh_ceil_log2(call->ranks);
-    return levels * (levels + 1) / 2 + 1;
+    return rh_relayed_rounds(call) + 1;
 }
 
 static uint64_t scratch_bytes(const rh_call *call, int rank) {
@@ -37,16 +42,6 @@ static void swap(const rh_call *call, int rank, int size, rh_range incoming, rh_
     rh_exchange(steps, rank ^ size, outgoing, rank ^ size, incoming);
 }
 
-/* In each run of 2 * distance ranks, the first `served` have the data. */
-static void relay(int rank, int served, int distance, rh_range incoming, rh_steps *steps) {
-    int mine = rank & (2 * distance - 1);
-    int theirs = mine ^ distance;
-    if (mine < served && theirs >= served)
-        rh_blocking_send(steps, rank ^ distance, incoming);
-    if (mine >= served && theirs < served)
-        rh_recv(steps, rank ^ distance, incoming);
-}
-
 static void combine_groups(const rh_call *call, int rank, int level, int stage, rh_steps *steps) {
     int size = 1 << level;
     int other_first = (rank ^ size) & -size;
@@ -55,7 +50,7 @@ static void combine_groups(const rh_call *call, int rank, int level, int stage, 
     outside theirs = outside_of(call, other_first, size);
     rh_range incoming = packed(call, 2, theirs);
     if (stage > 0)
-        relay(rank, call->ranks - other_first, size >> stage, incoming, steps);
+        rh_relay(call, rank, call->ranks - other_first, size >> stage, incoming, steps);
     else if ((rank ^ size) < call->ranks)
         swap(call, rank, size, incoming, steps);
     if (stage == level) {
@@ -68,11 +63,9 @@ static void combine_groups(const rh_call *call, int rank, int level, int stage, 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
     if (round == 0)
         rh_copy(steps, rh_slot(0, rh_call_total(call)), rh_whole_input(call, rank));
-    int level = 0;
-    for (; round > level; level++)
-        round -= level + 1;
-    if (level < rh_ceil_log2(call->ranks))
-        combine_groups(call, rank, level, round, steps);
+    rh_stage now = rh_relayed_stage(round);
+    if (now.level < rh_ceil_log2(call->ranks))
+        combine_groups(call, rank, now.level, now.stage, steps);
     else
         rh_copy(steps, rh_whole_output(call, rank), rh_blocks_in(RH_SCRATCH, &call->recv, rank, rank + 1));
 }
@@ -80,6 +73,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 const rh_algorithm rh_reduce_scatter_recursive_doubling = {
     .name = "recursive-doubling",
     .smpi_names = {"mpich_rdb"},
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE_SCATTER),
     .rounds = count_rounds,
     .scratch_bytes = scratch_bytes,

@@ -1,30 +1,25 @@
-/* Each rank swaps with the rank half the group away: it gives up the blocks of the other half and reduces
- * those of its own. Then each half does the same, until one block is left. Where p is not a power of two, the
- * first ranks pair up, and one of each pair works for both. Empty messages are not sent.
- * Cost: La + fnb for powers of two; otherwise about (floor(log2 p) + 2)a + 2nb. */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "Each rank swaps with the rank half the group away: it gives up the blocks of the other half "
+            "and reduces those of its own. Then each half does the same, until one block is left. Where p "
+            "is not a power of two, the first ranks pair up, and one of each pair works for both. Empty "
+            "messages are not sent.",
+    .cost = "La + fn(b + g)",
+    .accuracy = RH_EXACT_FOR_POWERS_OF_TWO,
+    .paper = RH_THAKUR_2005,
+};
 
 static int count_rounds(const rh_call *call, int rank) {
     return rh_call_total(call) == 0 ? 0 : rh_floor_log2(call->ranks) + 2;
 }
 
-static uint64_t scratch_bytes(const rh_call *call, int rank) {
-    return 2 * rh_call_total(call);
-}
-
-/* The partial sums for the ranks that an aligned run of `count` core members stands for. */
-static rh_range sums_for(const rh_call *call, const rh_core *core, int member, int count) {
-    int first = member & -count;
-    return rh_blocks_in(RH_SCRATCH, &call->recv, rh_core_first_rank(core, first),
-                        rh_core_first_rank(core, first + count));
-}
-
 static void halve(const rh_call *call, const rh_core *core, int half, rh_steps *steps) {
     int other = core->index ^ half;
     int peer = rh_core_rank(core, other);
-    rh_range kept = sums_for(call, core, core->index, half);
-    rh_range given = sums_for(call, core, other, half);
+    rh_range kept = rh_core_blocks(call, core, core->index, half);
+    rh_range given = rh_core_blocks(call, core, other, half);
     rh_range incoming = rh_scratch(rh_call_total(call), kept.bytes);
     if (kept.bytes > 0)
         rh_recv(steps, peer, incoming);
@@ -35,6 +30,7 @@ static void halve(const rh_call *call, const rh_core *core, int half, rh_steps *
 
 static void deliver(const rh_call *call, const rh_core *core, int rank, rh_steps *steps) {
     rh_range result = rh_whole_output(call, rank);
+    rh_extra_round(steps, RH_HANDING_BACK);
     if (core->index < 0) {
         if (result.bytes > 0)
             rh_recv(steps, core->partner, result);
@@ -60,9 +56,10 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 const rh_algorithm rh_reduce_scatter_recursive_halving = {
     .name = "recursive-halving",
     .smpi_names = {"ompi_basic_recursivehalving"},
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE_SCATTER),
     .needs_commutativity = true,
     .rounds = count_rounds,
-    .scratch_bytes = scratch_bytes,
+    .scratch_bytes = rh_two_vectors,
     .round = make_round,
 };

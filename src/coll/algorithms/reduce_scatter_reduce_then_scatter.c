@@ -1,35 +1,51 @@
-/* A flat reduce of the whole vector to rank 0, then a flat scatter. Cost: (p - 1)(2a + nb) + fnb. */
 #include "coll/catalogue.h"
-#include "coll/peers.h"
+#include "coll/phases.h"
 
-static int count_rounds(const rh_call *call, int rank) {
-    return 2;
+static const rh_about ABOUT = {
+    .idea = "A reduction of the whole vector to rank 0, then a scatter from it. The cost is that of the "
+            "preset phases.",
+    .cost = "2a + (p - 1)n(b + g) + fnb",
+    .accuracy = RH_EXACT,
+};
+
+static rh_call reduce_call(const rh_call *call) {
+    rh_call phase = *call;
+    phase.collective = RH_REDUCE;
+    phase.recv = (rh_blocks){.each = rh_call_total(call)};
+    return phase;
+}
+
+static rh_call scatter_call(const rh_call *call) {
+    rh_call phase = *call;
+    phase.collective = call->recv.offsets == NULL ? RH_SCATTER : RH_SCATTERV;
+    phase.send = call->recv;
+    return phase;
+}
+
+static uint64_t sum_bytes(const rh_call *call, int rank) {
+    return rank == 0 ? rh_call_total(call) : 0;
 }
 
 static uint64_t scratch_bytes(const rh_call *call, int rank) {
-    return rank == 0 ? rh_times(rh_call_total(call), call->ranks + 1) : 0;
+    return MIN(rh_phased_scratch(call, rank), UINT64_MAX / 2) + sum_bytes(call, rank);
 }
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
-    uint64_t total = rh_call_total(call);
-    rh_range sum = rh_slot(0, rank == 0 ? total : 0);
-    rh_call inner = *call;
-    if (round == 0) {
-        inner.collective = RH_REDUCE;
-        inner.recv = (rh_blocks){.each = total};
-        rh_view view = {.buffers = {rh_input(0, total), sum, rh_slot(1, sum.bytes)}};
-        rh_delegate(&rh_reduce_flat, &inner, rank, 0, &view, steps);
-    } else {
-        inner.collective = RH_SCATTER;
-        rh_view view = {.buffers = {sum, rh_whole_output(call, rank), RH_NOTHING}};
-        rh_delegate(&rh_scatter_flat, &inner, rank, 0, &view, steps);
-    }
+    rh_range sum = rh_scratch(0, sum_bytes(call, rank));
+    rh_range rest = rh_scratch(sum.bytes, 0);
+    rh_view views[] = {{.buffers = {rh_input(0, 0), sum, rest}}, {.buffers = {sum, rh_output(0, 0), rest}}};
+    rh_phased_round(call, rank, round, views, steps);
 }
 
 const rh_algorithm rh_reduce_scatter_reduce_then_scatter = {
     .name = "reduce-then-scatter",
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE_SCATTER),
-    .rounds = count_rounds,
-    .scratch_bytes = scratch_bytes,
+    .rounds = rh_phased_rounds,
     .round = make_round,
+    .scratch_bytes = scratch_bytes,
+    .parameters = {{"reduce", "the algorithm of the reduction", .phase = reduce_call,
+                    .phase_collective = RH_REDUCE, .phase_preset = &rh_reduce_flat},
+                   {"scatter", "the algorithm of the scatter", .phase = scatter_call,
+                    .phase_collective = RH_SCATTER, .phase_preset = &rh_scatter_flat}},
 };

@@ -1,7 +1,12 @@
-/* Every rank sends its vector to all the higher ranks at once, and takes the lower ranks' vectors in order,
- * one a round. Cost: (p - 1)(a + nb). */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "Every rank sends its vector to all the higher ranks at once, and takes the lower ranks' "
+            "vectors in order, one a round.",
+    .cost = "a + (p - 1)n(b + g)",
+    .accuracy = RH_EXACT,
+};
 
 static int count_rounds(const rh_call *call, int rank) {
     return rank + 1;
@@ -40,6 +45,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 
 const rh_algorithm rh_scan_flat = {
     .name = "flat",
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_SCAN) | RH_FOR(RH_EXSCAN),
     .rounds = count_rounds,
     .scratch_bytes = scratch_bytes,

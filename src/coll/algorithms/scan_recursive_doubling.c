@@ -1,7 +1,12 @@
-/* In round k, ranks 2^k apart swap the sums of their groups of 2^k; what comes from below also goes into the
- * result. Cost: L(a + nb). */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "In round k, ranks 2^k apart swap the sums of their groups of 2^k; what comes from below also "
+            "goes into the result.",
+    .cost = "L(a + nb + 2ng)",
+    .accuracy = RH_EXACT_FOR_POWERS_OF_TWO,
+};
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
     rh_range result = rh_output(0, rh_call_bytes(call));
@@ -28,6 +33,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 
 const rh_algorithm rh_scan_recursive_doubling = {
     .name = "recursive-doubling",
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_SCAN) | RH_FOR(RH_EXSCAN),
     .rounds = rh_log_rounds,
     .scratch_bytes = rh_two_vectors,

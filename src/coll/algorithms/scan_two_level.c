@@ -1,9 +1,13 @@
-/* A scan on each host; a scan of the hosts' totals among their leaders, each of which passes its result to
- * the next; and a broadcast on each host of what came before it. Only the leaders use the network.
- * Cost: (ceil(log2 hosts) + 1)(a + nb), plus the work on a host. */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
 #include "coll/two_level.h"
+
+static const rh_about ABOUT = {
+    .idea = "A scan on each host; a scan of the hosts' totals among their leaders, each of which passes "
+            "its result to the next; and a broadcast on each host of what came before it. Only the "
+            "leaders use the network.",
+    .cost = "(L + 1)(a + nb) + (2L + 1)ng",
+};
 
 /* Scratch slots, after the two that the inner scans use. */
 enum {
@@ -70,6 +74,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 
 const rh_algorithm rh_scan_two_level = {
     .name = "two-level",
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_SCAN),
     .needs_consecutive_ranks = true,
     .rounds = count_rounds,

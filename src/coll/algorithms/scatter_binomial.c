@@ -1,7 +1,13 @@
-/* Each rank gets its subtree's blocks in one message, and hands half of what it holds to each child in turn.
- * Cost: La + fnb. */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "Each rank gets its subtree's blocks in one message, and hands half of what it holds to each "
+            "child in turn.",
+    .cost = "La + fnb",
+    .accuracy = RH_EXACT,
+    .paper = RH_THAKUR_2005,
+};
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
     if (rank == call->root && round == 0)
@@ -17,6 +23,8 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 
 const rh_algorithm rh_scatter_binomial = {
     .name = "binomial",
+    .smpi_names = {"ompi_binomial"},
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_SCATTER),
     .rounds = rh_log_rounds,
     .scratch_bytes = rh_binomial_subtree_bytes,

@@ -1,6 +1,11 @@
-/* The root sends everyone its block at once. Cost: (p - 1)a + fnb. */
 #include "coll/catalogue.h"
 #include "coll/peers.h"
+
+static const rh_about ABOUT = {
+    .idea = "The root sends everyone its block at once.",
+    .cost = "a + fnb",
+    .accuracy = RH_EXACT,
+};
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
     if (rank != call->root) {
@@ -16,6 +21,8 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
 
 const rh_algorithm rh_scatter_flat = {
     .name = "flat",
+    .smpi_names = {"ompi_linear_nb"},
+    .about = &ABOUT,
     .collectives = RH_FOR(RH_SCATTER) | RH_FOR(RH_SCATTERV),
     .rounds = rh_one_round,
     .round = make_round,

@@ -3,16 +3,16 @@
 #define RH_TRACE_DUMPI_FUNCTIONS_H
 
 /* The arguments that a replay needs, each with its code. */
-#define RH_DUMPI_ROLES(X)                                                                                    \
-    X(sendcount, "i")                                                                                        \
-    X(recvcount, "i") X(dest, "i") X(source, "i") X(sendtag, "i") X(recvtag, "i") X(request, "i")            \
-        X(flag, "i") X(index, "i") X(count, "i") X(blocklength, "i") X(root, "i") X(rank, "i") X(color, "i") \
-            X(key, "i") X(sendtype, "h") X(recvtype, "h") X(comm, "h") X(peercomm, "h") X(newcomm, "h")      \
-                X(group, "h") X(group2, "h") X(newgroup, "h") X(win, "h") X(oldtype, "h") X(newtype, "h")    \
-                    X(op, "b") X(locktype, "b") X(assertion, "b") X(address, "q") X(requests, "I")           \
-                        X(indices, "I") X(lengths, "I") X(dims, "I") X(sendcounts, "I") X(recvcounts, "I")   \
-                            X(oldtypes, "H") X(sendtypes, "H") X(recvtypes, "H") X(ranges, "II")             \
-                                X(status, "S")
+/* clang-format off */
+#define RH_DUMPI_ROLES(X) \
+    X(sendcount, "i") X(recvcount, "i") X(dest, "i") X(source, "i") X(sendtag, "i") X(recvtag, "i") \
+    X(request, "i") X(flag, "i") X(index, "i") X(count, "i") X(blocklength, "i") X(root, "i") \
+    X(rank, "i") X(color, "i") X(key, "i") X(sendtype, "h") X(recvtype, "h") X(comm, "h") \
+    X(peercomm, "h") X(newcomm, "h") X(group, "h") X(group2, "h") X(newgroup, "h") X(win, "h") \
+    X(oldtype, "h") X(newtype, "h") X(op, "b") X(locktype, "b") X(assertion, "b") X(address, "q") \
+    X(requests, "I") X(indices, "I") X(lengths, "I") X(dims, "I") X(sendcounts, "I") X(recvcounts, "I") \
+    X(oldtypes, "H") X(sendtypes, "H") X(recvtypes, "H") X(ranges, "II") X(status, "S")
+/* clang-format on */
 
 typedef enum {
     RH_DUMPI_LOCAL,

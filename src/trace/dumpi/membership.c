@@ -1,5 +1,7 @@
 #include "trace/dumpi/membership.h"
 
+#include "base/arrays.h"
+
 enum {
     NO_COLOR = -1
 };
@@ -181,7 +183,7 @@ static void keep_grid(rh_membership *membership, uint32_t parent, uint32_t comm,
 }
 
 static void make_comm(rh_membership *membership, uint32_t parent, const vote *votes, int count) {
-    g_autofree int32_t *members = g_new(int32_t, (size_t)count);
+    g_autofree int32_t *members = rh_new_zeroed(int32_t, (size_t)count);
     int first_side = 0;
     for (int i = 0; i < count; i++) {
         members[i] = votes[i].rank;

@@ -127,7 +127,6 @@ static int64_t number_from(uint64_t bits, size_t width) {
     return width == 4 ? (int32_t)bits : (int64_t)bits;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): as deep as the code is long */
 static rh_dumpi_argument take_argument(rh_bytes *bytes, const char *code) {
     size_t width = width_of(*code);
     if (g_ascii_islower(*code))

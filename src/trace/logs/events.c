@@ -1,5 +1,6 @@
 #include "trace/logs/events.h"
 
+#include "base/arrays.h"
 #include "trace/logs/files.h"
 
 #include <string.h>
@@ -63,7 +64,7 @@ static bool learn_comm(rh_events *events, const rh_action *described, GError **e
     if ((described->comm != RH_NO_PARENT || listed.count == 0) &&
         !translate(events->comms, described->comm, &parent))
         return false;
-    g_autofree int32_t *members = g_new(int32_t, listed.count);
+    g_autofree int32_t *members = rh_new_zeroed(int32_t, listed.count);
     for (size_t i = 0; i < listed.count; i++)
         members[i] = (int32_t)listed.values[i];
     uint32_t comm = 0;

@@ -1,5 +1,6 @@
 #include "trace/native/header.h"
 
+#include "base/arrays.h"
 #include "base/limits.h"
 #include "base/quantity.h"
 #include "trace/native/numbers.h"
@@ -152,7 +153,7 @@ static bool read_comm(rh_header *header, const arguments *given) {
     int split = given->values[1] != NULL ? (int)ranks->len : 0;
     if (split > 0 && !rh_text_wholes(statement, "a remote rank", given->values[1], 0, last, ranks))
         return false;
-    g_autofree int32_t *members = g_new(int32_t, ranks->len);
+    g_autofree int32_t *members = rh_new_zeroed(int32_t, ranks->len);
     for (guint i = 0; i < ranks->len; i++)
         members[i] = (int32_t)g_array_index(ranks, uint64_t, i);
     guint groups = g_hash_table_size(definitions->groups);

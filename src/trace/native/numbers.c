@@ -1,81 +1,22 @@
 #include "trace/native/numbers.h"
 
 #include "base/limits.h"
+#include "base/units.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-/* Each list ends with a NULL name. */
-typedef struct {
-    const char *name;
-    double scale;
-} unit_scale;
-
-static const unit_scale BYTES[] = {{"B", 1},        {"kB", 1e3},     {"MB", 1e6},     {"GB", 1e9},
-                                   {"TB", 1e12},    {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30},
-                                   {"TiB", 0x1p40}, {NULL, 0}};
-static const unit_scale PER_SECOND[] = {{"ns", 1e9}, {"us", 1e6}, {"µs", 1e6}, {"μs", 1e6},
-                                        {"ms", 1e3}, {"s", 1},    {NULL, 0}};
-static const unit_scale FLOPS[] = {{"flop", 1},     {"flops", 1},     {"kflop", 1e3},  {"kflops", 1e3},
-                                   {"Mflop", 1e6},  {"Mflops", 1e6},  {"Gflop", 1e9},  {"Gflops", 1e9},
-                                   {"Tflop", 1e12}, {"Tflops", 1e12}, {"Pflop", 1e15}, {"Pflops", 1e15},
-                                   {NULL, 0}};
-
-/* 0 if it is none of them. */
-static double scale_of(const char *unit, const unit_scale *units) {
-    while (units->name != NULL && g_ascii_strcasecmp(unit, units->name) != 0)
-        units++;
-    return units->scale;
-}
-
-/* These two return what follows the number, or NULL. */
-static const char *take_digits(const char *text, uint64_t *value) {
-    if (!g_ascii_isdigit(*text))
-        return NULL;
-    for (*value = 0; g_ascii_isdigit(*text); text++) {
-        if (!g_uint64_checked_mul(value, *value, 10) ||
-            !g_uint64_checked_add(value, *value, (uint64_t)(*text - '0')))
-            return NULL;
-    }
-    return text;
-}
-
-static const char *take_decimal(const char *text, double *value) {
-    uint64_t whole = 0;
-    const char *rest = take_digits(text, &whole);
-    if (rest != NULL && *rest != '.' && g_ascii_tolower(*rest) != 'e') {
-        *value = (double)whole;
-        return rest;
-    }
-    char *end = NULL;
-    *value = g_ascii_strtod(text, &end);
-    return (g_ascii_isdigit(*text) || *text == '.') && end != text && isfinite(*value) ? end : NULL;
-}
-
-/* "1.000" is one to some people and a thousand to others, so a point needs an exponent or a unit. */
-static bool parse_whole(const char *text, const unit_scale *units, uint64_t *value) {
-    const char *rest = take_digits(text, value);
-    if (rest != NULL && *rest == '\0')
-        return true;
-    double number = 0;
-    rest = take_decimal(text, &number);
-    if (rest == NULL)
-        return false;
-    double scale = 1;
-    if (*rest != '\0')
-        scale = units != NULL ? scale_of(rest, units) : 0;
-    number *= scale;
-    if (scale == 0 || (scale == 1 && strchr(text, '.') != NULL && strpbrk(text, "eE") == NULL) ||
-        number > 0x1p53 || fabs(number - round(number)) > number * 0x1p-51)
-        return false;
-    *value = (uint64_t)round(number);
-    return true;
-}
+static const rh_unit_scale PER_SECOND[] = {{"ns", 1e9}, {"us", 1e6}, {"µs", 1e6}, {"μs", 1e6},
+                                           {"ms", 1e3}, {"s", 1},    {NULL, 0}};
+static const rh_unit_scale FLOPS[] = {{"flop", 1},     {"flops", 1},     {"kflop", 1e3},  {"kflops", 1e3},
+                                      {"Mflop", 1e6},  {"Mflops", 1e6},  {"Gflop", 1e9},  {"Gflops", 1e9},
+                                      {"Tflop", 1e12}, {"Tflops", 1e12}, {"Pflop", 1e15}, {"Pflops", 1e15},
+                                      {NULL, 0}};
 
 bool rh_text_whole(const rh_statement *statement, const char *key, const char *text, uint64_t least,
                    uint64_t most, uint64_t *value) {
-    if (parse_whole(text, NULL, value) && *value >= least && *value <= most)
+    if (rh_parse_whole(text, NULL, value) && *value >= least && *value <= most)
         return true;
     if (most == UINT64_MAX)
         return rh_statement_refuse(statement, "%s is '%.60s'; expected a whole number from %" PRIu64, key,
@@ -86,25 +27,19 @@ bool rh_text_whole(const rh_statement *statement, const char *key, const char *t
 }
 
 bool rh_text_size(const rh_statement *statement, const char *key, const char *text, uint64_t *bytes) {
-    if (!parse_whole(text, BYTES, bytes))
-        return rh_statement_refuse(
-            statement, "%s is '%.60s'; expected one whole number of bytes, like 4096, 1e6, 2kB or 1.5MiB",
-            key, text);
-    return *bytes <= RH_MAX_BUFFER_BYTES ||
-           rh_statement_refuse(statement, "%s is '%.60s', beyond the limit of %" PRIu64 " TiB", key, text,
-                               RH_MAX_BUFFER_BYTES >> 40);
+    return rh_parse_size(text, key, statement->place, bytes, statement->error);
 }
 
 bool rh_text_amount(const rh_statement *statement, const char *text, const char *unit, double *amount,
                     bool *is_time) {
-    const char *rest = take_decimal(text, amount);
+    const char *rest = rh_take_decimal(text, amount);
     if (rest == NULL || (*rest != '\0' && (unit != NULL || *rest == ',')))
         return rh_statement_refuse(statement, "'%.60s' is not an amount; write it like 2.5ms or 1e6flop",
                                    text);
     unit = unit != NULL ? unit : rest;
-    double per_second = scale_of(unit, PER_SECOND);
+    double per_second = rh_scale_of(unit, PER_SECOND);
     *is_time = per_second != 0;
-    double flops = *is_time ? 0 : scale_of(unit, FLOPS);
+    double flops = *is_time ? 0 : rh_scale_of(unit, FLOPS);
     *amount = *is_time ? *amount / per_second : *amount * flops;
     return *is_time || flops != 0 ||
            rh_statement_refuse(statement, "'%.60s' needs a unit: s, ms, us, ns, or flop, kflop, Mflop...",

@@ -114,7 +114,7 @@ static family collective_family(rh_collective collective) {
         made.usage.optional |= RH_FIELD_SIZES;
     if (collective >= RH_ALLGATHER && collective <= RH_ALLTOALL)
         made.usage.optional |= RH_FIELD_SEND_SIZES;
-    if (collective >= RH_REDUCE && collective <= RH_EXSCAN) {
+    if (rh_collective_reduces(collective)) {
         made.usage.optional |= RH_FIELD_ELEMENT;
         made.flags |= RH_NONCOMMUTATIVE;
     }

@@ -7,7 +7,7 @@ static OTF2_ErrorCode G_GNUC_PRINTF(6, 0)
                    const char *format, va_list arguments) {
     rh_otf2_archive *archive = context;
     if (archive->complaint == NULL && code > OTF2_SUCCESS) {
-        g_autofree char *detail = g_strdup_vprintf(format != NULL ? format : "", arguments);
+        g_autofree char *detail = format != NULL ? g_strdup_vprintf(format, arguments) : g_strdup("");
         archive->complaint = g_strdup_printf("%s: %s", OTF2_Error_GetDescription(code), detail);
     }
     return code;

@@ -101,7 +101,7 @@ static rh_list list_shared_blocks(const rh_otf2_traffic *traffic, bool gathers) 
     }
     for (int i = 0; i < count; i++)
         traffic->room[i] =
-            (gathers ? owners[i].sent : owners[i].received) / (uint64_t)(seat->size - is_in_place);
+            (gathers ? owners[i].sent : owners[i].received) / (uint64_t)MAX(1, seat->size - is_in_place);
     return (rh_list){traffic->room, (size_t)count};
 }
 
@@ -184,7 +184,7 @@ void rh_otf2_apply_sizes(const rh_otf2_traffic *traffic, rh_action *action, rh_l
     if (collective == RH_BARRIER || action->root == RH_PROC_NULL)
         return;
     apply_blocks(traffic, action, lists);
-    if (collective >= RH_REDUCE && collective <= RH_EXSCAN)
+    if (rh_collective_reduces(collective))
         guess_elements(traffic, action);
     traffic->guesses->between_groups += traffic->seat.is_inter;
     if (traffic->seat.is_inter && collective >= RH_ALLGATHER && collective <= RH_ALLTOALL)

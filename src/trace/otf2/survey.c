@@ -1,5 +1,7 @@
 #include "trace/otf2/survey.h"
 
+#include "base/arrays.h"
+
 typedef struct {
     rh_otf2_survey *survey;
     rh_otf2_outlook *outlook;
@@ -58,7 +60,7 @@ static bool pool_totals(rh_otf2_survey *survey, int rank, GError **error) {
             return false;
         if (!rh_seat_find(survey->definitions, comm->number, rank, &seat))
             continue;
-        calls = calls != NULL ? calls : g_new0(guint, survey->totals->len);
+        calls = calls != NULL ? calls : rh_new_zeroed(guint, survey->totals->len);
         GPtrArray *series = survey->totals->pdata[comm->number];
         guint number = comm->number == RH_COMM_SELF ? series->len : calls[comm->number]++;
         if (number == series->len)

@@ -149,7 +149,7 @@ static const char *add_collective(writer *it, const rh_action *action) {
     else if (collective != RH_BARRIER)
         add_counts(it, action, RH_RECV_SIZES, collective == RH_REDUCE_SCATTER ? it->ranks : 1, element,
                    false);
-    if (collective >= RH_REDUCE && collective <= RH_EXSCAN)
+    if (rh_collective_reduces(collective))
         add(it, " 0");
     if (rh_collective_has_root(collective))
         add(it, " %d", action->root);

@@ -3,8 +3,8 @@
  * Copies and reductions listed before the round's first transfer happen at once. The transfers are then
  * posted in order, and the round ends when those due in it are complete. Copies and reductions listed after
  * the first transfer happen then. */
-#ifndef RH_COLL_STEPS_H
-#define RH_COLL_STEPS_H
+#ifndef REHEARSE_STEPS_H
+#define REHEARSE_STEPS_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -44,17 +44,10 @@ typedef struct {
     rh_strides strides; /* of a copy */
 } rh_step;
 
-/* Lets one algorithm run another among some of its ranks, on parts of its buffers. */
-typedef struct {
-    const int *members; /* the outer rank of each inner one; NULL when they run from `first` */
-    int first;
-    rh_range buffers[RH_BUFFER_COUNT];
-} rh_view;
-
 typedef struct {
     rh_step *list;
     size_t count, room;
-    const rh_view *view; /* through which added steps are translated, or NULL */
+    const char *extra; /* as given to rh_extra_round */
 } rh_steps;
 
 static inline rh_range rh_input(uint64_t offset, uint64_t bytes) {
@@ -75,6 +68,9 @@ static inline rh_range rh_part(rh_range whole, uint64_t offset, uint64_t bytes) 
 
 #define RH_NOTHING (rh_scratch(0, 0))
 
+/* An empty message that is sent even under rules that skip empty ones, as a barrier's are. */
+#define RH_SIGNAL (rh_scratch(UINT64_C(1) << 63, 0))
+
 static inline bool rh_step_is_transfer(const rh_step *step) {
     return step->kind <= RH_STEP_RECV;
 }
@@ -93,9 +89,13 @@ void rh_defer(rh_steps *steps, int round);
 void rh_copy(rh_steps *steps, rh_range to, rh_range from);
 void rh_copy_strided(rh_steps *steps, rh_range to, rh_range from, rh_strides strides);
 
-/* `from_lower_ranks` orders the operands, for operations that do not commute. */
+/* Combines `from` into `to`. `from_lower_ranks` orders the operands, for operations that do not commute. */
 void rh_reduce(rh_steps *steps, rh_range to, rh_range from, bool from_lower_ranks);
 
-void rh_steps_clear(rh_steps *steps);
+/* Tells `coll explain` that this rank's sends in this round are only there because the number of ranks does
+ * not suit the algorithm. `why` must last. */
+static inline void rh_extra_round(rh_steps *steps, const char *why) {
+    steps->extra = why;
+}
 
 #endif

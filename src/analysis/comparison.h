@@ -1,0 +1,60 @@
+/* The time of one collective by several algorithms, against its size. */
+#ifndef RH_ANALYSIS_COMPARISON_H
+#define RH_ANALYSIS_COMPARISON_H
+
+#include "sim/lone_call.h"
+
+enum {
+    RH_LIBRARY_COUNT = 2 /* MPICH, and Open MPI */
+};
+
+typedef struct {
+    uint64_t bytes;  /* of the vector, or of all the blocks */
+    int fastest;     /* an index among the algorithms */
+    double *seconds; /* by algorithm */
+    struct {
+        const rh_choice *choice;
+        double seconds;
+    } libraries[RH_LIBRARY_COUNT];
+} rh_compared_size;
+
+/* From `bytes` on, `to` is faster than `from`. */
+typedef struct {
+    uint64_t bytes;
+    int from, to;
+} rh_crossover;
+
+typedef struct {
+    const rh_scenario *scenario;
+    rh_case shape;      /* but for its size */
+    GPtrArray *choices; /* those that apply */
+    GArray *sizes;      /* of rh_compared_size, growing */
+    GArray *crossovers; /* of rh_crossover */
+} rh_comparison;
+
+/* The case with about so many bytes: a whole number of elements in the vector, or in each block. */
+rh_case rh_case_of_size(rh_case shape, uint64_t bytes);
+uint64_t rh_case_bytes(const rh_case *shape);
+
+/* Sets up a trial on the scenario's hosts. */
+void rh_trial_place(rh_trial *trial, const rh_case *shape, const rh_scenario *scenario);
+
+/* `sizes` is of uint64_t. Choices that do not apply get a note. It must be cleared even after a failure. */
+bool rh_compare(rh_comparison *comparison, const rh_scenario *scenario, const rh_case *shape,
+                const GPtrArray *choices, const GArray *sizes, GError **error);
+void rh_comparison_clear(rh_comparison *comparison);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rh_comparison, rh_comparison_clear)
+
+static inline const rh_compared_size *rh_compared_at(const rh_comparison *comparison, guint index) {
+    return &g_array_index(comparison->sizes, rh_compared_size, index);
+}
+
+static inline const char *rh_compared_name(const rh_comparison *comparison, int index) {
+    return rh_choice_label(comparison->choices->pdata[index]);
+}
+
+/* As in "Open MPI", and as for --rules. */
+const char *rh_library_name(int library);
+const char *rh_library_key(int library);
+
+#endif

@@ -1,0 +1,136 @@
+/* rehearse coll explain COLLECTIVE ALGORITHM -n N */
+#include "analysis/comparison.h"
+#include "base/quantity.h"
+#include "base/units.h"
+#include "cli/coll.h"
+#include "cli/terminal.h"
+#include "report/rounds.h"
+
+static const char USAGE[] =
+    "Usage: rehearse coll explain COLLECTIVE ALGORITHM -n N [OPTIONS]\n"
+    "\n"
+    "Prints an algorithm's rounds: who sends what to whom, and what each rank then holds.\n"
+    "\n"
+    "Options:\n"
+    "  --size BYTES            Of the vector, or of all the blocks. Default: 1 KiB a rank\n"
+    "  --uneven                Blocks of 0 to 3 times that size, where MPI allows it\n"
+    "  --round R               Only this round in an .svg report; 0 is the start\n";
+
+static const rh_place COMMAND = {"rehearse coll explain", 0};
+
+enum {
+    SIZE = RH_FIRST_COLL_OPTION,
+    UNEVEN,
+    ROUND,
+    BYTES_PER_RANK = 1024,
+};
+
+static const struct option OPTIONS[] = {
+    RH_COLL_OPTIONS,
+    {"size", required_argument, NULL, SIZE},
+    {"uneven", no_argument, NULL, UNEVEN},
+    {"round", required_argument, NULL, ROUND},
+    {0},
+};
+
+typedef struct {
+    rh_coll_request request;
+    bool has_size;
+    uint64_t bytes;
+    int64_t round;
+    const rh_choice *choice;
+} explaining;
+
+static void take_option(void *context, int code, GError **error) {
+    explaining *job = context;
+    if (code == SIZE)
+        job->has_size = rh_parse_size(optarg, "the size", (rh_place){"--size", 0}, &job->bytes, error);
+    else if (code == UNEVEN)
+        job->request.shape.is_uneven = true;
+    else if (code == ROUND)
+        rh_parse_count(optarg, 0, RH_MOST_STORY_ROUNDS, "the round", (rh_place){"--round", 0}, &job->round,
+                       error);
+    else
+        rh_coll_take_option(&job->request, code, error);
+}
+
+static bool check_request(explaining *job, GError **error) {
+    rh_case *shape = &job->request.shape;
+    const char *const *operands = job->request.machine.options.operands;
+    if (!rh_coll_request_check(&job->request, COMMAND.file, error))
+        return false;
+    if (operands[1] == NULL || operands[2] != NULL)
+        return rh_refuse(error, COMMAND, "name one algorithm; 'rehearse coll list %s' shows them",
+                         rh_collective_name(shape->collective));
+    if (shape->ranks > (job->request.reports->len > 0 ? RH_MOST_PICTURED_RANKS : RH_MOST_STORY_RANKS))
+        return rh_refuse(error, ((rh_place){"-n", 0}), "the limit is %d ranks, or %d with --report",
+                         RH_MOST_STORY_RANKS, RH_MOST_PICTURED_RANKS);
+    if (shape->is_uneven && !rh_may_be_uneven(shape->collective))
+        return rh_refuse(error, ((rh_place){"--uneven", 0}), "%s has no uneven blocks",
+                         rh_collective_name(shape->collective));
+    *shape = rh_case_of_size(*shape, job->has_size ? job->bytes : (uint64_t)shape->ranks * BYTES_PER_RANK);
+    job->choice = rh_choice_parse(shape->collective, operands[1], COMMAND, error);
+    return job->choice != NULL;
+}
+
+static bool present(const explaining *job, const rh_explanation *explanation, GError **error) {
+    const GPtrArray *reports = job->request.reports;
+    if (job->round > explanation->story->rounds)
+        return rh_refuse(error, ((rh_place){"--round", 0}), "there are only %d rounds",
+                         explanation->story->rounds);
+    for (guint i = 0; i < reports->len; i++) {
+        if (!rh_write_text(reports->pdata[i],
+                           (rh_is_svg_path(reports->pdata[i]) ? rh_rounds_svg : rh_rounds_html)(explanation),
+                           error))
+            return false;
+    }
+    g_autofree char *text = rh_rounds_text(explanation);
+    g_autofree char *json = rh_rounds_json(explanation);
+    rh_print_notes(job->request.machine.notes);
+    return rh_machine_print(&job->request.machine, text, json, error) &&
+           (explanation->story->fault == NULL ||
+            rh_program_failed(error, RH_NOWHERE,
+                              "The algorithm is wrong. Counting rounds from 0, as its function does: %s",
+                              explanation->story->fault));
+}
+
+static bool explain(explaining *job, GError **error) {
+    rh_machine *machine = &job->request.machine;
+    const rh_case *shape = &job->request.shape;
+    g_auto(rh_trial) trial;
+    rh_trial_place(&trial, shape, &machine->scenario);
+    const char *unmet = rh_unmet_need(job->choice, &trial.calls[shape->root]);
+    if (unmet != NULL)
+        return rh_refuse(error, COMMAND, "%s=%s needs %s", rh_collective_name(shape->collective),
+                         rh_choice_label(job->choice), unmet);
+    rh_selection selection = machine->scenario.selection;
+    selection.forced[shape->collective] = job->choice;
+    rh_trial_choose(&trial, rh_select(&selection, &trial.calls[shape->root], machine->notes));
+    g_auto(rh_story) story;
+    rh_explanation explanation = {&story, machine->platform.description, 0, (int)job->round};
+    return rh_story_tell(&story, &trial, COMMAND, error) &&
+           (story.fault != NULL || rh_time_lone_call(&machine->scenario, &trial, trial.calls->choice,
+                                                     &explanation.seconds, error)) &&
+           present(job, &explanation, error);
+}
+
+static bool run(explaining *job, int argc, char **argv, GError **error) {
+    rh_machine *machine = &job->request.machine;
+    if (!rh_options_parse(&machine->options, &machine->settings,
+                          &(rh_own_options){":hn:", OPTIONS, take_option, job}, argc, argv, error))
+        return false;
+    if (machine->options.wants_help) {
+        g_autofree char *help = g_strconcat(USAGE, rh_coll_options_help, NULL);
+        return rh_print(stdout, "standard output", help, error);
+    }
+    return check_request(job, error) && rh_machine_load(machine, job->request.shape.ranks, error) &&
+           rh_machine_start(machine, job->request.shape.ranks, error) && explain(job, error);
+}
+
+bool rh_coll_explain(int argc, char **argv, GError **error) {
+    explaining job = {.round = RH_ALL_ROUNDS};
+    rh_coll_request_init(&job.request);
+    bool is_done = run(&job, argc, argv, error);
+    rh_coll_request_clear(&job.request);
+    return is_done;
+}

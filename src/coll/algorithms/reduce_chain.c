@@ -1,0 +1,23 @@
+#include "coll/catalogue.h"
+#include "coll/spread.h"
+
+static const rh_about ABOUT = {
+    .idea = "The chain broadcast run backwards: each rank reduces what its children send, and passes it "
+            "on.",
+    .cost = "(p - 2 + s)(a + n(b + g) / s)",
+    .accuracy = RH_EXACT,
+    .paper = RH_PJESIVAC_2007,
+};
+
+const rh_algorithm rh_reduce_chain = {
+    .name = "chain",
+    .about = &ABOUT,
+    .collectives = RH_FOR(RH_REDUCE),
+    .needs_commutativity = true,
+    .rounds = rh_spread_rounds,
+    .round = rh_spread_up,
+    .scratch_bytes = rh_spread_scratch,
+    .detail = &rh_chain_spread,
+    .parameters = RH_SEGMENT_PARAMETERS,
+    .smpi_names = {"ompi_pipeline"},
+};

@@ -1,0 +1,226 @@
+#include "coll/proof/story.h"
+
+#include "coll/proof/dry_run.h"
+
+#include <string.h>
+
+typedef struct {
+    rh_story *story;
+    uint64_t cuts[RH_MOST_STORY_COLUMNS + 2]; /* of a vector, in order, from 0 to its end */
+    int cut_count;
+    uint64_t steps[RH_MOST_STORY_ROUNDS + 1]; /* that have a message, in order */
+    int step_count;
+} telling;
+
+static rh_collective collective_of(const rh_story *story) {
+    return story->trial->shape.collective;
+}
+
+/* Keeps a sorted set. One that is full is beyond its limit. */
+static int place_in(uint64_t *set, int *count, int room, uint64_t value) {
+    int index = 0;
+    while (index < *count && set[index] < value)
+        index++;
+    if ((index == *count || set[index] != value) && *count < room) {
+        memmove(set + index + 1, set + index, (size_t)((*count)++ - index) * sizeof *set);
+        set[index] = value;
+    }
+    return index;
+}
+
+static bool is_told(const telling *told, const rh_delivery *delivery) {
+    return delivery->bytes > 0 || collective_of(told->story) == RH_BARRIER || delivery->is_signal;
+}
+
+static void survey(void *context, const rh_delivery *delivery) {
+    telling *told = context;
+    if (!is_told(told, delivery))
+        return;
+    place_in(told->steps, &told->step_count, G_N_ELEMENTS(told->steps), (uint64_t)delivery->step);
+    for (guint i = 0; rh_collective_has_vector(collective_of(told->story)) && i < delivery->runs->len; i++) {
+        rh_run run = g_array_index(delivery->runs, rh_run, i);
+        place_in(told->cuts, &told->cut_count, G_N_ELEMENTS(told->cuts), run.origin);
+        place_in(told->cuts, &told->cut_count, G_N_ELEMENTS(told->cuts), run.origin + run.bytes);
+    }
+}
+
+static void add_data(const telling *told, rh_holding *holding, uint64_t origin, uint64_t bytes,
+                     uint64_t ranks) {
+    const rh_trial *trial = told->story->trial;
+    rh_collective collective = trial->shape.collective;
+    int owner = __builtin_ctzll(ranks);
+    if (collective == RH_BARRIER) {
+        holding->of[0] |= ranks;
+    } else if (rh_collective_has_vector(collective)) {
+        for (int column = 0; column < told->story->columns; column++)
+            holding->of[column] |=
+                told->cuts[column] >= origin && told->cuts[column] < origin + bytes ? ranks : 0;
+    } else if (rh_has_input_blocks(collective)) {
+        for (uint64_t at = origin; at < origin + bytes;)
+            holding->of[rh_trial_block_at(trial, owner, at, &at)] |= ranks;
+    } else if (bytes > 0) {
+        holding->of[owner] |= ranks;
+    }
+}
+
+static void note_message(void *context, const rh_delivery *delivery) {
+    telling *told = context;
+    if (!is_told(told, delivery))
+        return;
+    rh_story_message message = {place_in(told->steps, &told->step_count, 0, (uint64_t)delivery->step) + 1,
+                                delivery->from,
+                                delivery->to,
+                                delivery->bytes,
+                                delivery->extra,
+                                {{0}}};
+    for (guint i = 0; i < delivery->runs->len; i++) {
+        rh_run run = g_array_index(delivery->runs, rh_run, i);
+        add_data(told, &message.carried, run.origin, run.bytes, rh_sum_at(delivery->sums, run.sum)->ranks[0]);
+    }
+    g_array_append_val(told->story->messages, message);
+}
+
+static int in_telling_order(const void *a, const void *b) {
+    const rh_story_message *first = a;
+    const rh_story_message *second = b;
+    return first->round != second->round ? first->round - second->round : first->from - second->from;
+}
+
+static uint64_t ranks_between(int first, int end) {
+    return end > first ? UINT64_MAX >> (64 - (end - first)) << first : 0;
+}
+
+static void set_out(telling *told, int rank) {
+    rh_story *story = told->story;
+    const rh_call *call = &story->trial->calls[rank];
+    uint64_t bytes = call->collective == RH_BCAST && rank == call->root ? rh_call_bytes(call)
+                                                                        : rh_call_input_bytes(call, rank);
+    add_data(told, &story->held[rank], 0, bytes, UINT64_C(1) << rank);
+    g_autoptr(GArray) expectations = g_array_new(FALSE, FALSE, sizeof(rh_expectation));
+    rh_trial_expect(story->trial, rank, expectations);
+    if (call->collective == RH_BARRIER)
+        story->wanted[rank].of[0] = ranks_between(0, call->ranks);
+    for (guint i = 0; i < expectations->len; i++) {
+        rh_expectation wanted = g_array_index(expectations, rh_expectation, i);
+        add_data(told, &story->wanted[rank], wanted.origin, wanted.bytes,
+                 ranks_between(wanted.first, wanted.end));
+    }
+}
+
+/* A rank keeps what it will send later, and what belongs to its result. */
+static void forget_what_is_spent(rh_story *story) {
+    int ranks = story->trial->shape.ranks;
+    rh_holding *needed = g_memdup2(story->wanted, (size_t)ranks * sizeof *needed);
+    guint later = story->messages->len;
+    for (int round = story->rounds; round > 0; round--) {
+        for (; later > 0 && rh_story_message_at(story, later - 1)->round > round; later--) {
+            const rh_story_message *message = rh_story_message_at(story, later - 1);
+            for (int column = 0; column < story->columns; column++)
+                needed[message->from].of[column] |= message->carried.of[column];
+        }
+        for (int rank = 0; rank < ranks; rank++) {
+            for (int column = 0; column < story->columns; column++)
+                story->held[round * ranks + rank].of[column] &= needed[rank].of[column];
+        }
+    }
+    g_free(needed);
+}
+
+static void follow_holdings(telling *told) {
+    rh_story *story = told->story;
+    int ranks = story->trial->shape.ranks;
+    uint64_t sent[RH_MOST_STORY_RANKS] = {0};
+    story->held = g_new0(rh_holding, (size_t)(story->rounds + 1) * (size_t)ranks);
+    story->wanted = g_new0(rh_holding, (size_t)ranks);
+    for (int rank = 0; rank < ranks; rank++)
+        set_out(told, rank);
+    guint next = 0;
+    for (int round = 1; round <= story->rounds; round++) {
+        rh_holding *held = story->held + (ptrdiff_t)round * ranks;
+        memcpy(held, held - ranks, (size_t)ranks * sizeof *held);
+        for (; next < story->messages->len && rh_story_message_at(story, next)->round == round; next++) {
+            const rh_story_message *message = rh_story_message_at(story, next);
+            for (int column = 0; column < story->columns; column++)
+                held[message->to].of[column] |= message->carried.of[column];
+            story->bytes += message->bytes;
+            sent[message->from] += message->bytes;
+            story->busiest_bytes = MAX(story->busiest_bytes, sent[message->from]);
+        }
+    }
+    if (story->fault == NULL)
+        forget_what_is_spent(story);
+}
+
+bool rh_story_tell(rh_story *story, const rh_trial *trial, rh_place place, GError **error) {
+    *story = (rh_story){.trial = trial, .messages = g_array_new(FALSE, FALSE, sizeof(rh_story_message))};
+    rh_collective collective = trial->shape.collective;
+    telling told = {story, {0, MAX(1, rh_call_bytes(trial->calls))}, 2, {0}, 0};
+    story->fault = rh_dry_run(trial, survey, &told);
+    story->rounds = told.step_count;
+    story->columns = rh_collective_has_vector(collective) ? told.cut_count - 1 : trial->shape.ranks;
+    if (collective == RH_NEIGHBOR_ALLTOALL)
+        story->columns = (int)trial->calls->destinations.count;
+    if (story->rounds > RH_MOST_STORY_ROUNDS || story->columns > RH_MOST_STORY_COLUMNS)
+        return rh_refuse(error, place,
+                         "this passes the limits of %d rounds and %d pieces; take fewer ranks or segments",
+                         RH_MOST_STORY_ROUNDS, RH_MOST_STORY_COLUMNS);
+    g_free(rh_dry_run(trial, note_message, &told));
+    g_array_sort(story->messages, in_telling_order);
+    follow_holdings(&told);
+    return true;
+}
+
+void rh_story_clear(rh_story *story) {
+    g_clear_pointer(&story->messages, g_array_unref);
+    g_free(story->held);
+    g_free(story->wanted);
+    g_free(story->fault);
+}
+
+const char *rh_story_column_word(const rh_story *story) {
+    if (collective_of(story) == RH_BARRIER)
+        return "news";
+    return rh_collective_has_vector(collective_of(story)) ? "piece" : "block";
+}
+
+static void append_columns(GString *text, const rh_story *story, uint64_t columns) {
+    if (collective_of(story) == RH_BARRIER) {
+        g_string_append(text, "news");
+    } else if (rh_collective_has_vector(collective_of(story)) &&
+               columns == ranks_between(0, story->columns)) {
+        g_string_append(text, "the vector");
+    } else {
+        g_string_append_printf(text, "%s%s ", rh_story_column_word(story),
+                               (columns & (columns - 1)) != 0 ? "s" : "");
+        rh_append_set(text, &columns, story->columns);
+    }
+}
+
+char *rh_story_describe(const rh_story *story, const rh_holding *holding, bool has_ranks) {
+    rh_collective collective = collective_of(story);
+    has_ranks = has_ranks && rh_story_mixes_ranks(collective);
+    GString *text = g_string_new(NULL);
+    uint64_t described = 0;
+    for (int first = 0; first < story->columns; first++) {
+        if (holding->of[first] == 0 || (described >> first & 1) != 0)
+            continue;
+        uint64_t alike = 0;
+        for (int column = first; column < story->columns; column++)
+            alike |=
+                (uint64_t)(has_ranks ? holding->of[column] == holding->of[first] : holding->of[column] != 0)
+                << column;
+        append_columns(g_string_append(text, described != 0 ? "; " : ""), story, alike);
+        if (has_ranks)
+            rh_append_ranks(g_string_append(text, " of "), &holding->of[first], story->trial->shape.ranks);
+        described |= alike;
+    }
+    return g_string_free(g_string_append(text, described == 0 ? "nothing" : ""), FALSE);
+}
+
+const char *rh_story_extra(const rh_story *story, int round) {
+    for (guint i = 0; i < story->messages->len; i++) {
+        if (rh_story_message_at(story, i)->round == round && rh_story_message_at(story, i)->extra != NULL)
+            return rh_story_message_at(story, i)->extra;
+    }
+    return NULL;
+}

@@ -1,0 +1,19 @@
+/* What the HTML pages and SVG pictures share. */
+#ifndef RH_REPORT_PAGE_H
+#define RH_REPORT_PAGE_H
+
+#include <glib.h>
+
+/* Like printf, but the arguments stay text. */
+void rh_add_markup(GString *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* A page needs no other file. `script` may be NULL. */
+GString *rh_page_begin(const char *title);
+char *rh_page_end(GString *page, const char *const *script);
+
+/* A picture carries its own styles, so that it can be saved alone. */
+void rh_svg_begin(GString *page, int width, int height, const char *title);
+
+const char *rh_color(int index);
+
+#endif

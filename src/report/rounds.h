@@ -1,0 +1,29 @@
+/* An algorithm explained round by round, as text, JSON, a page or a picture. */
+#ifndef RH_REPORT_ROUNDS_H
+#define RH_REPORT_ROUNDS_H
+
+#include "coll/proof/story.h"
+
+enum {
+    RH_MOST_PICTURED_RANKS = 32,
+    RH_ALL_ROUNDS = -1,
+};
+
+typedef struct {
+    const rh_story *story;
+    const char *platform;
+    double seconds; /* simulated; not of a faulty algorithm */
+    int pictured_round;
+} rh_explanation;
+
+/* The caller frees these. */
+char *rh_rounds_text(const rh_explanation *explanation);
+char *rh_rounds_json(const rh_explanation *explanation);
+char *rh_rounds_html(const rh_explanation *explanation);
+char *rh_rounds_svg(const rh_explanation *explanation);
+char *rh_rounds_title(const rh_story *story);
+
+/* Labels and their values in turn, for g_ptr_array_unref. */
+GPtrArray *rh_rounds_facts(const rh_explanation *explanation);
+
+#endif

@@ -1,0 +1,239 @@
+/* A round is drawn with a row for each rank: its messages on the left, and on the right what it then holds.
+ */
+#include "base/quantity.h"
+#include "base/texts.h"
+#include "report/page.h"
+#include "report/rounds.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    TOP = 76,
+    SENDERS = 176,
+    RECEIVERS = 316,
+    GRID = 342,
+    GRID_ROOM = 740,
+    NARROWEST = 720,
+    LONGEST_LABEL = 22,
+    SLOT = 13, /* wide enough for a rank's number */
+};
+
+typedef struct {
+    GString *page;
+    const rh_story *story;
+    int ranks, row_height, cell_width, width, height;
+    int slots; /* in a cell: one for each rank that it may come from */
+} canvas;
+
+static canvas canvas_for(const rh_story *story, GString *page) {
+    int ranks = story->trial->shape.ranks;
+    int slots = rh_story_mixes_ranks(story->trial->shape.collective) ? ranks : 1;
+    int cell_width = MIN(GRID_ROOM / story->columns, MAX(48, slots * SLOT + 8));
+    int row_height = ranks <= 12 ? 32 : 24;
+    return (canvas){page,
+                    story,
+                    ranks,
+                    row_height,
+                    cell_width,
+                    MAX(NARROWEST, GRID + cell_width * story->columns + 16),
+                    TOP + ranks * row_height + 10,
+                    slots};
+}
+
+static int middle_of(const canvas *it, int rank) {
+    return TOP + rank * it->row_height + it->row_height / 2;
+}
+
+static void draw_rank(const canvas *it, int x, int rank) {
+    rh_add_markup(it->page,
+                  "<circle cx='%d' cy='%d' r='10.5' fill='#f1f3f5' stroke='#667'/><text x='%d' y='%d' "
+                  "text-anchor='middle' font-size='12'>%d</text>\n",
+                  x, middle_of(it, rank), x, middle_of(it, rank) + 4, rank);
+}
+
+static int first_column(const rh_holding *holding) {
+    int column = 0;
+    while (column + 1 < RH_MOST_STORY_COLUMNS && holding->of[column] == 0)
+        column++;
+    return column;
+}
+
+static void draw_message(const canvas *it, const rh_story_message *message) {
+    double rise = middle_of(it, message->to) - middle_of(it, message->from);
+    g_autofree char *carried = rh_story_describe(it->story, &message->carried, true);
+    rh_add_markup(it->page,
+                  "<g class='message' color='%s' transform='translate(%d %d)'><title>%d to %d: %s, %s</title>"
+                  "<path d='M11 0H20L%d %.0fH%d' fill='none' stroke='currentColor' stroke-width='2' "
+                  "stroke-dasharray='%s'/>"
+                  "<path d='M%d %.0fl-9 -4.5v9z' fill='currentColor'/></g>\n",
+                  rh_color(first_column(&message->carried)), SENDERS, middle_of(it, message->from),
+                  message->from, message->to, carried, rh_format_bytes(message->bytes).text,
+                  RECEIVERS - SENDERS - 30, rise, RECEIVERS - SENDERS - 18,
+                  message->extra != NULL ? "6 3" : "none", RECEIVERS - SENDERS - 11, rise);
+}
+
+static void draw_sender(const canvas *it, int round, int rank) {
+    rh_holding sent = {{0}};
+    for (guint i = 0; i < it->story->messages->len; i++) {
+        const rh_story_message *message = rh_story_message_at(it->story, i);
+        if (message->round != round || message->from != rank)
+            continue;
+        draw_message(it, message);
+        for (int column = 0; column < it->story->columns; column++)
+            sent.of[column] |= message->carried.of[column];
+    }
+    g_autofree char *label = rh_story_describe(it->story, &sent, false);
+    if (sent.of[first_column(&sent)] != 0)
+        rh_add_markup(it->page, "<text x='%d' y='%d' text-anchor='end'>%.*s%s</text>\n", SENDERS - 18,
+                      middle_of(it, rank) + 4, LONGEST_LABEL, label,
+                      strlen(label) > LONGEST_LABEL ? "..." : "");
+    draw_rank(it, SENDERS, rank);
+}
+
+/* What came in this round is drawn in full colour, and what was there before is paler. */
+static void draw_slots(const canvas *it, double x, int y, int column, uint64_t ranks, bool is_new) {
+    double width = (it->cell_width - (it->cell_width > 20 ? 6.0 : 2.0)) / it->slots;
+    for (int first = 0, end = 0; first < it->slots; first = MAX(end, first + 1)) {
+        for (end = first; end < it->slots && (ranks >> end & 1) != 0;)
+            end++;
+        if (end > first)
+            rh_add_markup(it->page, "<rect x='%.1f' y='%d' width='%.1f' height='%d' fill='%s' opacity='%s'/>",
+                          x + first * width, y, (end - first) * width, it->row_height - 8, rh_color(column),
+                          is_new ? "1" : ".35");
+    }
+    for (int slot = 0; it->slots > 1 && width >= SLOT - 2 && slot < it->slots; slot++) {
+        if ((ranks >> slot & 1) != 0)
+            rh_add_markup(it->page,
+                          "<text x='%.1f' y='%d' text-anchor='middle' font-size='11' fill='%s'>%d</text>",
+                          x + (slot + 0.5) * width, y + it->row_height / 2, is_new ? "#fff" : "#222", slot);
+    }
+}
+
+static void draw_cell(const canvas *it, int round, int rank, int column) {
+    uint64_t held = rh_story_held(it->story, round, rank)->of[column];
+    uint64_t before = round > 0 ? rh_story_held(it->story, round - 1, rank)->of[column] : 0;
+    uint64_t wanted = it->story->wanted[rank].of[column];
+    bool is_done = wanted != 0 && (held & wanted) == wanted;
+    int x = GRID + column * it->cell_width;
+    int y = TOP + rank * it->row_height + 4;
+    draw_slots(it, x, y, column, it->slots > 1 ? held & before : held != 0 && before != 0, false);
+    draw_slots(it, x, y, column, it->slots > 1 ? held & ~before : held != 0 && before == 0, true);
+    rh_add_markup(it->page,
+                  "<rect x='%d' y='%d' width='%d' height='%d' fill='none' stroke='%s' stroke-width='%d'/>\n",
+                  x, y, it->cell_width - (it->cell_width > 20 ? 6 : 2), it->row_height - 8,
+                  is_done ? "#111" : "#ccd", is_done ? 2 : 1);
+}
+
+static void draw_headings(const canvas *it, int round) {
+    const rh_story *story = it->story;
+    const char *extra = rh_story_extra(story, round);
+    if (round == 0)
+        rh_add_markup(it->page,
+                      "<text x='12' y='22' font-size='16' font-weight='bold'>At the start</text>\n");
+    else
+        rh_add_markup(it->page,
+                      "<text x='12' y='22' font-size='16' font-weight='bold'>Round %d of %d</text>\n"
+                      "<text x='%d' y='%d' text-anchor='middle' fill='#555'>from</text><text x='%d' y='%d' "
+                      "text-anchor='middle' fill='#555'>to</text>\n",
+                      round, story->rounds, SENDERS, TOP - 6, RECEIVERS, TOP - 6);
+    if (extra != NULL)
+        rh_add_markup(it->page, "<text x='12' y='42' fill='#a14400'>Extra: %s</text>\n", extra);
+    bool has_room = it->cell_width >= 60;
+    if (!has_room)
+        rh_add_markup(it->page, "<text x='%d' y='%d' fill='#555'>%s</text>\n", GRID, TOP - 20,
+                      rh_story_column_word(story));
+    for (int column = 0; column < story->columns; column += it->cell_width >= 18 ? 1 : 2) {
+        g_autofree char *name =
+            story->columns == 1
+                ? g_strdup(story->trial->shape.collective == RH_BARRIER ? "news" : "vector")
+                : g_strdup_printf("%s %d", has_room ? rh_story_column_word(story) : "", column);
+        rh_add_markup(
+            it->page, "<text x='%d' y='%d' text-anchor='middle' font-size='12' fill='%s'>%s</text>\n",
+            GRID + column * it->cell_width + it->cell_width / 2 - 2, TOP - 4, rh_color(column), name);
+    }
+}
+
+static void draw_round(const canvas *it, int round) {
+    draw_headings(it, round);
+    for (int rank = 0; rank < it->ranks; rank++) {
+        if (round > 0)
+            draw_sender(it, round, rank);
+        draw_rank(it, RECEIVERS, rank);
+        for (int column = 0; column < it->story->columns; column++)
+            draw_cell(it, round, rank, column);
+    }
+}
+
+char *rh_rounds_svg(const rh_explanation *explanation) {
+    enum {
+        TITLE_HEIGHT = 30
+    };
+    const rh_story *story = explanation->story;
+    canvas it = canvas_for(story, g_string_new(NULL));
+    int first = MAX(0, explanation->pictured_round);
+    int frames = explanation->pictured_round == RH_ALL_ROUNDS ? story->rounds + 1 : 1;
+    int across = MAX(1, (int)lround(sqrt(frames * 1.2 * it.height / it.width)));
+    g_autofree char *title = rh_rounds_title(story);
+    rh_svg_begin(it.page, across * it.width, (frames + across - 1) / across * it.height + TITLE_HEIGHT,
+                 title);
+    rh_add_markup(it.page, "<text x='12' y='20' font-size='15' fill='#555'>%s</text>\n", title);
+    for (int frame = 0; frame < frames; frame++) {
+        rh_add_markup(it.page, "<g transform='translate(%d %d)'>\n", frame % across * it.width,
+                      frame / across * it.height + TITLE_HEIGHT);
+        draw_round(&it, first + frame);
+        g_string_append(it.page, "</g>\n");
+    }
+    return g_string_free(g_string_append(it.page, "</svg>\n"), FALSE);
+}
+
+static void add_frame(const canvas *it, int round) {
+    const rh_story *story = it->story;
+    g_autofree char *title = g_strdup_printf("Round %d", round);
+    rh_svg_begin(g_string_append(it->page, "<section class='frame'>\n"), it->width, it->height, title);
+    draw_round(it, round);
+    g_string_append(it->page, "</svg>\n<details><summary>In words</summary><ul>\n");
+    for (guint i = 0; i < story->messages->len; i++) {
+        const rh_story_message *message = rh_story_message_at(story, i);
+        g_autofree char *carried =
+            message->round == round ? rh_story_describe(story, &message->carried, true) : NULL;
+        if (carried != NULL)
+            rh_add_markup(it->page, "<li>Rank %d sends %s to rank %d: %s</li>\n", message->from,
+                          rh_format_bytes(message->bytes).text, message->to, carried);
+    }
+    for (int rank = 0; rank < it->ranks; rank++) {
+        g_autofree char *held = rh_story_describe(story, rh_story_held(story, round, rank), true);
+        rh_add_markup(it->page, "<li>Rank %d holds %s</li>\n", rank, held);
+    }
+    g_string_append(it->page, "</ul></details>\n</section>\n");
+}
+
+char *rh_rounds_html(const rh_explanation *explanation) {
+    const rh_story *story = explanation->story;
+    const rh_about *about = story->trial->calls->choice->algorithm->about;
+    g_autofree char *title = rh_rounds_title(story);
+    canvas it = canvas_for(story, rh_page_begin(title));
+    if (about != NULL && about->idea != NULL)
+        rh_add_markup(it.page, "<p>%s</p>\n", about->idea);
+    if (story->fault != NULL)
+        rh_add_markup(it.page, "<p class='fault'>The algorithm is wrong: %s</p>\n", story->fault);
+    rh_add_markup(it.page,
+                  "<nav style='display: none'><button id='back'>Back</button><button "
+                  "id='play'>Play</button><button id='next'>Next</button>"
+                  "<input id='slider' type='range' min='0' max='%d' aria-label='Round'><span id='where' "
+                  "aria-live='polite'></span><a id='save'>Save as SVG</a></nav>\n",
+                  story->rounds);
+    for (int round = 0; round <= story->rounds; round++)
+        add_frame(&it, round);
+    rh_add_markup(it.page,
+                  "<p class='aside'>Each row shows what a rank holds after the round.%s Full colour is what "
+                  "has just arrived, and a "
+                  "black frame is a finished part of the result. What a rank has passed on and will not use "
+                  "again is left out.</p>\n<table class='facts'>\n",
+                  it.slots > 1 ? " A box has a slot for each rank that its data can come from." : "");
+    g_autoptr(GPtrArray) facts = rh_rounds_facts(explanation);
+    for (guint i = 0; i < facts->len; i += 2)
+        rh_add_markup(it.page, "<tr><th>%s</th><td>%s</td></tr>\n", (const char *)facts->pdata[i],
+                      (const char *)facts->pdata[i + 1]);
+    return rh_page_end(g_string_append(it.page, "</table>\n"), rh_rounds_js);
+}
