@@ -265,6 +265,7 @@ librehearse_a_SOURCES = \
 	src/report/rounds_picture.c \
 	src/report/rounds_text.c \
 	src/report/summary.c \
+	src/report/traffic.c \
 	src/sim/assumptions.c \
 	src/sim/collective.c \
 	src/sim/collective.h \
@@ -412,6 +413,10 @@ src/base/generated_texts.c: src/base/embed.py $(EMBEDDED)
 	$(AM_V_GEN)$(MKDIR_P) src/base && (cd $(srcdir) && $(PYTHON3) src/base/embed.py $(EMBEDDED)) >$@.new && mv $@.new $@
 
 nobase_dist_pkgdata_DATA = \
+	examples/allreduce_exercise.c \
+	examples/bcast_exercise.c \
+	examples/bcast_relay.c \
+	examples/reduce_scatter_exercise.c \
 	platforms/ethernet.xml \
 	platforms/fat-tree.xml \
 	platforms/two-sites.xml \
@@ -454,9 +459,11 @@ EXTRA_DIST = quickstart \
 	tests/cli/test_command.py \
 	tests/cli/test_communicators.py \
 	tests/cli/test_convert.py \
+	tests/cli/test_costs.py \
 	tests/cli/test_dumpi.py \
 	tests/cli/test_failures.py \
 	tests/cli/test_model.py \
+	tests/cli/test_openmpi_rules.py \
 	tests/cli/test_platforms.py \
 	tests/cli/test_public_traces.py \
 	tests/cli/test_record.py \
@@ -476,6 +483,7 @@ EXTRA_DIST = quickstart \
 	tests/mpi/messages.c \
 	tests/mpi/mishaps.c \
 	tests/mpi/objects.cpp \
+	tests/mpi/one_collective.c \
 	tests/mpi/outcomes.c \
 	tests/mpi/windows.c \
 	tests/run.py

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -76,4 +77,13 @@ void rh_output_file_close(rh_output_file *output) {
         (void)unlink(output->temporary);
     g_clear_pointer(&output->temporary, g_free);
     g_clear_pointer(&output->target, g_free);
+}
+
+bool rh_write_text(const char *path, char *text, GError **error) {
+    g_auto(rh_output_file) output = {0};
+    bool is_written = rh_output_file_open(&output, path, error) &&
+                      rh_output_file_write(&output, text, strlen(text), error) &&
+                      rh_output_file_commit(&output, error);
+    g_free(text);
+    return is_written;
 }

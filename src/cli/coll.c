@@ -2,7 +2,6 @@
 #include "cli/coll.h"
 
 #include "base/limits.h"
-#include "base/output_file.h"
 #include "base/quantity.h"
 #include "base/spelling.h"
 #include "cli/commands.h"
@@ -88,15 +87,6 @@ bool rh_coll_request_check(rh_coll_request *request, const char *command, GError
     for (guint i = 0; i < request->reports->len; i++)
         rh_machine_check_output(&request->machine, request->reports->pdata[i], error);
     return rh_machine_check_output(&request->machine, options->json_path, error) && *error == NULL;
-}
-
-bool rh_write_text(const char *path, char *text, GError **error) {
-    g_auto(rh_output_file) output = {0};
-    bool is_written = rh_output_file_open(&output, path, error) &&
-                      rh_output_file_write(&output, text, strlen(text), error) &&
-                      rh_output_file_commit(&output, error);
-    g_free(text);
-    return is_written;
 }
 
 static bool run(int argc, char **argv, GError **error) {

@@ -2,6 +2,7 @@
 #ifndef RH_CLI_COLL_H
 #define RH_CLI_COLL_H
 
+#include "base/output_file.h"
 #include "cli/machine.h"
 #include "coll/proof/trial.h"
 
@@ -45,8 +46,5 @@ void rh_coll_take_option(rh_coll_request *request, int code, GError **error);
 bool rh_coll_request_check(rh_coll_request *request, const char *command, GError **error);
 
 bool rh_is_svg_path(const char *path);
-
-/* Takes the text, which appears under the name only when it is whole. */
-bool rh_write_text(const char *path, char *text, GError **error);
 
 #endif

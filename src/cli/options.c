@@ -32,8 +32,7 @@ const char rh_options_help[] =
     "  --ti-syntax old|new     For a trace that reads either way; old is without tags\n"
     "\n"
     "Output:\n"
-    "  --json[=FILE]           The result as JSON: in place of the summary, or in FILE\n"
-    "  -h, --help              This text\n";
+    "  --json[=FILE]           The result as JSON: in place of the summary, or in FILE\n";
 
 enum {
     HELP = 'h',
@@ -168,12 +167,12 @@ static bool name_algorithms(rh_options *options, GError **error) {
 bool rh_options_parse(rh_options *options, rh_settings *settings, const rh_own_options *own, int argc,
                       char **argv, GError **error) {
     g_autoptr(GArray) known = g_array_new(FALSE, FALSE, sizeof(struct option));
-    for (size_t i = 0; own != NULL && own->list[i].name != NULL; i++)
+    for (size_t i = 0; own->list[i].name != NULL; i++)
         g_array_append_val(known, own->list[i]);
     g_array_append_vals(known, OPTIONS, G_N_ELEMENTS(OPTIONS));
-    for (int code; (code = rh_next_option(argc, argv, own != NULL ? own->letters : ":h",
-                                          &g_array_index(known, struct option, 0), error)) != -1;) {
-        if (own != NULL && code != HELP && (code < PLATFORM || code >= RH_FIRST_OWN_OPTION))
+    for (int code; (code = rh_next_option(argc, argv, own->letters, &g_array_index(known, struct option, 0),
+                                          error)) != -1;) {
+        if (code != HELP && (code < PLATFORM || code >= RH_FIRST_OWN_OPTION))
             own->take(own->context, code, error);
         else
             take_option(options, settings, code, error);

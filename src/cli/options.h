@@ -34,7 +34,7 @@ typedef struct {
     void *context;
 } rh_own_options;
 
-/* --cfg goes to `settings`. `own` may be NULL. */
+/* --cfg goes to `settings`. */
 bool rh_options_parse(rh_options *options, rh_settings *settings, const rh_own_options *own, int argc,
                       char **argv, GError **error);
 

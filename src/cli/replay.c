@@ -1,4 +1,5 @@
 /* rehearse replay TRACE [OPTIONS] */
+#include "base/output_file.h"
 #include "cli/commands.h"
 #include "cli/machine.h"
 #include "cli/plugin.h"
@@ -17,12 +18,23 @@ static const char USAGE[] =
     "\n";
 
 static const char EXAMPLES[] =
+    "  --traffic FILE.csv      The messages and bytes between each pair of ranks\n"
+    "  -h, --help              This text\n"
     "\n"
     "Examples:\n"
     "  rehearse replay run.rtz --platform fat-tree:hosts=64,cores=8,bw=25GBps\n"
     "  rehearse replay trace.txt --platform cluster.xml --hostfile hosts --rules smpi\n"
     "\n"
     "Exit status: 0 done, 1 the simulated program failed, 2 bad usage or input.\n";
+
+static const struct option OWN_OPTIONS[] = {
+    {"traffic", required_argument, NULL, RH_FIRST_OWN_OPTION},
+    {0},
+};
+
+static void take_traffic_path(void *path, int code, GError **error) {
+    *(const char **)path = optarg;
+}
 
 /* A file is checked before the trace, which may be long. A spec needs the trace's number of ranks. */
 static bool read_inputs(rh_machine *machine, GError **error) {
@@ -63,24 +75,27 @@ static void note_unused_choices(const rh_machine *machine, const GArray *uses) {
                 "no plug-in ran; choose one with --coll COLLECTIVE=NAME, or in a rules file");
 }
 
-static bool check_json_path(const rh_machine *machine, GError **error) {
-    const char *path = machine->options.json_path;
+static bool check_output(const rh_machine *machine, const char *path, GError **error) {
     if (rh_is_part_of_trace(path, machine->options.operands))
         return rh_refuse(error, ((rh_place){path, 0}), "the output would overwrite this input");
     return rh_machine_check_output(machine, path, error);
 }
 
-static bool print_result(const rh_machine *machine, const rh_result *result, GError **error) {
+static bool print_result(const rh_machine *machine, const rh_result *result, const char *traffic_path,
+                         GError **error) {
     const char *const *operands = machine->options.operands;
     g_autofree char *trace = g_strconcat(operands[0], operands[1] != NULL ? " and others" : "", NULL);
     rh_report report = {trace, &machine->platform, &machine->scenario, result};
     g_autofree char *json = rh_report_json(&report);
     g_autofree char *summary = rh_report_summary(&report);
-    return rh_machine_print(machine, summary, json, error);
+    return rh_machine_print(machine, summary, json, error) &&
+           (traffic_path == NULL || rh_write_text(traffic_path, rh_report_traffic_csv(&report), error));
 }
 
 static bool run(rh_machine *machine, int argc, char **argv, GError **error) {
-    if (!rh_options_parse(&machine->options, &machine->settings, NULL, argc, argv, error))
+    const char *traffic_path = NULL;
+    rh_own_options own = {":h", OWN_OPTIONS, take_traffic_path, &traffic_path};
+    if (!rh_options_parse(&machine->options, &machine->settings, &own, argc, argv, error))
         return false;
     if (machine->options.wants_help) {
         g_autofree char *help = g_strconcat(USAGE, rh_options_help, EXAMPLES, NULL);
@@ -88,8 +103,10 @@ static bool run(rh_machine *machine, int argc, char **argv, GError **error) {
     }
     if (machine->options.operands[0] == NULL)
         return rh_refuse(error, ((rh_place){"rehearse replay", 0}), "name a trace; --help says more");
+    machine->scenario.counts_pairs = traffic_path != NULL;
     g_auto(rh_result) result = {0};
-    bool finished = check_json_path(machine, error) && read_inputs(machine, error) &&
+    bool finished = check_output(machine, machine->options.json_path, error) &&
+                    check_output(machine, traffic_path, error) && read_inputs(machine, error) &&
                     rh_simulate(&machine->scenario, &result, error);
     rh_progress_bar_erase();
     if (finished)
@@ -97,7 +114,7 @@ static bool run(rh_machine *machine, int argc, char **argv, GError **error) {
     /* Notes may explain a failure of the simulated program, but only clutter an error in the input. */
     if (finished || (*error)->code == RH_ERROR_PROGRAM)
         rh_print_notes(machine->notes);
-    return finished && print_result(machine, &result, error);
+    return finished && print_result(machine, &result, traffic_path, error);
 }
 
 int rh_command_replay(int argc, char **argv) {

@@ -12,9 +12,10 @@ typedef struct {
     const rh_result *result;
 } rh_report;
 
-/* The caller frees both. */
+/* The caller frees these. The last needs a scenario that counted pairs. */
 char *rh_report_summary(const rh_report *report);
 char *rh_report_json(const rh_report *report);
+char *rh_report_traffic_csv(const rh_report *report);
 
 /* What every collective of a trace without communicators rests on; otherwise NULL. */
 const char *rh_report_caveat(const rh_report *report);

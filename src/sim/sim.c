@@ -61,6 +61,10 @@ static void create_ranks(rh_sim *sim) {
     }
 }
 
+static guint hash_pair(const void *pair) {
+    return (guint)(((const rh_pair_traffic *)pair)->ranks * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+}
+
 static void set_up(rh_sim *sim, const rh_scenario *scenario, rh_result *result) {
     *sim = (rh_sim){
         .scenario = *scenario,
@@ -82,6 +86,8 @@ static void set_up(rh_sim *sim, const rh_scenario *scenario, rh_result *result) 
         .times = g_new0(rh_rank_times, (size_t)ranks),
         .regions = g_new0(rh_region_times, rh_sim_definitions(sim)->regions->len),
         .algorithms = g_array_new(FALSE, FALSE, sizeof(rh_algorithm_use)),
+        .pairs =
+            scenario->counts_pairs ? g_hash_table_new_full(hash_pair, g_int64_equal, g_free, NULL) : NULL,
         .buffers = rh_fold_mode(sim->fold),
     };
     sim->hosts = rh_engine_hosts(scenario->engine, &sim->host_count);
@@ -164,6 +170,7 @@ bool rh_simulate(const rh_scenario *scenario, rh_result *result, GError **error)
 
 void rh_result_clear(rh_result *result) {
     g_clear_pointer(&result->times, g_free);
+    g_clear_pointer(&result->pairs, g_hash_table_unref);
     g_clear_pointer(&result->regions, g_free);
     g_clear_pointer(&result->algorithms, g_array_unref);
 }

@@ -24,6 +24,7 @@ typedef struct {
     rh_buffer_mode buffers;
     double recorded_speed; /* overrides the settings' unless it is 0 */
     double reduce_rate;    /* bytes a second; 0 if reducing is free */
+    bool counts_pairs;
     rh_notes *notes;
     rh_progress *progress; /* may be NULL */
 } rh_scenario;
@@ -45,6 +46,11 @@ typedef struct {
 typedef struct {
     uint64_t messages, bytes;
 } rh_traffic;
+
+typedef struct {
+    uint64_t ranks; /* the sender's above the receiver's 32 bits */
+    rh_traffic traffic;
+} rh_pair_traffic;
 
 typedef struct {
     rh_collective collective;
@@ -70,6 +76,7 @@ typedef struct {
     rh_traffic traffic;       /* the sum of the next three */
     rh_traffic point_to_point, collective, one_sided;
     uint64_t rma_operations, rma_bytes; /* as the calls give them */
+    GHashTable *pairs;                  /* a set of rh_pair_traffic, if the scenario counts them */
     rh_outcomes held;
     GArray *algorithms; /* of rh_algorithm_use, in the order of first use */
     rh_buffer_mode buffers;

@@ -52,7 +52,20 @@ static void arrive(rh_event *arrival) {
         deliver(send);
 }
 
+static void count_pair(GHashTable *pairs, int source, int destination, uint64_t bytes) {
+    rh_pair_traffic sought = {(uint64_t)source << 32 | (uint64_t)destination, {0, 0}};
+    rh_pair_traffic *pair = g_hash_table_lookup(pairs, &sought);
+    if (pair == NULL) {
+        pair = g_memdup2(&sought, sizeof sought);
+        g_hash_table_add(pairs, pair);
+    }
+    pair->traffic.messages++;
+    pair->traffic.bytes += bytes;
+}
+
 void rh_transmit(rh_sim *sim, int source, int destination, uint64_t payload, rh_event *arrival) {
+    if (sim->result->pairs != NULL)
+        count_pair(sim->result->pairs, source, destination, payload);
     int from = sim->scenario.placement->host_of_rank[source];
     int to = sim->scenario.placement->host_of_rank[destination];
     uint64_t bytes = payload + sim->settings->envelope_bytes;

@@ -29,6 +29,13 @@ ENVIRONMENT = {
     "UCX_TLS": "self,posix",
 }
 
+MONITORING = {
+    "OMPI_MCA_pml": "ob1,monitoring",
+    "OMPI_MCA_pml_monitoring_enable": "2",
+    "OMPI_MCA_pml_monitoring_enable_output": "3",
+    "OMPI_MCA_pml_monitoring_filename": "monitored",
+}
+
 
 @functools.cache
 def build_folder():

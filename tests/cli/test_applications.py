@@ -2,15 +2,9 @@
 import re
 from pathlib import Path
 
-from real_mpi import RecordTest, launcher
+from real_mpi import MONITORING, RecordTest, launcher
 
 MELT = "/usr/share/lammps/examples/melt/in.melt"
-MONITORING = {
-    "OMPI_MCA_pml": "ob1,monitoring",
-    "OMPI_MCA_pml_monitoring_enable": "2",
-    "OMPI_MCA_pml_monitoring_enable_output": "3",
-    "OMPI_MCA_pml_monitoring_filename": "monitored",
-}
 
 
 class Applications(RecordTest):

@@ -23,7 +23,7 @@ static const char *current_label;
 #define REQUIRE(condition, what) ((condition) ? (void)0 : ck_abort_msg("%s: %s", current_label, what))
 
 static char *address(const rank_state *rank, rh_range range, int64_t shift) {
-    uint64_t offset = range.offset + (uint64_t)shift;
+    uint64_t offset = range.bytes > 0 ? range.offset + (uint64_t)shift : 0;
     REQUIRE(offset <= rank->bytes[range.buffer] && range.bytes <= rank->bytes[range.buffer] - offset,
             "an access out of bounds");
     return rank->buffers[range.buffer] + offset;

@@ -25,6 +25,7 @@ const rh_algorithm rh_allgather_bruck = {
     .name = "bruck",
     .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLGATHER) | RH_FOR(RH_ALLGATHERV),
+    .works_in_place = true,
     .rounds = rh_log_rounds,
     .scratch_bytes = rh_one_vector,
     .round = make_round,

@@ -26,6 +26,7 @@ const rh_algorithm rh_allgather_circulant = {
     .name = "circulant",
     .about = &ABOUT,
     .collectives = RH_ALLGATHERS,
+    .works_in_place = true,
     .rounds = rh_log_rounds,
     .round = make_round,
     .scratch_bytes = rh_one_vector,

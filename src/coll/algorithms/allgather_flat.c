@@ -20,6 +20,7 @@ const rh_algorithm rh_allgather_flat = {
     .name = "flat",
     .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLGATHER) | RH_FOR(RH_ALLGATHERV),
+    .works_in_place = true,
     .rounds = rh_one_round,
     .round = make_round,
 };

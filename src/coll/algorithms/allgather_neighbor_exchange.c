@@ -43,6 +43,7 @@ const rh_algorithm rh_allgather_neighbor_exchange = {
     .name = "neighbor-exchange",
     .about = &ABOUT,
     .collectives = RH_ALLGATHERS,
+    .works_in_place = true,
     .rounds = count_rounds,
     .round = make_round,
     .applies = has_even_ranks,

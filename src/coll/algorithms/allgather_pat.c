@@ -21,6 +21,7 @@ const rh_algorithm rh_allgather_pat = {
     .name = "pat",
     .about = &ABOUT,
     .collectives = RH_ALLGATHERS,
+    .works_in_place = true,
     .rounds = count_rounds,
     .round = make_round,
     .scratch_bytes = rh_two_vectors,

@@ -27,6 +27,7 @@ const rh_algorithm rh_allgather_recursive_doubling = {
     .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLGATHER) | RH_FOR(RH_ALLGATHERV),
     .needs_power_of_two = true,
+    .works_in_place = true,
     .rounds = rh_log_rounds,
     .round = make_round,
 };

@@ -20,6 +20,7 @@ const rh_algorithm rh_allgather_ring = {
     .name = "ring",
     .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLGATHER) | RH_FOR(RH_ALLGATHERV),
+    .works_in_place = true,
     .rounds = rh_a_round_per_peer,
     .round = make_round,
 };

@@ -18,6 +18,7 @@ const rh_algorithm rh_allgather_sparbit = {
     .name = "sparbit",
     .about = &ABOUT,
     .collectives = RH_ALLGATHERS,
+    .works_in_place = true,
     .rounds = rh_log_rounds,
     .round = make_round,
     .scratch_bytes = rh_two_vectors,

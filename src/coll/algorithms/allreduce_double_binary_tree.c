@@ -24,6 +24,7 @@ const rh_algorithm rh_allreduce_double_binary_tree = {
     .name = "double-binary-tree",
     .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLREDUCE),
+    .works_in_place = true,
     .rounds = count_rounds,
     .round = make_round,
     .scratch_bytes = rh_spread_scratch,

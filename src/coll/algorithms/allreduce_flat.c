@@ -25,6 +25,7 @@ const rh_algorithm rh_allreduce_flat = {
     .name = "flat",
     .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLREDUCE),
+    .works_in_place = true,
     .rounds = rh_one_round,
     .scratch_bytes = scratch_bytes,
     .round = make_round,

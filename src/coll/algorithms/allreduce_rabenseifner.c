@@ -38,6 +38,7 @@ const rh_algorithm rh_allreduce_rabenseifner = {
     .smpi_names = {"rab_rdb"},
     .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLREDUCE),
+    .works_in_place = true,
     .rounds = count_rounds,
     .scratch_bytes = rh_one_vector,
     .round = make_round,

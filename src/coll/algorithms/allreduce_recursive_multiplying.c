@@ -70,6 +70,7 @@ const rh_algorithm rh_allreduce_recursive_multiplying = {
     .name = "recursive-multiplying",
     .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLREDUCE),
+    .works_in_place = true,
     .rounds = count_rounds,
     .round = make_round,
     .scratch_bytes = scratch_bytes,

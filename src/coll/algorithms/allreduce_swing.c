@@ -45,6 +45,7 @@ const rh_algorithm rh_allreduce_swing = {
     .name = "swing",
     .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLREDUCE),
+    .works_in_place = true,
     .rounds = count_rounds,
     .round = make_round,
     .scratch_bytes = rh_one_vector,

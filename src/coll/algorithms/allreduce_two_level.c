@@ -5,8 +5,9 @@
 static const rh_about ABOUT = {
     .idea = "A binomial reduction on each host, an allreduce among the hosts' leaders, and a broadcast on "
             "each host. Only the leaders use the network: by recursive doubling, or for a long vector by "
-            "Rabenseifner's.",
-    .cost = "L(a + nb + ng)",
+            "Rabenseifner's. "
+            "The cost is for a long vector, and one rank on each host.",
+    .cost = "2La + fn(2b + g)",
 };
 
 static const rh_algorithm *among_leaders(const rh_call *call) {
@@ -42,6 +43,7 @@ const rh_algorithm rh_allreduce_two_level = {
     .name = "two-level",
     .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLREDUCE),
+    .works_in_place = true,
     .rounds = count_rounds,
     .round = make_round,
     .scratch_bytes = scratch_bytes,

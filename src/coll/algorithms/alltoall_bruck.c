@@ -63,6 +63,7 @@ const rh_algorithm rh_alltoall_bruck = {
     .name = "bruck",
     .about = &ABOUT,
     .collectives = RH_FOR(RH_ALLTOALL),
+    .works_in_place = true,
     .rounds = rh_log_rounds,
     .scratch_bytes = scratch_bytes,
     .round = make_round,

@@ -26,6 +26,7 @@ const rh_algorithm rh_gather_binomial = {
     .smpi_names = {"ompi_binomial"},
     .about = &ABOUT,
     .collectives = RH_FOR(RH_GATHER),
+    .works_in_place = true,
     .rounds = rh_log_rounds,
     .scratch_bytes = rh_binomial_subtree_bytes,
     .round = make_round,

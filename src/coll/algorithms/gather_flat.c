@@ -23,6 +23,7 @@ const rh_algorithm rh_gather_flat = {
     .name = "flat",
     .about = &ABOUT,
     .collectives = RH_FOR(RH_GATHER) | RH_FOR(RH_GATHERV),
+    .works_in_place = true,
     .rounds = rh_one_round,
     .round = make_round,
 };

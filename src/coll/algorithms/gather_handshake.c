@@ -25,6 +25,7 @@ const rh_algorithm rh_gather_handshake = {
     .name = "handshake",
     .about = &ABOUT,
     .collectives = RH_GATHERS,
+    .works_in_place = true,
     .rounds = count_rounds,
     .round = make_round,
     .smpi_names = {"ompi_linear_sync"},

@@ -24,6 +24,7 @@ const rh_algorithm rh_gather_linear = {
     .name = "linear",
     .about = &ABOUT,
     .collectives = RH_GATHERS,
+    .works_in_place = true,
     .rounds = count_rounds,
     .round = make_round,
     .smpi_names = {"ompi_basic_linear"},

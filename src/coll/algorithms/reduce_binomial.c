@@ -39,6 +39,7 @@ const rh_algorithm rh_reduce_binomial = {
     .smpi_names = {"ompi_binomial"},
     .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE),
+    .works_in_place = true,
     .rounds = count_rounds,
     .scratch_bytes = rh_two_vectors,
     .round = make_round,

@@ -14,6 +14,7 @@ const rh_algorithm rh_reduce_chain = {
     .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE),
     .needs_commutativity = true,
+    .works_in_place = true,
     .rounds = rh_spread_rounds,
     .round = rh_spread_up,
     .scratch_bytes = rh_spread_scratch,

@@ -30,6 +30,7 @@ const rh_algorithm rh_reduce_flat = {
     .smpi_names = {"flat_tree"},
     .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE),
+    .works_in_place = true,
     .rounds = rh_one_round,
     .scratch_bytes = scratch_bytes,
     .round = make_round,

@@ -50,6 +50,7 @@ const rh_algorithm rh_reduce_in_order_binary = {
     .name = "in-order-binary",
     .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE),
+    .works_in_place = true,
     .rounds = count_rounds,
     .round = make_round,
     .scratch_bytes = scratch_bytes,

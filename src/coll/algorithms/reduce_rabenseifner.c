@@ -42,6 +42,7 @@ const rh_algorithm rh_reduce_rabenseifner = {
     .smpi_names = {"scatter_gather"},
     .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE),
+    .works_in_place = true,
     .rounds = count_rounds,
     .scratch_bytes = rh_two_vectors,
     .round = make_round,

@@ -51,6 +51,7 @@ const rh_algorithm rh_reduce_scatter_butterfly = {
     .name = "butterfly",
     .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE_SCATTER),
+    .works_in_place = true,
     .rounds = count_rounds,
     .round = make_round,
     .scratch_bytes = rh_two_vectors,

@@ -32,6 +32,7 @@ const rh_algorithm rh_reduce_scatter_butterfly_permuted = {
     .name = "butterfly-permuted",
     .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE_SCATTER),
+    .works_in_place = true,
     .rounds = rh_log_rounds,
     .round = make_round,
     .scratch_bytes = rh_two_vectors,

@@ -30,6 +30,7 @@ const rh_algorithm rh_reduce_scatter_circulant = {
     .name = "circulant",
     .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE_SCATTER),
+    .works_in_place = true,
     .rounds = rh_log_rounds,
     .round = make_round,
     .scratch_bytes = rh_two_vectors,

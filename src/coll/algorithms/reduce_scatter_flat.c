@@ -25,6 +25,7 @@ const rh_algorithm rh_reduce_scatter_flat = {
     .name = "flat",
     .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE_SCATTER),
+    .works_in_place = true,
     .rounds = rh_one_round,
     .scratch_bytes = scratch_bytes,
     .round = make_round,

@@ -24,6 +24,7 @@ const rh_algorithm rh_reduce_scatter_pat = {
     .name = "pat",
     .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE_SCATTER),
+    .works_in_place = true,
     .rounds = count_rounds,
     .round = make_round,
     .scratch_bytes = scratch_bytes,

@@ -75,6 +75,7 @@ const rh_algorithm rh_reduce_scatter_recursive_doubling = {
     .smpi_names = {"mpich_rdb"},
     .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE_SCATTER),
+    .works_in_place = true,
     .rounds = count_rounds,
     .scratch_bytes = scratch_bytes,
     .round = make_round,

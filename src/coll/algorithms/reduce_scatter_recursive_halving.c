@@ -59,6 +59,7 @@ const rh_algorithm rh_reduce_scatter_recursive_halving = {
     .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE_SCATTER),
     .needs_commutativity = true,
+    .works_in_place = true,
     .rounds = count_rounds,
     .scratch_bytes = rh_two_vectors,
     .round = make_round,

@@ -30,6 +30,7 @@ const rh_algorithm rh_reduce_scatter_ring = {
     .name = "ring",
     .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE_SCATTER),
+    .works_in_place = true,
     .rounds = rh_a_round_per_peer,
     .round = make_round,
     .scratch_bytes = rh_two_vectors,

@@ -34,6 +34,7 @@ const rh_algorithm rh_reduce_two_level = {
     .name = "two-level",
     .about = &ABOUT,
     .collectives = RH_FOR(RH_REDUCE),
+    .works_in_place = true,
     .rounds = count_rounds,
     .round = make_round,
     .scratch_bytes = scratch_bytes,

@@ -27,6 +27,7 @@ const rh_algorithm rh_scan_chain = {
     .name = "chain",
     .about = &ABOUT,
     .collectives = RH_SCANS,
+    .works_in_place = true,
     .rounds = count_rounds,
     .round = make_round,
     .scratch_bytes = rh_two_vectors,

@@ -35,6 +35,7 @@ const rh_algorithm rh_scan_recursive_doubling = {
     .name = "recursive-doubling",
     .about = &ABOUT,
     .collectives = RH_FOR(RH_SCAN) | RH_FOR(RH_EXSCAN),
+    .works_in_place = true,
     .rounds = rh_log_rounds,
     .scratch_bytes = rh_two_vectors,
     .round = make_round,

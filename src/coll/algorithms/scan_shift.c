@@ -26,6 +26,7 @@ const rh_algorithm rh_scan_shift = {
     .name = "shift",
     .about = &ABOUT,
     .collectives = RH_SCANS,
+    .works_in_place = true,
     .rounds = rh_log_rounds,
     .round = make_round,
     .scratch_bytes = rh_two_vectors,

@@ -5,8 +5,9 @@
 static const rh_about ABOUT = {
     .idea = "A scan on each host; a scan of the hosts' totals among their leaders, each of which passes "
             "its result to the next; and a broadcast on each host of what came before it. Only the "
-            "leaders use the network.",
-    .cost = "(L + 1)(a + nb) + (2L + 1)ng",
+            "leaders use the network. "
+            "The cost is for one rank on each host.",
+    .cost = "(L + p - 1)(a + nb) + 2Lng",
 };
 
 /* Scratch slots, after the two that the inner scans use. */
@@ -77,6 +78,7 @@ const rh_algorithm rh_scan_two_level = {
     .about = &ABOUT,
     .collectives = RH_FOR(RH_SCAN),
     .needs_consecutive_ranks = true,
+    .works_in_place = true,
     .rounds = count_rounds,
     .scratch_bytes = scratch_bytes,
     .round = make_round,

@@ -24,6 +24,7 @@ const rh_algorithm rh_scatter_flat = {
     .smpi_names = {"ompi_linear_nb"},
     .about = &ABOUT,
     .collectives = RH_FOR(RH_SCATTER) | RH_FOR(RH_SCATTERV),
+    .works_in_place = true,
     .rounds = rh_one_round,
     .round = make_round,
 };
