@@ -435,6 +435,7 @@ dist_doc_DATA = README \
 	docs/architecture.md \
 	docs/collectives.md \
 	docs/convert.md \
+	docs/course.md \
 	docs/dumpi.md \
 	docs/model.md \
 	docs/otf2.md \
@@ -442,28 +443,43 @@ dist_doc_DATA = README \
 	docs/platforms.md \
 	docs/record.md \
 	docs/replay.md \
+	docs/teaching.md \
 	docs/ti-traces.md \
 	docs/trace-format.md \
 	docs/windows.md
+
+picturesdir = $(docdir)/pictures
+dist_pictures_DATA = \
+	docs/pictures/allreduce.svg \
+	docs/pictures/bcast.svg \
+	docs/pictures/binomial.svg \
+	docs/pictures/contention.svg \
+	docs/pictures/halving-4.svg \
+	docs/pictures/halving-6.svg
 
 EXTRA_DIST = quickstart \
 	tests/bench/make_cases.py \
 	tests/bench/recording.py \
 	tests/bench/run.py \
+	tests/cli/browser.py \
 	tests/cli/programs.py \
 	tests/cli/real_mpi.py \
 	tests/cli/recorded.c \
 	tests/cli/support.py \
 	tests/cli/test_agreement.py \
 	tests/cli/test_applications.py \
+	tests/cli/test_choosing.py \
+	tests/cli/test_coll_check.py \
 	tests/cli/test_command.py \
 	tests/cli/test_communicators.py \
 	tests/cli/test_convert.py \
 	tests/cli/test_costs.py \
+	tests/cli/test_docs.py \
 	tests/cli/test_dumpi.py \
 	tests/cli/test_failures.py \
 	tests/cli/test_model.py \
 	tests/cli/test_openmpi_rules.py \
+	tests/cli/test_pages.py \
 	tests/cli/test_platforms.py \
 	tests/cli/test_public_traces.py \
 	tests/cli/test_record.py \

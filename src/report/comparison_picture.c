@@ -34,8 +34,8 @@ static double y_of(const plot *it, double seconds) {
 
 static void take_in(plot *it, double seconds) {
     if (isfinite(seconds) && seconds > 0) {
-        it->least_time = MIN(it->least_time, floor(log10(seconds) - 0.02));
-        it->most_time = MAX(it->most_time, ceil(log10(seconds) + 0.02));
+        it->least_time = MIN(it->least_time, floor(log10(seconds)));
+        it->most_time = MAX(it->most_time, floor(log10(seconds)) + 1);
     }
 }
 

@@ -85,9 +85,8 @@ static void draw_sender(const canvas *it, int round, int rank) {
     }
     g_autofree char *label = rh_story_describe(it->story, &sent, false);
     if (sent.of[first_column(&sent)] != 0)
-        rh_add_markup(it->page, "<text x='%d' y='%d' text-anchor='end'>%.*s%s</text>\n", SENDERS - 18,
-                      middle_of(it, rank) + 4, LONGEST_LABEL, label,
-                      strlen(label) > LONGEST_LABEL ? "..." : "");
+        rh_add_markup(it->page, "<text x='%d' y='%d' text-anchor='end'>%s</text>\n", SENDERS - 18,
+                      middle_of(it, rank) + 4, strlen(label) > LONGEST_LABEL ? "several" : label);
     draw_rank(it, SENDERS, rank);
 }
 
@@ -173,7 +172,7 @@ char *rh_rounds_svg(const rh_explanation *explanation) {
     canvas it = canvas_for(story, g_string_new(NULL));
     int first = MAX(0, explanation->pictured_round);
     int frames = explanation->pictured_round == RH_ALL_ROUNDS ? story->rounds + 1 : 1;
-    int across = MAX(1, (int)lround(sqrt(frames * 1.2 * it.height / it.width)));
+    int across = MIN(frames, (int)ceil(sqrt((double)frames * it.height / it.width)));
     g_autofree char *title = rh_rounds_title(story);
     rh_svg_begin(it.page, across * it.width, (frames + across - 1) / across * it.height + TITLE_HEIGHT,
                  title);

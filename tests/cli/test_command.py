@@ -110,12 +110,3 @@ class Usage(ReplayTest):
 
     def test_smpiruns_single_dashes(self):
         self.assertEqual(self.result(self.trace(*PROGRAM), "-platform", "cluster:cores=2")["hosts_used"], 1)
-
-    def test_the_commands_in_the_docs_run(self):
-        pages = [ROOT / "README", *ROOT.glob("docs/*.md")]
-        commands = [found for page in pages for found in re.findall(r"(?m)^ *\./rehearse (.*)", page.read_text())]
-        self.assertTrue(commands)
-        for command in commands:
-            with self.subTest(command=command):
-                done = self.rehearse(*shlex.split(command, comments=True), cwd=ROOT)
-                self.assertEqual(done.returncode, 0, done.stderr)

@@ -107,21 +107,33 @@ static void set_out(telling *told, int rank) {
     }
 }
 
-/* A rank keeps what it will send later, and what belongs to its result. */
+/* Steps back over a round's messages, which end before index `end`, and returns where they start. */
+static guint undo_round(const rh_story *story, int round, guint end, rh_holding *needed) {
+    guint first = end;
+    for (; first > 0 && rh_story_message_at(story, first - 1)->round == round; first--) {
+        const rh_story_message *message = rh_story_message_at(story, first - 1);
+        for (int column = 0; column < story->columns; column++)
+            needed[message->to].of[column] &= ~message->carried.of[column];
+    }
+    for (guint i = first; i < end; i++) {
+        const rh_story_message *message = rh_story_message_at(story, i);
+        for (int column = 0; column < story->columns; column++)
+            needed[message->from].of[column] |= message->carried.of[column];
+    }
+    return first;
+}
+
+/* A rank keeps what it will send or end with, unless a later message brings that back. */
 static void forget_what_is_spent(rh_story *story) {
     int ranks = story->trial->shape.ranks;
     rh_holding *needed = g_memdup2(story->wanted, (size_t)ranks * sizeof *needed);
-    guint later = story->messages->len;
+    guint end = story->messages->len;
     for (int round = story->rounds; round > 0; round--) {
-        for (; later > 0 && rh_story_message_at(story, later - 1)->round > round; later--) {
-            const rh_story_message *message = rh_story_message_at(story, later - 1);
-            for (int column = 0; column < story->columns; column++)
-                needed[message->from].of[column] |= message->carried.of[column];
-        }
         for (int rank = 0; rank < ranks; rank++) {
             for (int column = 0; column < story->columns; column++)
                 story->held[round * ranks + rank].of[column] &= needed[rank].of[column];
         }
+        end = undo_round(story, round, end, needed);
     }
     g_free(needed);
 }
@@ -147,7 +159,9 @@ static void follow_holdings(telling *told) {
             story->busiest_bytes = MAX(story->busiest_bytes, sent[message->from]);
         }
     }
-    if (story->fault == NULL)
+    /* Copies of a broadcast or an allgather, and news, are never spent. */
+    if (story->fault == NULL &&
+        !rh_collective_is_in(collective_of(story), RH_FOR(RH_BARRIER) | RH_FOR(RH_BCAST) | RH_ALLGATHERS))
         forget_what_is_spent(story);
 }
 

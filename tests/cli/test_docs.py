@@ -1,0 +1,41 @@
+"""The commands that the docs show, and the pictures and the starter files that go with them."""
+import re
+import shlex
+import shutil
+
+from support import ROOT, ReplayTest
+
+SOLUTIONS = {
+    "bcast": [("reached = 1;", "reached = 1 << round;")],
+    "reduce_scatter": [
+        ("peer, incoming);", "peer, incoming); rh_reduce(steps, kept, incoming, peer < rank);"),
+        (".rounds =", ".needs_commutativity = true, .rounds ="),
+    ],
+    "allreduce": [(".rounds =", ".needs_power_of_two = true, .rounds =")],
+}
+
+
+class Docs(ReplayTest):
+    def test_the_commands_run_and_make_the_pictures(self):
+        """A command may end in a comment: `wrong`, if it must fail, or `gives` and what it must print."""
+        for folder in ("traces", "platforms", "examples"):
+            shutil.copytree(ROOT / folder, self.folder / folder)
+        pages = [ROOT / "README", *ROOT.glob("docs/*.md")]
+        commands = [found for page in pages for found in re.findall(r"(?m)^ *\./rehearse (.*)", page.read_text())]
+        self.assertTrue(commands)
+        for command in commands:
+            with self.subTest(command=command):
+                done = self.rehearse(*shlex.split(command, comments=True))
+                self.assertEqual(done.returncode, 1 if command.endswith("# wrong") else 0, done.stderr)
+                for figure in re.findall(r"[\d.]+ \w+", command.partition("# gives ")[2]):
+                    self.assertIn(figure, " ".join(done.stdout.split()))
+        for picture in ROOT.glob("docs/pictures/*"):
+            self.assertEqual((self.folder / picture.name).read_text(), picture.read_text(), picture.name)
+
+    def test_the_exercises_can_be_solved(self):
+        for collective, changes in SOLUTIONS.items():
+            source = (ROOT / f"examples/{collective}_exercise.c").read_text()
+            for old, new in changes:
+                source = source.replace(old, new)
+            done = self.rehearse("coll", "check", "--plugin", self.write("solved.c", source))
+            self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
