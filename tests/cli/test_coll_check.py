@@ -87,7 +87,7 @@ class Check(ReplayTest):
         source = source.replace("peer, incoming);", "peer, incoming); rh_reduce(steps, kept, incoming, true);")
         source = source.replace(".rounds =", ".needs_commutativity = true, .rounds =")
         self.assertEqual(self.rehearse("coll", "check", "--plugin", self.write("mine.c", source)).returncode, 0)
-        wrong_half = "in round 0, rank 0 reduces block 0 of rank 1 into|rank 0 reduces block 1 of rank 1 into block 0"
+        wrong_half = "in round 0, rank 1 reduces block 0 of rank 0 into block 1 of rank 1"
         self.assert_caught("sums_around(call, peer, half)", "kept", wrong_half, source)
         self.assert_caught(
             "rank, 1));", "0, 1));", "rank 1 should end with block 1 of ranks 0-1, but round 0 leaves", source

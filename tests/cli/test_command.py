@@ -2,11 +2,10 @@
 import json
 import os
 import pty
-import re
 import shlex
 import subprocess
 
-from support import REHEARSE, ROOT, ReplayTest
+from support import REHEARSE, ReplayTest
 
 PROGRAM = ("compute 3e6; send 1 0 1e6 6; bcast 1000 0 6", "recv 0 0 1e6 6; bcast 1000 0 6; compute 1e6")
 IDEAL = ("--platform", "ideal:bw=1GBps,lat=0")
