@@ -37,12 +37,11 @@ typedef struct {
     /* gatherv, scatterv, alltoallv and the neighbourhood collectives have both; the others only `recv`. */
     rh_blocks send, recv;
     uint64_t element_bytes;
-    bool commutative, nonblocking;
     const rh_layout *layout;
-    bool in_place;
+    bool commutative, nonblocking, in_place;
+    bool is_block_form;             /* MPI_Reduce_scatter_block */
     int split;                      /* 0, except on an inter-communicator, for which no plug-in is asked */
     rh_list destinations, sources;  /* of a neighbourhood collective, whose blocks follow these lists */
-    bool is_block_form;             /* MPI_Reduce_scatter_block */
     const struct rh_choice *choice; /* for rh_parameter_of */
 } rh_call;
 

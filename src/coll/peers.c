@@ -129,9 +129,9 @@ uint64_t rh_bytes_around(const rh_call *call, int first, int count) {
            rh_blocks_bytes(&call->recv, 0, past_the_end);
 }
 
-rh_range rh_rotated(const rh_call *call, int rank, int first, int count) {
-    return rh_scratch(rh_bytes_around(call, rank, first),
-                      rh_bytes_around(call, rh_ahead(call, rank, first), count));
+rh_range rh_rotated(const rh_call *call, int rank, int skipped, int count) {
+    return rh_scratch(rh_bytes_around(call, rank, skipped),
+                      rh_bytes_around(call, rh_ahead(call, rank, skipped), count));
 }
 
 void rh_relay(const rh_call *call, int position, int served, int distance, rh_range data, rh_steps *steps) {

@@ -108,7 +108,7 @@ void rh_rotate_to_output(const rh_call *call, int first, rh_steps *steps);
 uint64_t rh_bytes_around(const rh_call *call, int first, int count);
 
 /* Some blocks of a scratch buffer that starts with the rank's own, counted from there. */
-rh_range rh_rotated(const rh_call *call, int rank, int first, int count);
+rh_range rh_rotated(const rh_call *call, int rank, int skipped, int count);
 
 /* Recursive doubling on any number of ranks: groups of 2^level take one stage to swap, and then `level` to
  * relay where the other group is short. */

@@ -165,6 +165,7 @@ static rh_rules *new_rules(const char *name) {
 }
 
 static const rh_rules *own_rules(int index) {
+    g_assert(index >= 0 && index < (int)G_N_ELEMENTS(OWN_RULES));
     static rh_rules *read[G_N_ELEMENTS(OWN_RULES)];
     const char *const *texts[] = {rh_mpich_rules, rh_openmpi_rules, rh_smpi_rules};
     if (read[index] == NULL) {

@@ -139,7 +139,7 @@ static void draw_headings(const canvas *it, int round) {
     if (extra != NULL)
         rh_add_markup(it->page, "<text x='12' y='42' fill='#a14400'>Extra: %s</text>\n", extra);
     bool has_room = it->cell_width >= 60;
-    if (!has_room)
+    if (!has_room && story->columns > 1)
         rh_add_markup(it->page, "<text x='%d' y='%d' fill='#555'>%s</text>\n", GRID, TOP - 20,
                       rh_story_column_word(story));
     for (int column = 0; column < story->columns; column += it->cell_width >= 18 ? 1 : 2) {

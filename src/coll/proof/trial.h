@@ -7,11 +7,11 @@
 typedef struct {
     rh_collective collective;
     int ranks, root;
+    int ranks_per_host;               /* 0 for 1 */
     uint64_t elements, element_bytes; /* of the vector, or of a block */
     bool is_uneven;                   /* blocks have 0 to 3 times those elements */
     bool commutative, in_place;
-    int ranks_per_host; /* 0 for 1 */
-    bool is_dealt;      /* ranks go round the hosts */
+    bool is_dealt; /* ranks go round the hosts */
 } rh_case;
 
 typedef struct {
