@@ -1,4 +1,4 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include -DRH_DATA_DIR='"$(pkgdatadir)"' -DRH_LIB_DIR='"$(pkglibdir)"' \
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -iquote $(srcdir)/include -DRH_DATA_DIR='"$(pkgdatadir)"' -DRH_LIB_DIR='"$(pkglibdir)"' \
 	-DRH_SOURCE_DIR='"$(srcdir)"' -DRH_INCLUDE_DIR='"$(includedir)"' $(DEPS_CFLAGS)
 AM_CFLAGS = -std=c11 $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 AM_CXXFLAGS = -std=c++17 $(WARNINGS) $(SIMGRID_CFLAGS)
@@ -27,8 +27,13 @@ rehearse_SOURCES = \
 	src/cli/options.h \
 	src/cli/plugin.c \
 	src/cli/plugin.h \
+	src/cli/prediction.c \
+	src/cli/prediction.h \
+	src/cli/preload.c \
+	src/cli/preload.h \
 	src/cli/record.c \
 	src/cli/replay.c \
+	src/cli/run.c \
 	src/cli/terminal.c \
 	src/cli/terminal.h \
 	src/cli/trace_output.c \
@@ -93,6 +98,11 @@ librehearse_a_SOURCES = \
 	src/base/texts.h \
 	src/base/units.c \
 	src/base/units.h \
+	src/channel/arena.c \
+	src/channel/arena.h \
+	src/channel/arithmetic.c \
+	src/channel/arithmetic.h \
+	src/channel/channel.h \
 	src/coll/algorithm.c \
 	src/coll/algorithm.h \
 	src/coll/algorithms/allgather_bruck.c \
@@ -218,6 +228,22 @@ librehearse_a_SOURCES = \
 	src/engine/state.hpp \
 	src/fold/fold.c \
 	src/fold/fold.h \
+	src/live/commons.c \
+	src/live/commons.h \
+	src/live/feeder.c \
+	src/live/feeder.h \
+	src/live/fitness.c \
+	src/live/fitness.h \
+	src/live/meetings.c \
+	src/live/meetings.h \
+	src/live/processes.c \
+	src/live/processes.h \
+	src/live/recording.c \
+	src/live/recording.h \
+	src/live/run.c \
+	src/live/run.h \
+	src/live/sites.c \
+	src/live/sites.h \
 	src/net/flows.c \
 	src/net/flows.h \
 	src/net/model.h \
@@ -274,6 +300,9 @@ librehearse_a_SOURCES = \
 	src/sim/completion.c \
 	src/sim/completion.h \
 	src/sim/ending.c \
+	src/sim/live.h \
+	src/sim/live_rank.c \
+	src/sim/live_rank.h \
 	src/sim/lone_call.c \
 	src/sim/lone_call.h \
 	src/sim/matching.c \
@@ -531,6 +560,7 @@ endif
 EXTRA_DIST += src/base/embed.py src/coll/public.list $(EMBEDDED)
 
 include src/record/sources.am
+include src/mpi/sources.am
 
 RUN_SCRIPT = REHEARSE='$(abs_builddir)/rehearse' PYTHONDONTWRITEBYTECODE=1 $(PYTHON3)
 

@@ -31,6 +31,10 @@ void rh_heap_set(rh_heap *heap, rh_heap_node *node, double key);
 rh_heap_node *rh_heap_pop(rh_heap *heap);
 void rh_heap_clear(rh_heap *heap);
 
+static inline bool rh_heap_holds(const rh_heap_node *node) {
+    return node->slot != 0;
+}
+
 static inline double rh_heap_least_key(const rh_heap *heap) {
     return heap->entries[0].key;
 }

@@ -3,6 +3,7 @@
 #define RH_CLI_COMMANDS_H
 
 int rh_command_replay(int argc, char **argv);
+int rh_command_run(int argc, char **argv);
 int rh_command_record(int argc, char **argv);
 int rh_command_info(int argc, char **argv);
 int rh_command_convert(int argc, char **argv);

@@ -1,5 +1,6 @@
 #include "cli/launch.h"
 
+#include "cli/preload.h"
 #include "record/log_format.h"
 
 #include <signal.h>
@@ -8,46 +9,19 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define PRELOAD_LIBRARY "librehearse-record.so"
-
 static const rh_place COMMAND = {"rehearse record", 0};
-
-/* In a build folder the libraries are beside the program. */
-static char *find_libraries(GError **error) {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *own_folder = g_path_get_dirname(program != NULL ? program : "/");
-    const char *folders[] = {own_folder, RH_LIB_DIR};
-    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
-        g_autofree char *path = g_build_filename(folders[i], PRELOAD_LIBRARY, NULL);
-        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            return g_strdup(folders[i]);
-    }
-    (void)rh_refuse(error, COMMAND, PRELOAD_LIBRARY " is neither in %s nor in %s; run 'make'", own_folder,
-                    RH_LIB_DIR);
-    return NULL;
-}
-
-static void add_to_list(GStrv *environment, const char *variable, const char *separator, const char *entry) {
-    const char *older = g_environ_getenv(*environment, variable);
-    /* Ours goes last: a sanitizer's runtime must be first, and a profiler reaches us through PMPI_. */
-    g_autofree char *list =
-        older != NULL && *older != '\0' ? g_strconcat(older, separator, entry, NULL) : g_strdup(entry);
-    *environment = g_environ_setenv(*environment, variable, list, TRUE);
-}
 
 /* MPICH's launcher and srun hand every variable to other hosts. Open MPI's takes their names from a file,
  * which, unlike mca_base_env_list, goes together with the user's own -x. */
-static bool prepare(GStrv *environment, const char *libraries, const char *folder, GError **error) {
-    bool has_space = strchr(libraries, ' ') != NULL; /* which would end an entry of LD_PRELOAD */
-    g_autofree char *library = g_build_filename(has_space ? "" : libraries, PRELOAD_LIBRARY, NULL);
-    add_to_list(environment, "LD_PRELOAD", ":", library);
-    if (has_space)
-        add_to_list(environment, "LD_LIBRARY_PATH", ":", libraries);
+static bool prepare(GStrv *environment, const char *folder, GError **error) {
+    bool has_path = false;
+    if (!rh_preload(environment, "librehearse-record.so", &has_path, error))
+        return false;
     *environment = g_environ_setenv(*environment, RH_LOG_FOLDER_VARIABLE, folder, TRUE);
     g_autofree char *exports = g_build_filename(folder, "exports.conf", NULL);
     g_autofree char *names = g_strconcat("-x LD_PRELOAD -x " RH_LOG_FOLDER_VARIABLE,
-                                         has_space ? " -x LD_LIBRARY_PATH" : "", "\n", NULL);
-    add_to_list(environment, "OMPI_MCA_mca_base_envar_file_prefix", ",", exports);
+                                         has_path ? " -x LD_LIBRARY_PATH" : "", "\n", NULL);
+    rh_add_to_list(environment, "OMPI_MCA_mca_base_envar_file_prefix", ",", exports);
     g_autoptr(GError) failure = NULL;
     return g_file_set_contents(exports, names, -1, &failure) ||
            rh_refuse(error, COMMAND, "%s", failure->message);
@@ -89,8 +63,6 @@ static bool run(char **command, char **environment, int *status, GError **error)
 }
 
 bool rh_launch_recorded(char **command, const char *folder, int *status, GError **error) {
-    g_autofree char *libraries = find_libraries(error);
     g_auto(GStrv) environment = g_get_environ();
-    return libraries != NULL && prepare(&environment, libraries, folder, error) &&
-           run(command, environment, status, error);
+    return prepare(&environment, folder, error) && run(command, environment, status, error);
 }

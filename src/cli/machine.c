@@ -81,7 +81,8 @@ static bool write_json(const char *path, const char *text, GError **error) {
 
 bool rh_machine_print(const rh_machine *machine, const char *summary, const char *json, GError **error) {
     const char *path = machine->options.json_path;
-    return rh_print(stdout, "standard output", machine->options.wants_json && path == NULL ? json : summary,
-                    error) &&
+    bool is_live = machine->settings.is_live;
+    return rh_print(is_live ? stderr : stdout, is_live ? "standard error" : "standard output",
+                    machine->options.wants_json && path == NULL ? json : summary, error) &&
            (path == NULL || write_json(path, json, error));
 }

@@ -27,7 +27,8 @@ bool rh_machine_start(rh_machine *machine, int ranks, GError **error);
 /* Refuses an output, which may be NULL, that is one of the files that the options name. */
 bool rh_machine_check_output(const rh_machine *machine, const char *path, GError **error);
 
-/* Prints the summary, or the JSON, or the first and writes the second, as --json says. */
+/* Prints the summary, or the JSON, or the first and writes the second, as --json says. A running
+ * program keeps standard output for itself. */
 bool rh_machine_print(const rh_machine *machine, const char *summary, const char *json, GError **error);
 
 #endif

@@ -13,6 +13,7 @@ static const char HELP[] =
     "\n"
     "Commands:\n"
     "  replay TRACE [OPTIONS]        Replay a trace and print the predicted time\n"
+    "  run -n RANKS -- PROGRAM       Run an unchanged program on a simulated platform\n"
     "  record -o OUT -- mpirun ...   Record an unchanged program on a real MPI\n"
     "  info TRACE                    Show what a trace holds, and what it lacks\n"
     "  convert IN OUT                Write a trace in another format\n"
@@ -25,8 +26,8 @@ static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
 } COMMANDS[] = {
-    {"replay", rh_command_replay},   {"record", rh_command_record}, {"info", rh_command_info},
-    {"convert", rh_command_convert}, {"coll", rh_command_coll},
+    {"replay", rh_command_replay}, {"run", rh_command_run},         {"record", rh_command_record},
+    {"info", rh_command_info},     {"convert", rh_command_convert}, {"coll", rh_command_coll},
 };
 
 static bool answer(const char *word, GError **error) {

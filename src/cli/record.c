@@ -3,6 +3,7 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/launch.h"
+#include "cli/preload.h"
 #include "cli/terminal.h"
 #include "cli/trace_output.h"
 #include "trace/logs/logs.h"
@@ -62,11 +63,8 @@ static bool check_request(recording *job, GError **error) {
             error, COMMAND,
             "name the trace to write, and then the command, as in 'rehearse record -o run.rtz -- "
             "mpirun -n 4 ./program'");
-    job->write = rh_trace_writer_named(rh_path_ending(job->output));
-    if (job->write == NULL)
-        return rh_refuse(error, ((rh_place){job->output, 0}),
-                         "the name does not say which form to write; end it in .rtz or .trace");
-    return rh_check_trace_output(job->output, error);
+    job->write = rh_trace_writer_for(job->output, error);
+    return job->write != NULL && rh_check_trace_output(job->output, error);
 }
 
 /* Beside the output, since that is the one place that every host is known to reach. */
@@ -88,16 +86,6 @@ static void remove_log_folder(const char *folder) {
         g_unlink(path);
     }
     g_rmdir(folder);
-}
-
-static char *as_typed(char **command) {
-    GString *text = g_string_new(NULL);
-    for (char **word = command; *word != NULL; word++) {
-        bool is_plain = g_regex_match_simple("^[\\w@%+=:,./-]+$", *word, G_REGEX_RAW, 0);
-        g_autofree char *quoted = is_plain ? g_strdup(*word) : g_shell_quote(*word);
-        g_string_append_printf(text, "%s%s", word > command ? " " : "", quoted);
-    }
-    return g_string_free(text, FALSE);
 }
 
 static bool check_ending(const recording *job, const char *consequence, GError **error) {
@@ -127,7 +115,7 @@ static bool keep_trace(recording *job, GError **error) {
     rh_progress *progress = rh_progress_bar();
     g_autoptr(rh_source) source = rh_logs_read(job->folder, progress, error);
     if (source != NULL) {
-        source->origin.command = as_typed(job->command);
+        source->origin.command = rh_command_as_typed(job->command);
         source->origin.date = g_steal_pointer(&job->date);
     }
     bool is_written = source != NULL && job->write(source, job->output, progress, error);

@@ -1,12 +1,10 @@
 /* rehearse replay TRACE [OPTIONS] */
-#include "base/output_file.h"
 #include "cli/commands.h"
-#include "cli/machine.h"
 #include "cli/plugin.h"
+#include "cli/prediction.h"
 #include "cli/terminal.h"
 #include "cli/trace_output.h"
 #include "platform/spec.h"
-#include "report/report.h"
 #include "trace/trace.h"
 
 static const char USAGE[] =
@@ -52,44 +50,10 @@ static bool read_inputs(rh_machine *machine, GError **error) {
            rh_plugins_prove(source->ranks, error) && rh_machine_start(machine, source->ranks, error);
 }
 
-static void note_unused_choices(const rh_machine *machine, const GArray *uses) {
-    unsigned called = 0;
-    bool has_reduced = false;
-    bool has_run_plugin = false;
-    for (guint i = 0; i < uses->len; i++) {
-        const rh_algorithm_use *use = &g_array_index(uses, rh_algorithm_use, i);
-        called |= RH_FOR(use->collective);
-        has_reduced = has_reduced || rh_collective_reduces(use->collective);
-        has_run_plugin = has_run_plugin || rh_choice_has_plugin(use->choice);
-    }
-    for (rh_collective collective = 0; collective < RH_COLLECTIVE_COUNT; collective++) {
-        const rh_choice *forced = machine->options.selection.forced[collective];
-        if (forced != NULL && !rh_collective_is_in(collective, called))
-            rh_note(machine->notes, RH_NOWHERE, "%s=%s changes nothing: the trace has no %s",
-                    rh_collective_name(collective), rh_choice_label(forced), rh_collective_name(collective));
-    }
-    if (machine->options.reduce_rate > 0 && !has_reduced)
-        rh_note(machine->notes, RH_NOWHERE, "--set reduce changes nothing: the trace has no reduction");
-    if (machine->options.plugins->len > 0 && !has_run_plugin)
-        rh_note(machine->notes, RH_NOWHERE,
-                "no plug-in ran; choose one with --coll COLLECTIVE=NAME, or in a rules file");
-}
-
 static bool check_output(const rh_machine *machine, const char *path, GError **error) {
     if (rh_is_part_of_trace(path, machine->options.operands))
         return rh_refuse(error, ((rh_place){path, 0}), "the output would overwrite this input");
     return rh_machine_check_output(machine, path, error);
-}
-
-static bool print_result(const rh_machine *machine, const rh_result *result, const char *traffic_path,
-                         GError **error) {
-    const char *const *operands = machine->options.operands;
-    g_autofree char *trace = g_strconcat(operands[0], operands[1] != NULL ? " and others" : "", NULL);
-    rh_report report = {trace, &machine->platform, &machine->scenario, result};
-    g_autofree char *json = rh_report_json(&report);
-    g_autofree char *summary = rh_report_summary(&report);
-    return rh_machine_print(machine, summary, json, error) &&
-           (traffic_path == NULL || rh_write_text(traffic_path, rh_report_traffic_csv(&report), error));
 }
 
 static bool run(rh_machine *machine, int argc, char **argv, GError **error) {
@@ -110,11 +74,13 @@ static bool run(rh_machine *machine, int argc, char **argv, GError **error) {
                     rh_simulate(&machine->scenario, &result, error);
     rh_progress_bar_erase();
     if (finished)
-        note_unused_choices(machine, result.algorithms);
+        rh_note_unused_choices(machine, &result);
     /* Notes may explain a failure of the simulated program, but only clutter an error in the input. */
     if (finished || (*error)->code == RH_ERROR_PROGRAM)
         rh_print_notes(machine->notes);
-    return finished && print_result(machine, &result, traffic_path, error);
+    const char *const *operands = machine->options.operands;
+    g_autofree char *trace = g_strconcat(operands[0], operands[1] != NULL ? " and others" : "", NULL);
+    return finished && rh_print_prediction(machine, trace, &result, traffic_path, error);
 }
 
 int rh_command_replay(int argc, char **argv) {

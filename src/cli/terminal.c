@@ -30,11 +30,15 @@ bool rh_print(FILE *stream, const char *stream_name, const char *text, GError **
     return true;
 }
 
+void rh_print_note(const char *text) {
+    g_autofree char *line = g_strconcat("note: ", text, "\n", NULL);
+    rh_print(stderr, "standard error", line, NULL);
+}
+
 void rh_print_notes(const rh_notes *notes) {
     for (size_t i = 0; i < rh_notes_count(notes); i++) {
         g_autofree char *text = rh_notes_text(notes, i);
-        g_autofree char *line = g_strconcat("note: ", text, "\n", NULL);
-        rh_print(stderr, "standard error", line, NULL);
+        rh_print_note(text);
     }
 }
 

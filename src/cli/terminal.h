@@ -10,6 +10,7 @@
 /* Names from traces and platforms stay text: control characters and bad UTF-8 are replaced. */
 bool rh_print(FILE *stream, const char *stream_name, const char *text, GError **error);
 
+void rh_print_note(const char *text);
 void rh_print_notes(const rh_notes *notes);
 
 /* Returns the exit status. */

@@ -15,6 +15,14 @@ rh_trace_writer *rh_trace_writer_named(const char *name) {
     return rh_same_name(name, "rtz") ? rh_packed_write : NULL;
 }
 
+rh_trace_writer *rh_trace_writer_for(const char *path, GError **error) {
+    rh_trace_writer *writer = rh_trace_writer_named(rh_path_ending(path));
+    if (writer == NULL)
+        (void)rh_refuse(error, ((rh_place){path, 0}),
+                        "the name does not say which form to write; end it in .rtz or .trace");
+    return writer;
+}
+
 const char *rh_path_ending(const char *path) {
     const char *dot = strrchr(path, '.');
     return dot != NULL ? dot + 1 : "";

@@ -1,4 +1,4 @@
-/* The trace that `record` or `convert` is to write. */
+/* The trace that `record`, `run` or `convert` is to write. */
 #ifndef RH_CLI_TRACE_OUTPUT_H
 #define RH_CLI_TRACE_OUTPUT_H
 
@@ -9,6 +9,9 @@ typedef bool rh_trace_writer(rh_source *source, const char *path, rh_progress *p
 
 /* The writer for "trace" or "rtz", or NULL. */
 rh_trace_writer *rh_trace_writer_named(const char *name);
+
+/* The writer that the path's ending asks for. */
+rh_trace_writer *rh_trace_writer_for(const char *path, GError **error);
 
 /* What follows the path's last dot. */
 const char *rh_path_ending(const char *path);

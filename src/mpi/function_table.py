@@ -21,6 +21,10 @@ class Function:
     family: str  # the name on its line of the table
     parameters: tuple[Parameter, ...]
     first_version: int
+    traits: frozenset[str]
+    body: str  # the function whose body it shares, or its family
+    forms: tuple[str, ...]  # of its family
+    returns: str = "int"
     is_persistent: bool = False
 
     def declared_parameters(self) -> str:
@@ -46,12 +50,12 @@ class Kinds:
 def with_request(plain: Function, form: str, kinds: Kinds) -> Function:
     is_persistent = form in ("init", "plan")
     added = ["info", "newrequest"] if form == "plan" else ["newrequest"]
-    return Function(
-        f"{plain.name}_init" if is_persistent else form.upper() + plain.name.lower(),
-        plain.family,
-        (*(each for each in plain.parameters if each.kind != "status"), *map(kinds.parameter, added)),
-        4 if form == "plan" else plain.first_version,
-        is_persistent,
+    return replace(
+        plain,
+        name=f"{plain.name}_init" if is_persistent else form.upper() + plain.name.lower(),
+        parameters=(*(each for each in plain.parameters if each.kind != "status"), *map(kinds.parameter, added)),
+        first_version=4 if form == "plan" else plain.first_version,
+        is_persistent=is_persistent,
     )
 
 
@@ -60,10 +64,13 @@ def with_large_counts(function: Function) -> Function:
     return replace(function, name=f"{function.name}_c", parameters=parameters, first_version=4)
 
 
-def forms_of(line: str, kinds: Kinds) -> Iterator[Function]:
+def forms_of(line: str, kinds: Kinds, traits: frozenset[str]) -> Iterator[Function]:
     name, words, marks = re.split("[()]", line)
-    plain = Function(name, name, tuple(map(kinds.parameter, words.split())), 4 if "@4" in marks else 3)
-    forms = re.findall(r"\+(\w+)", marks)
+    forms = tuple(re.findall(r"\+(\w+)", marks))
+    named = dict(re.findall(r"(=|->) (\w+)", marks))
+    parameters = tuple(map(kinds.parameter, words.split()))
+    version = 4 if "@4" in marks else 3
+    plain = Function(name, name, parameters, version, traits, named.get("=", name), forms, named.get("->", "int"))
     for function in [plain, *(with_request(plain, form, kinds) for form in forms if form != "c")]:
         yield function
         if "c" in forms:
@@ -76,10 +83,15 @@ def significant_lines(path: Path) -> list[str]:
 
 def read_functions() -> list[Function]:
     kinds = Kinds()
+    traits: frozenset[str] = frozenset()
     functions: list[Function] = []
     for line in significant_lines(TABLE):
         if line.startswith("kind "):
             kinds.define(line)
+        elif line.startswith("["):
+            traits = frozenset(line.strip("[]").split())
+        elif "undeclared" in traits:
+            functions += (Function(name, name, (), 4, traits, name, ()) for name in line.split())
         else:
-            functions += forms_of(line, kinds)
+            functions += forms_of(line, kinds, traits)
     return functions

@@ -41,6 +41,7 @@ static const rh_setting_key KEYS[] = {
     OURS("smpi/host-speed", SPEED, recorded_speed),
     OURS("smpi/test", SECONDS, test_seconds),
     OURS("smpi/iprobe", SECONDS, probe_seconds),
+    OURS("smpi/wtime", SECONDS, clock_seconds),
     OURS("smpi/grow-injected-times", FLAG, polls_grow),
     OURS("smpi/simulate-computation", FLAG, simulates_computation),
     OURS("smpi/finalization-barrier", FLAG, ends_with_barrier),
@@ -100,7 +101,6 @@ static const rh_setting_key KEYS[] = {
     OTHER("smpi/tmpdir", NO_EFFECT),
     OTHER("smpi/trace-call-location", NO_EFFECT),
     OTHER("smpi/trace-call-use-absolute-path", NO_EFFECT),
-    OTHER("smpi/wtime", NO_EFFECT),
 };
 
 const rh_setting_key *rh_setting_key_find(const char *key, rh_place place, GError **error) {

@@ -47,6 +47,7 @@ void rh_settings_init(rh_settings *settings) {
         .envelope_bytes = 16,
         .detached_below = 65536,
         .test_seconds = 1e-4,
+        .clock_seconds = 1e-8,
         .probe_seconds = 1e-4,
         .polls_grow = true,
         .simulates_computation = true,
@@ -255,6 +256,8 @@ static bool applies_under(const network_model *model, const rh_setting_key *key)
 static bool has_effect(const rh_settings *settings, const rh_setting_key *key) {
     if (g_str_has_prefix(key->key, "network/loopback-"))
         return settings->has_implicit_loopback;
+    if (strcmp(key->key, "smpi/wtime") == 0)
+        return settings->is_live;
     return key->kind != RH_SETTING_NO_EFFECT && key->kind != RH_SETTING_UNSUPPORTED;
 }
 
@@ -297,7 +300,8 @@ static bool resolve_one(rh_settings *settings, rh_setting *setting, const networ
         return false;
     bool is_from_a_spec = !setting->from_command_line && setting->place.line == 0;
     if (!has_effect(settings, key))
-        rh_note(notes, setting->place, "%.60s changes nothing in this replay", setting->key);
+        rh_note(notes, setting->place, "%.60s changes nothing in this %s", setting->key,
+                settings->is_live ? "run" : "replay");
     else if (applies_under(model, key))
         return apply(settings, setting, key, error);
     else if (!is_from_a_spec)

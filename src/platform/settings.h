@@ -25,7 +25,9 @@ typedef struct {
     uint64_t eager_below, detached_below;
     double test_seconds, probe_seconds;
     double failed_test_seconds, failed_probe_seconds; /* of the polls that a recorded program gave up on */
-    double recorded_speed;                            /* 0 if not given */
+    double clock_seconds;                             /* what reading the clock costs a running program */
+    bool is_live;
+    double recorded_speed; /* 0 if not given */
     bool polls_grow, simulates_computation, ends_with_barrier;
 
     bool has_implicit_loopback; /* the hosts of a cluster have none */

@@ -100,4 +100,5 @@ def entries(functions: list[Function]) -> list[str]:
 
 if __name__ == "__main__":
     print("/* Generated from functions.txt and hooks.txt by generate.py. */")
-    print("\n".join({"wrappers": wrappers, "entries": entries}[sys.argv[1]](read_functions())))
+    recorded = [function for function in read_functions() if "local" not in function.traits]
+    print("\n".join({"wrappers": wrappers, "entries": entries}[sys.argv[1]](recorded)))

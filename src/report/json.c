@@ -60,7 +60,7 @@ char *rh_report_json(const rh_report *report) {
         {"mean_time", mean_times(report)},
         {"regions", regions(report)},
         {"held_outcomes", held_outcomes(&result->held)},
-        {"trace", rh_json_text(report->trace)},
+        {scenario->settings->is_live ? "program" : "trace", rh_json_text(report->trace)},
         {"platform", rh_json_text(report->platform->description)},
         {"hosts_used", json_integer(scenario->placement->hosts_used)},
         {"network", json_string(rh_network_name(scenario->network))},

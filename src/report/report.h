@@ -1,4 +1,4 @@
-/* A finished replay, for people and for programs. */
+/* A finished replay or run, for people and for programs. */
 #ifndef RH_REPORT_REPORT_H
 #define RH_REPORT_REPORT_H
 
@@ -6,7 +6,7 @@
 #include "sim/sim.h"
 
 typedef struct {
-    const char *trace;
+    const char *trace; /* or the program */
     const rh_platform *platform;
     const rh_scenario *scenario;
     const rh_result *result;

@@ -27,7 +27,7 @@ static void add_setup(GString *text, const rh_report *report) {
     uint64_t used = (uint64_t)scenario->placement->hosts_used;
     int hosts = 0;
     rh_engine_hosts(scenario->engine, &hosts);
-    rh_add_row(text, "Trace", "%s", report->trace);
+    rh_add_row(text, scenario->settings->is_live ? "Program" : "Trace", "%s", report->trace);
     rh_add_row(text, "Platform", "%s", report->platform->description);
     rh_add_row(text, "Ranks", "%s, on %s of %s host%s", rh_format_count(ranks).text,
                rh_format_count(used).text, rh_format_count((uint64_t)hosts).text, rh_plural((uint64_t)hosts));

@@ -36,41 +36,42 @@ static void note_outcomes(const rh_sim *sim) {
         rh_note(
             sim->scenario.notes, RH_NOWHERE,
             "the replay holds the recorded run's outcomes fixed: %s. On this platform the program might have "
-            "gone another way",
+            "gone another way, which 'rehearse run' would show",
             list->str);
 }
 
 static void note_speed(const rh_sim *sim) {
+    bool is_live = sim->scenario.live != NULL;
     const char *given_by = sim->scenario.recorded_speed > 0    ? "--recorded-speed"
                            : sim->settings->recorded_speed > 0 ? "smpi/host-speed"
                                                                : NULL;
     if (sim->recorded_speed == 0 && given_by != NULL)
-        rh_note(sim->scenario.notes, RH_NOWHERE,
-                "%s changes nothing in this replay: the trace has no computation in seconds", given_by);
+        rh_note(sim->scenario.notes, RH_NOWHERE, "%s changes nothing in this %s", given_by,
+                is_live ? "run: no computation is measured"
+                        : "replay: the trace has no computation in seconds");
     else if (sim->recorded_speed > 0 && given_by == NULL)
-        rh_note(
-            sim->scenario.notes, RH_NOWHERE,
-            "a second of recorded computation takes a second on host '%s' (%gGf); --recorded-speed gives the "
-            "speed of the machine that recorded it",
-            rh_sim_first_host(sim)->name, sim->recorded_speed / 1e9);
+        rh_note(sim->scenario.notes, RH_NOWHERE,
+                "a second of %s computation takes a second on host '%s' (%gGf); --recorded-speed gives the "
+                "speed of the machine that %s it",
+                is_live ? "measured" : "recorded", rh_sim_first_host(sim)->name, sim->recorded_speed / 1e9,
+                is_live ? "measured" : "recorded");
     else if (sim->scenario.recorded_speed > 0 && sim->settings->recorded_speed > 0)
         rh_note(sim->scenario.notes, RH_NOWHERE,
                 "smpi/host-speed changes nothing, since --recorded-speed overrides it");
 }
 
-static void note_polls(const rh_sim *sim) {
-    if (sim->most_seconds_in_polls > sim->result->simulated_time / 100)
+void rh_note_polls_in_vain(rh_notes *notes, double most, double whole, double test, double probe) {
+    if (most > whole / 100)
         rh_note(
-            sim->scenario.notes, RH_NOWHERE,
+            notes, RH_NOWHERE,
             "polls that the program gave up on take up to %s of a rank's time, at %s a test and %s a probe; "
             "smpi/test and smpi/iprobe set those costs",
-            rh_format_seconds(sim->most_seconds_in_polls).text,
-            rh_format_seconds(sim->settings->failed_test_seconds).text,
-            rh_format_seconds(sim->settings->failed_probe_seconds).text);
+            rh_format_seconds(most).text, rh_format_seconds(test).text, rh_format_seconds(probe).text);
 }
 
 void rh_sim_note_assumptions(const rh_sim *sim) {
     note_speed(sim);
     note_outcomes(sim);
-    note_polls(sim);
+    rh_note_polls_in_vain(sim->scenario.notes, sim->most_seconds_in_polls, sim->result->simulated_time,
+                          sim->settings->failed_test_seconds, sim->settings->failed_probe_seconds);
 }

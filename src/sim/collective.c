@@ -14,6 +14,7 @@ typedef struct {
     rh_call call;
     rh_agreement agreement;
     GArray *send_offsets, *recv_offsets, *neighbors;
+    rh_cargo cargo;
     char *buffers[RH_BUFFER_COUNT];
     uint64_t buffer_bytes[RH_BUFFER_COUNT];
 
@@ -30,14 +31,26 @@ typedef struct {
 } run;
 
 /* A trace names no operation, so a replay has nothing to reduce with. */
+static void reduce(run *active, const rh_step *step, char *to, const char *from) {
+    rh_sim *sim = active->rank->sim;
+    active->reduced += step->to.bytes;
+    if (active->cargo.operation == NULL || step->to.bytes == 0 || sim->error != NULL)
+        return;
+    bool is_lower = step->kind == RH_STEP_REDUCE_LOWER;
+    sim->scenario.live->reduce(sim->scenario.live, active->rank->number, active->cargo.receipt,
+                               (rh_operands){is_lower ? from : to, is_lower ? to : from, to, step->to.bytes},
+                               &sim->error);
+}
+
 static void do_local_step(run *active, const rh_step *step) {
     const rh_fold *fold = active->rank->sim->fold;
-    active->reduced += step->kind > RH_STEP_COPY ? step->to.bytes : 0;
-    if (step->kind != RH_STEP_COPY)
+    if (rh_step_is_transfer(step))
         return;
     char *to = active->buffers[step->to.buffer] + step->to.offset;
     const char *from = active->buffers[step->from.buffer] + step->from.offset;
-    if (rh_fold_contains(fold, to, step->to.bytes))
+    if (step->kind > RH_STEP_COPY)
+        reduce(active, step, to, from);
+    if (step->kind != RH_STEP_COPY || rh_fold_contains(fold, to, step->to.bytes))
         return;
     for (int64_t i = 0; i < (int64_t)step->strides.repeats; i++)
         rh_fold_copy(fold, to + i * step->strides.to_stride, from + i * step->strides.from_stride,
@@ -148,9 +161,14 @@ static bool round_is_complete(run *active) {
     return rh_task_has_settled(&active->task, &active->due);
 }
 
+/* A running program lends its input and its output. */
+static int first_own_buffer(const run *active) {
+    return active->cargo.output != NULL ? RH_SCRATCH : RH_INPUT;
+}
+
 static void finish(run *active) {
     rh_sim *sim = active->rank->sim;
-    for (int buffer = 0; buffer < RH_BUFFER_COUNT; buffer++)
+    for (int buffer = first_own_buffer(active); buffer < RH_BUFFER_COUNT; buffer++)
         rh_fold_free(sim->fold, active->buffers[buffer]);
     release_rank(active);
     rh_tally_complete(active->completion, active->due.owed);
@@ -264,7 +282,9 @@ static bool take_buffers(run *active) {
     bytes[RH_INPUT] = rh_call_input_bytes(&active->call, active->member);
     bytes[RH_OUTPUT] = rh_call_output_bytes(&active->call, active->member);
     bytes[RH_SCRATCH] = rh_scratch_bytes(&active->call, active->member);
-    for (int buffer = 0; buffer < RH_BUFFER_COUNT; buffer++)
+    active->buffers[RH_INPUT] = active->cargo.input;
+    active->buffers[RH_OUTPUT] = active->cargo.output;
+    for (int buffer = first_own_buffer(active); buffer < RH_BUFFER_COUNT; buffer++)
         active->buffers[buffer] = rh_sim_buffer(active->rank->sim, bytes[buffer], active->place);
     return active->rank->sim->error == NULL;
 }
@@ -286,6 +306,7 @@ static void start(rh_rank *rank, rh_comm *comm, const rh_seat *seat, const char 
     active->context = comm->context;
     active->name = name;
     active->place = rank->action.place;
+    active->cargo = rank->cargo;
     shape_call(active, comm, action, request != NULL);
     if (!rh_comm_enter(comm, rank, active->member, name, &active->call, &active->agreement))
         return;

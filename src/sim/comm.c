@@ -8,7 +8,7 @@
 
 /* What every member's call must have in common. */
 typedef struct {
-    const char *name;
+    const char *name, *operation; /* only a running program names the second */
     bool nonblocking, has_bytes;
     int root; /* RH_NO_ROOT if it has none, or this rank does not know it */
     uint64_t bytes, sizes_hash;
@@ -66,6 +66,8 @@ void rh_comm_destroy(void *comm) {
 }
 
 rh_comm *rh_comm_of(rh_sim *sim, uint32_t id) {
+    if (id >= sim->comms->len)
+        g_ptr_array_set_size(sim->comms, (int)id + 1);
     if (sim->comms->pdata[id] == NULL)
         sim->comms->pdata[id] = rh_comm_new(sim, id);
     return sim->comms->pdata[id];
@@ -98,13 +100,16 @@ static signature signature_of(const rh_call *call, const char *name) {
 static bool agree(const signature *a, const signature *b) {
     return (a->name == b->name || strcmp(a->name, b->name) == 0) && a->nonblocking == b->nonblocking &&
            (a->root == b->root || a->root == RH_NO_ROOT || b->root == RH_NO_ROOT) && a->bytes == b->bytes &&
-           a->sizes_hash == b->sizes_hash;
+           a->sizes_hash == b->sizes_hash &&
+           (a->operation == b->operation || a->operation == NULL || b->operation == NULL);
 }
 
 static void describe(GString *text, const signature *shape) {
     g_string_append_printf(text, "%s%s", shape->nonblocking ? "i" : "", shape->name);
     if (shape->has_bytes)
         g_string_append_printf(text, " of %" PRIu64 " bytes", shape->bytes);
+    if (shape->operation != NULL)
+        g_string_append_printf(text, " by %s", shape->operation);
     if (shape->root != RH_NO_ROOT)
         g_string_append_printf(text, " with root %d", shape->root);
 }
@@ -176,6 +181,7 @@ static void close_oldest(rh_comm *comm) {
 bool rh_comm_enter(rh_comm *comm, rh_rank *rank, int member, const char *name, const rh_call *call,
                    rh_agreement *agreement) {
     signature shape = signature_of(call, name);
+    shape.operation = rank->cargo.operation;
     guint index = index_of_next_call(comm, member);
     if (index == comm->open_calls->len) {
         open_call opened = {

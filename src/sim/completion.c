@@ -1,5 +1,6 @@
 #include "sim/completion.h"
 
+#include "sim/live_rank.h"
 #include "sim/transfer.h"
 
 #include <inttypes.h>
@@ -8,6 +9,8 @@ rh_request *rh_rank_open_request(rh_rank *rank) {
     if (rank->action.request == RH_BLOCKING)
         return NULL;
     rh_request *request = rh_request_open(rank->sim, &rank->task, rank->action.request);
+    if (rank->cargo.receipt != NULL)
+        rh_live_rank_watch(rank, request);
     request->is_listed = !rh_action_is(&rank->action, RH_OUTLIVES_WAIT_ALL);
     if (request->is_listed)
         g_queue_push_tail_link(&rank->requests, &request->in_order);

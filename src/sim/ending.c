@@ -26,8 +26,12 @@ static int peer_of(const rh_transfer *transfer) {
 }
 
 static bool holds_up_its_rank(const rh_transfer *transfer) {
-    const rh_task *waiter = transfer->tally != NULL ? transfer->tally->waiter : NULL;
-    return waiter != NULL && !waiter->in_background;
+    const rh_tally *tally = transfer->tally;
+    if (tally == NULL || tally == &transfer->sim->freed_requests)
+        return false;
+    /* Which of its requests a pausing rank waits for, only the program knows. */
+    return rh_rank_is_pausing(&transfer->sim->ranks[owner_of(transfer)]) ||
+           (tally->waiter != NULL && !tally->waiter->in_background);
 }
 
 static void describe_peer(GString *text, const rh_sim *sim, int peer) {
@@ -60,19 +64,27 @@ static void describe_transfer(GString *text, const rh_rank *rank, const rh_trans
         g_string_append_printf(
             text, " on communicator %s",
             rh_comm_defined(rh_sim_definitions(rank->sim), transfer->posting.envelope.context / 2)->name);
-    if (transfer->place.line != rank->action.place.line)
+    if (transfer->place.line == rank->action.place.line)
+        return;
+    if (rank->sim->scenario.live != NULL)
+        rh_place_append_aside(text, transfer->place);
+    else
         g_string_append_printf(text, ", posted on line %" PRIu64, transfer->place.line);
 }
 
+static bool waits_to_probe(const rh_rank *rank) {
+    return rank->is_probing || (rh_rank_is_pausing(rank) && rank->action.kind == RH_ACTION_PROBE);
+}
+
 static bool waits_on_window(const rh_rank *rank) {
-    return rank->is_parked && !rank->is_probing;
+    return rank->is_parked && !rank->is_probing && !rh_rank_is_pausing(rank);
 }
 
 static void describe_rank(GString *text, const rh_rank *rank, GSList *blockers) {
     g_string_append_c(text, '\n');
     rh_place_append(text, rank->action.place);
     g_string_append_printf(text, "rank %d waits ", rank->number);
-    if (rank->is_probing) {
+    if (waits_to_probe(rank)) {
         g_string_append(text, "to probe a message from ");
         describe_peer(text, rank->sim, rank->action.recv.peer);
         describe_tag(text, rank->action.recv.tag);
@@ -80,7 +92,7 @@ static void describe_rank(GString *text, const rh_rank *rank, GSList *blockers) 
     if (waits_on_window(rank))
         rh_window_describe_wait(rank, text);
     for (int listed = 0; blockers != NULL && listed < MOST_TRANSFERS_LISTED; blockers = blockers->next) {
-        g_string_append(text, listed++ > 0 ? "; and " : "");
+        g_string_append(text, listed++ > 0 || waits_to_probe(rank) ? "; and " : "");
         describe_transfer(text, rank, blockers->data);
     }
     if (blockers != NULL)
@@ -98,7 +110,7 @@ static void describe_cycle(GString *text, const int *members, int count) {
 
 /* The next rank that `rank` waits for, or -1. It uses up the rank's entry in `unexplored`. */
 static int next_awaited(const rh_rank *rank, GSList **unexplored, bool is_first_visit) {
-    if (rank->is_probing)
+    if (waits_to_probe(rank))
         return is_first_visit ? MAX(-1, rank->action.recv.peer) : -1;
     if (waits_on_window(rank))
         return is_first_visit ? rh_window_describe_wait(rank, NULL) : -1;
@@ -242,10 +254,10 @@ static void report_unreceived(rh_sim *sim, const rh_transfer *send) {
                                 " bytes to rank %d, which expects none",
                                 send->collective, owner_of(send), send->bytes, peer_of(send));
     else
-        rh_note_recurring(
-            sim->scenario.notes, send->place,
-            "rank %d never receives this message from rank %d with tag %d; the trace may be incomplete",
-            peer_of(send), owner_of(send), send->posting.envelope.tag);
+        rh_note_recurring(sim->scenario.notes, send->place,
+                          "rank %d never receives this message from rank %d with tag %d%s", peer_of(send),
+                          owner_of(send), send->posting.envelope.tag,
+                          sim->scenario.live == NULL ? "; the trace may be incomplete" : "");
 }
 
 static char *describe_missed_call(const rh_sim *sim) {

@@ -61,6 +61,13 @@ rh_posting *rh_match_send(rh_matching *matching, rh_posting *send) {
     return receive;
 }
 
+bool rh_matching_awaits(const rh_matching *matching, const rh_envelope *sent) {
+    const GList *link = matching->inboxes[sent->destination].wildcard_receives.head;
+    while (link != NULL && !accepts(&((const rh_posting *)link->data)->envelope, sent))
+        link = link->next;
+    return link != NULL || rh_keyed_peek(&matching->receives, key_of(sent)) != NULL;
+}
+
 static bool would_overtake(const rh_envelope *wanted, const rh_posting *send) {
     for (const GList *link = send->in_order.prev; link != NULL; link = link->prev) {
         const rh_envelope *earlier = &((const rh_posting *)link->data)->envelope;

@@ -49,6 +49,9 @@ void rh_matching_withdraw(rh_matching *matching, rh_posting *receive);
 /* The send that a receive with this envelope would take, or NULL. */
 rh_posting *rh_matching_probe(const rh_matching *matching, const rh_envelope *wanted);
 
+/* Whether a receive is waiting that would take this message. */
+bool rh_matching_awaits(const rh_matching *matching, const rh_envelope *sent);
+
 /* All that still wait, oldest first. */
 GPtrArray *rh_matching_leftovers(const rh_matching *matching);
 

@@ -14,6 +14,7 @@ static void post(rh_rank *rank, bool is_send) {
                                             request != NULL ? &request->tally : &rank->tally);
     transfer->place = action->place;
     transfer->mode = action->mode;
+    transfer->ticket = is_send ? rank->cargo.parcel : rank->cargo.receipt;
     if (request != NULL) {
         request->reporter = &transfer->tally;
         request->is_receive = !is_send;
@@ -37,14 +38,26 @@ static void pay_for_send(rh_rank *rank, bool is_blocking, void (*then)(rh_rank *
     rank->then = then;
 }
 
-static void send_and_receive(rh_rank *rank) {
+/* The rank receives the very message that it sends. */
+static bool is_local_copy(const rh_rank *rank) {
     const rh_action *action = &rank->action;
-    bool is_local_copy = action->send.peer == rank->number && action->recv.peer == rank->number &&
-                         action->send.bytes <= action->recv.bytes && !rh_probe_succeeds(rank);
-    if (is_local_copy)
-        rh_count_message(rank->sim, action->send.bytes, &rank->sim->result->point_to_point, action->place);
-    else
+    rh_envelope sent = {rank->number, rank->number, action->send.tag, rh_message_context(action->comm)};
+    return action->send.peer == rank->number && action->recv.peer == rank->number &&
+           (action->recv.tag == action->send.tag || action->recv.tag == RH_ANY_TAG) &&
+           action->send.bytes <= action->recv.bytes && !rh_probe_succeeds(rank) &&
+           !rh_matching_awaits(&rank->sim->matching, &sent);
+}
+
+static void send_and_receive(rh_rank *rank) {
+    rh_sim *sim = rank->sim;
+    if (!is_local_copy(rank)) {
         pay_for_send(rank, false, post_both);
+        return;
+    }
+    rh_count_message(sim, rank->action.send.bytes, &sim->result->point_to_point, rank->action.place);
+    if (sim->scenario.live != NULL)
+        sim->scenario.live->matched(sim->scenario.live, rank->number, rank->cargo.parcel,
+                                    rank->cargo.receipt);
 }
 
 static void name_world_ranks(rh_rank *rank) {

@@ -2,6 +2,7 @@
  */
 #include "sim/collective.h"
 #include "sim/completion.h"
+#include "sim/live_rank.h"
 #include "sim/point_to_point.h"
 #include "sim/regions.h"
 #include "sim/window.h"
@@ -23,7 +24,7 @@ void rh_rank_compute(rh_rank *rank, double flops) {
         rh_engine_compute(sim->scenario.engine, rank->number, flops, done);
 }
 
-static double recorded_speed(rh_sim *sim) {
+double rh_sim_recorded_speed(rh_sim *sim) {
     if (sim->recorded_speed == 0)
         sim->recorded_speed = sim->scenario.recorded_speed > 0    ? sim->scenario.recorded_speed
                               : sim->settings->recorded_speed > 0 ? sim->settings->recorded_speed
@@ -33,8 +34,8 @@ static double recorded_speed(rh_sim *sim) {
 
 static void compute(rh_rank *rank) {
     const rh_action *action = &rank->action;
-    double flops =
-        action->kind == RH_ACTION_COMPUTE ? action->amount : action->amount * recorded_speed(rank->sim);
+    double flops = action->kind == RH_ACTION_COMPUTE ? action->amount
+                                                     : action->amount * rh_sim_recorded_speed(rank->sim);
     rh_rank_compute(rank, rank->sim->settings->simulates_computation ? flops : 0);
 }
 
@@ -135,20 +136,30 @@ static void end_with_barrier(rh_rank *rank) {
     perform(rank);
 }
 
-static void take_next_action(rh_rank *rank) {
+static void wind_up(rh_rank *rank) {
+    rank->action = (rh_action){.kind = RH_ACTION_WAIT_ALL, .place = rank->action.place};
+    rank->then = rank->sim->settings->ends_with_barrier ? end_with_barrier : rh_rank_end;
+}
+
+static void read_action(rh_rank *rank) {
     rh_sim *sim = rank->sim;
     rh_source *source = sim->scenario.source;
-    account_for_time(rank);
-    if (!source->next(source, rank->number, &rank->action, &sim->error)) {
-        rank->action = (rh_action){.kind = RH_ACTION_WAIT_ALL, .place = rank->action.place};
-        rank->then = sim->settings->ends_with_barrier ? end_with_barrier : rh_rank_end;
-    } else if (++sim->actions_taken % ACTIONS_PER_REPORT == 0) {
+    if (!source->next(source, rank->number, &rank->action, &sim->error))
+        wind_up(rank);
+    else if (++sim->actions_taken % ACTIONS_PER_REPORT == 0)
         rh_progress_report(sim->scenario.progress, "replaying",
                            (double)sim->actions_taken / (double)source->actions);
-    }
     if (rank->action.flags != 0 || rank->action.kind == RH_ACTION_WIN_AWAIT)
         rh_sim_count_outcome(sim, &rank->action);
-    perform(rank);
+}
+
+static void take_next_action(rh_rank *rank) {
+    account_for_time(rank);
+    if (rank->sim->scenario.live == NULL)
+        read_action(rank);
+    else if (!rh_live_rank_next(rank))
+        wind_up(rank);
+    (rh_rank_is_pausing(rank) ? rh_live_rank_pause : perform)(rank);
 }
 
 static void resume(rh_task *task) {

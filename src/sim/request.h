@@ -8,8 +8,10 @@ typedef struct {
     rh_keyed keyed;
     GList in_order; /* in its rank's list for waitall, if `is_listed` */
     rh_tally tally;
-    rh_tally **reporter;  /* the operation's pointer to `tally`; it dangles once that is complete */
-    rh_task *collective;  /* the task that does the work, or NULL; likewise */
+    rh_tally **reporter; /* the operation's pointer to `tally`; it dangles once that is complete */
+    rh_task *collective; /* the task that does the work, or NULL; likewise */
+    rh_rank *watcher;    /* in a live run, with its receipt */
+    void *receipt;
     rh_activity activity; /* of a rank that waits for it */
     bool is_receive, is_listed;
     bool was_completed_by_test;

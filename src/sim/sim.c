@@ -10,7 +10,8 @@ void *rh_sim_buffer(rh_sim *sim, uint64_t bytes, rh_place place) {
     void *buffer = bytes <= SIZE_MAX ? rh_fold_alloc(sim->fold, (size_t)bytes) : NULL;
     if (buffer != NULL)
         return buffer;
-    const char *mend = rh_fold_is_available() ? "; --buffers folded needs almost none" : "";
+    const char *mend =
+        rh_fold_is_available() && sim->scenario.live == NULL ? "; --buffers folded needs almost none" : "";
     if (rh_fold_mode(sim->fold) == RH_BUFFERS_PRIVATE)
         (void)rh_refuse(&sim->error, place, "this machine has no memory left for a private buffer of %s%s",
                         rh_format_bytes(bytes).text, mend);
@@ -95,7 +96,6 @@ static void set_up(rh_sim *sim, const rh_scenario *scenario, rh_result *result) 
         sim->flows =
             rh_flows_new(&sim->settings->network, rh_engine_router(scenario->engine), &sim->scheduler.agenda);
     rh_matching_init(&sim->matching, ranks);
-    g_ptr_array_set_size(sim->comms, (int)rh_sim_definitions(sim)->comms->len);
     rh_windows_init(sim);
     create_ranks(sim);
 }

@@ -8,6 +8,7 @@
 #include "fold/fold.h"
 #include "platform/placement.h"
 #include "platform/settings.h"
+#include "sim/live.h"
 
 typedef enum {
     RH_NETWORK_FLOW,    /* our solver */
@@ -16,6 +17,7 @@ typedef enum {
 
 typedef struct {
     rh_source *source;
+    rh_live *live; /* NULL in a replay */
     rh_engine *engine;
     const rh_settings *settings;
     const rh_placement *placement;
@@ -86,5 +88,8 @@ typedef struct {
 bool rh_simulate(const rh_scenario *scenario, rh_result *result, GError **error);
 void rh_result_clear(rh_result *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rh_result, rh_result_clear)
+
+/* Notes it if the `most` seconds that a rank spent on them matter to the `whole` time. */
+void rh_note_polls_in_vain(rh_notes *notes, double most, double whole, double test, double probe);
 
 #endif

@@ -9,7 +9,6 @@
 #include "sim/sim.h"
 #include "sim/task.h"
 
-typedef struct rh_sim rh_sim;
 typedef struct rh_rank rh_rank;
 typedef struct rh_window rh_window;
 
@@ -18,6 +17,7 @@ struct rh_rank {
     rh_tally tally;              /* what the current action waits for */
     void (*then)(rh_rank *rank); /* the rest of that action, once the tally has settled */
     rh_action action;
+    rh_cargo cargo; /* all zeros in a replay */
     rh_sim *sim;
     int number, host;
     const rh_overheads *overheads;
@@ -106,6 +106,10 @@ static inline bool rh_rank_parks(rh_rank *rank, bool must_wait, void (*again)(rh
     return must_wait;
 }
 
+static inline bool rh_rank_is_pausing(const rh_rank *rank) {
+    return rank->cargo.pause > 0;
+}
+
 /* Lets a rank that is parked on a window look again. */
 static inline void rh_rank_unpark(rh_rank *rank) {
     if (rank->is_parked && !rank->is_probing)
@@ -115,6 +119,8 @@ static inline void rh_rank_unpark(rh_rank *rank) {
 static inline bool rh_rank_has_own_core(const rh_rank *rank) {
     return rank->sim->scenario.placement->ranks_on_host[rank->host] <= rank->sim->hosts[rank->host].cores;
 }
+
+double rh_sim_recorded_speed(rh_sim *sim);
 
 /* In natural order. */
 const rh_host *rh_sim_first_host(const rh_sim *sim);

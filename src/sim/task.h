@@ -25,8 +25,9 @@ struct rh_task {
 };
 
 /* Counts operations in progress, and the receive overheads that the finished ones left to pay. */
-typedef struct {
-    rh_task *waiter; /* may be NULL */
+typedef struct rh_tally {
+    rh_task *waiter;                               /* may be NULL */
+    void (*on_completion)(struct rh_tally *tally); /* for one without a waiter; may be NULL */
     size_t pending;
     double owed;
 } rh_tally;
@@ -53,6 +54,8 @@ static inline void rh_tally_complete(rh_tally *tally, double owed) {
     tally->owed += owed;
     if (tally->waiter != NULL && (tally->pending == 0 || owed > 0))
         rh_task_wake(tally->waiter);
+    else if (tally->on_completion != NULL && tally->pending == 0)
+        tally->on_completion(tally);
 }
 
 /* Runs tasks until none is ready. */

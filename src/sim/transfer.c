@@ -1,5 +1,7 @@
 #include "sim/transfer.h"
 
+#include "sim/live_rank.h"
+
 #include <inttypes.h>
 
 static bool is_detached(const rh_settings *settings, uint64_t bytes, rh_send_mode mode) {
@@ -34,7 +36,8 @@ static void deliver(rh_transfer *send) {
     rh_transfer *receive = send->receive;
     if (sim->error != NULL)
         return;
-    rh_fold_copy(sim->fold, receive->data, send->data, send->bytes);
+    if (send->ticket == NULL)
+        rh_fold_copy(sim->fold, receive->data, send->data, send->bytes);
     const rh_rank *receiver = &sim->ranks[receive->posting.envelope.destination];
     if (!send->is_detached)
         rh_tally_complete(send->tally, 0);
@@ -82,15 +85,16 @@ static void start(rh_transfer *send) {
     rh_transmit(send->sim, envelope->source, envelope->destination, send->bytes, &send->arrival);
 }
 
-static void report_truncation(const rh_transfer *send, const rh_transfer *receive) {
+static void report_misfit(const rh_transfer *send, const rh_transfer *receive) {
     const rh_envelope *envelope = &send->posting.envelope;
     g_autoptr(GString) text = g_string_new(NULL);
     if (send->collective != NULL)
         g_string_printf(text, "mismatched collectives: in %s,", send->collective);
     else
         g_string_printf(text, "truncated message: with tag %d,", envelope->tag);
-    g_string_append_printf(text, " rank %d has room for %" PRIu64 " bytes, but rank %d sends it %" PRIu64,
-                           envelope->destination, receive->bytes, envelope->source, send->bytes);
+    g_string_append_printf(text, " rank %d %s %" PRIu64 " bytes, but rank %d sends it %" PRIu64,
+                           envelope->destination, send->bytes > receive->bytes ? "has room for" : "expects",
+                           receive->bytes, envelope->source, send->bytes);
     rh_place_append_aside(text, send->place);
     (void)rh_program_failed(&send->sim->error, receive->place, "%s", text->str);
 }
@@ -101,16 +105,20 @@ static void provide_buffer(rh_transfer *transfer, uint64_t bytes) {
 }
 
 static void pair(rh_transfer *send, rh_transfer *receive) {
-    if (send->bytes > receive->bytes) {
-        report_truncation(send, receive);
+    rh_live *live = send->sim->scenario.live;
+    bool falls_short = send->collective != NULL && send->bytes < receive->bytes;
+    if (send->bytes > receive->bytes || (falls_short && live != NULL)) {
+        report_misfit(send, receive);
         return;
     }
-    if (send->collective != NULL && send->bytes < receive->bytes)
+    if (falls_short)
         rh_note_recurring(send->sim->scenario.notes, receive->place,
                           "%s expects %" PRIu64 " bytes from rank %d, which sends %" PRIu64
                           "; MPI needs the two to agree, and the sender's size is replayed",
                           send->collective, receive->bytes, send->posting.envelope.source, send->bytes);
-    if (receive->data == NULL)
+    if (send->ticket != NULL)
+        live->matched(live, receive->posting.envelope.destination, send->ticket, receive->ticket);
+    else if (receive->data == NULL)
         provide_buffer(receive, send->bytes);
     send->receive = receive;
     receive->is_matched = true;
@@ -141,13 +149,16 @@ static void post_send(rh_transfer *send) {
     else
         send->tally->pending++;
     send->posting.is_eager = send->is_detached && send->bytes < sim->settings->eager_below;
-    keep_data(send);
+    rh_rank *receiver = &sim->ranks[send->posting.envelope.destination];
+    if (send->ticket != NULL)
+        rh_live_rank_announce(receiver, send->ticket);
+    else
+        keep_data(send);
     rh_posting *receive = rh_match_send(&sim->matching, &send->posting);
     if (receive != NULL)
         pair(send, rh_transfer_of(receive));
     else if (send->posting.is_eager)
         start(send);
-    rh_rank *receiver = &sim->ranks[send->posting.envelope.destination];
     if (sim->probing_ranks > 0 && receiver->is_parked && receiver->is_probing)
         rh_task_wake(&receiver->task);
 }

@@ -11,6 +11,7 @@ struct rh_transfer {
     rh_posting posting;
     uint64_t bytes;
     void *data;      /* NULL to have a buffer provided */
+    void *ticket;    /* in place of data, a running program's parcel or receipt */
     rh_tally *tally; /* counts it until it is complete for its rank; may be redirected until then */
     rh_place place;
     rh_send_mode mode;

@@ -94,12 +94,12 @@ class Usage(ReplayTest):
             "--plat=x": "unknown option",
             "-x": "unknown option",
             "--platform": "needs a value",
-            "--rules=intel": "mpich or smpi",
+            "--rules=intel": "mpich, openmpi or smpi",
             "--network=fast": "flow or simgrid",
             "--buffers=none": "folded or private",
             "--coll=bcast": "NAME=ALGORITHM",
             "--coll=broadcast=flat": "no collective 'broadcast'",
-            "--coll=bcast=ring": "it has binomial",
+            "--coll=bcast=ring": "it has binary, bine, binomial",
         }
         for option, pattern in cases.items():
             with self.subTest(option=option):

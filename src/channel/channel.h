@@ -1,0 +1,135 @@
+/* How a rank's process and the simulator talk. The rank queues commands and then parks. The simulator carries
+ * them all out in simulated time, leaves its answers, and gives the turn back. */
+#ifndef RH_CHANNEL_CHANNEL_H
+#define RH_CHANNEL_CHANNEL_H
+
+#include "channel/arena.h"
+#include "channel/arithmetic.h"
+
+#include <semaphore.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+
+/* "RANK:PID:ARENA:LIFELINE". The last two are descriptors of the simulator, which a rank opens through /proc,
+ * so a script between the two need pass nothing on. The lifeline is a pipe that closes with the simulator. */
+#define RH_CHANNEL_VARIABLE "REHEARSE_CHANNEL"
+
+enum {
+    RH_LONGEST_NAME = 128,
+    RH_LONGEST_FAILURE = 640,
+    RH_NO_COLOR = -1,
+};
+
+/* A call in the program's code. */
+typedef struct {
+    char function[48];
+    uint64_t address; /* as in the module's file */
+    uint32_t number;  /* the simulator's, from 1; 0 until it has seen the site */
+    char module[];
+} rh_site;
+
+/* A message's data, packed. Its sender takes it from the arena, and its receiver returns it. */
+typedef struct {
+    int32_t source, tag; /* the source is a rank of the communicator */
+    uint64_t bytes;
+    double sent_at;
+    char data[];
+} rh_parcel;
+
+/* Where the simulator tells of an operation. */
+typedef struct {
+    uint64_t request;
+    rh_offset parcel; /* of a receive that has been matched */
+    bool is_complete; /* set only if no wait has taken the request yet */
+    double completed_at;
+    rh_arithmetic arithmetic;
+    void *owner; /* an address in the rank's process */
+} rh_receipt;
+
+typedef enum {
+    RH_DO,    /* the action; for one with RH_WAS_POLLED, `seconds` is when the polled thing was ready */
+    RH_PAUSE, /* for `seconds`, but not past `news`. If the action is a probe, it looks before and after */
+    /* These three come with an RH_ACTION_COMM_CREATE, and fill in `made`. */
+    RH_SPLIT,    /* by `color` and `key`; with `merges`, two groups become one */
+    RH_COPY,     /* the same members */
+    RH_ASSEMBLE, /* the world ranks in RH_SOURCES; the second group, if there is one, starts at `key` */
+    RH_REMARK,   /* the text at `input`, which the simulator returns to the arena, for the user */
+} rh_command_kind;
+
+/* An encoded action follows it in the queue. */
+typedef struct {
+    rh_command_kind kind;
+    bool merges;
+    int32_t color, key;
+    uint64_t sequence; /* among the communicators made from this parent */
+    uint64_t news;
+    double seconds;
+    rh_offset site, parcel, receipt, input, output;
+} rh_command;
+
+/* A communicator as one member sees it. The lists of world ranks are stored once for all, and never change.
+ */
+typedef struct {
+    uint32_t number; /* 0 for none, or for the world */
+    int rank, size, peer_count;
+    rh_offset members, peers; /* the same, except on an inter-communicator */
+} rh_membership;
+
+typedef enum {
+    RH_GO_ON,
+    RH_APPLY, /* the user's operation in `reduction`, and park again */
+    RH_LEAVE, /* the run has failed: write what is buffered, and exit */
+} rh_order;
+
+typedef enum {
+    RH_BEFORE_INIT,
+    RH_INITIALIZED,
+    RH_FINALIZED,
+} rh_stage;
+
+typedef struct {
+    sem_t turn;
+    atomic_bool is_parked;
+
+    /* From the rank. */
+    rh_stage stage;
+    rh_offset queue;
+    uint64_t queued;
+    rh_offset last_site;
+    _Atomic uint64_t calls; /* they show that it is not stuck */
+    double seconds_in_vain; /* in polls that it gave up on */
+    bool has_threads;
+    bool is_unfit; /* the failure is that the program cannot run here */
+    char failure[RH_LONGEST_FAILURE];
+
+    /* From the simulator. */
+    rh_order order;
+    double now;
+    uint64_t news;   /* counts the rank's requests that have completed, and the messages sent to it */
+    rh_offset found; /* the parcel that the last probe saw */
+    rh_membership made;
+    struct {
+        rh_offset receipt, left, right; /* the result replaces `right` */
+        uint64_t bytes;
+    } reduction;
+    double pace; /* the simulated seconds that a second of CPU time takes; negative if that varies */
+    int host;
+    char host_name[RH_LONGEST_NAME];
+} rh_channel;
+
+typedef struct {
+    rh_arena arena;
+    uint64_t layout;
+    sem_t simulators_turn;
+    int ranks;
+    bool measures_computation;
+    double test_seconds, probe_seconds, clock_seconds;
+    uint64_t detached_below;
+    int64_t epoch; /* the calendar's seconds when the run starts */
+    rh_channel channels[];
+} rh_commons;
+
+/* Tells a library from another release. */
+#define RH_CHANNEL_LAYOUT ((uint64_t)sizeof(rh_commons) << 32 | sizeof(rh_channel) << 16 | sizeof(rh_command))
+
+#endif

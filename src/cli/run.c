@@ -1,0 +1,201 @@
+/* rehearse run -n RANKS [OPTIONS] -- PROGRAM [ARGUMENTS] */
+#include "config.h"
+
+#include "base/limits.h"
+#include "base/quantity.h"
+#include "cli/commands.h"
+#include "cli/plugin.h"
+#include "cli/prediction.h"
+#include "cli/preload.h"
+#include "cli/terminal.h"
+#include "cli/trace_output.h"
+#include "live/fitness.h"
+#include "live/run.h"
+
+#include <signal.h>
+
+static const char USAGE[] =
+    "Usage: rehearse run -n RANKS [OPTIONS] -- PROGRAM [ARGUMENTS]\n"
+    "\n"
+    "Runs an MPI program on a simulated platform, and predicts how long it takes there.\n"
+    "PROGRAM was built for MPICH, or with rehearse-mpicc. It keeps standard output; the\n"
+    "summary goes to standard error.\n"
+    "\n"
+    "The program:\n"
+    "  -n RANKS                How many ranks to start\n"
+    "  --compute measured|none Count the CPU time between MPI calls (the default), or\n"
+    "                          only what rehearse_compute declares, which repeats exactly\n"
+    "  --record OUT            Write the run as a trace: .rtz, or .trace for text\n"
+    "  --wrap RANK:COMMAND     Put one rank under a tool, as in '2:gdb --args' or 0:valgrind\n"
+    "\n";
+
+static const char EXAMPLES[] = "  --traffic FILE.csv      The messages and bytes between each pair of ranks\n"
+                               "  -h, --help              This text\n"
+                               "\n"
+                               "Examples:\n"
+                               "  rehearse run -n 64 --platform fat-tree:hosts=16,cores=4 -- ./heat 1000\n"
+                               "  rehearse run -n 4 --compute none --record ring.trace -- ./ring\n"
+                               "\n"
+                               "Exit status: 0 done, 1 the program failed, 2 bad usage or input.\n";
+
+static const rh_place COMMAND = {"rehearse run", 0};
+
+enum {
+    COMPUTE = RH_FIRST_OWN_OPTION,
+    RECORD,
+    WRAP,
+    TRAFFIC,
+};
+
+static const struct option OWN_OPTIONS[] = {
+    {"ranks", required_argument, NULL, 'n'},       {"compute", required_argument, NULL, COMPUTE},
+    {"record", required_argument, NULL, RECORD},   {"wrap", required_argument, NULL, WRAP},
+    {"traffic", required_argument, NULL, TRAFFIC}, {0},
+};
+
+typedef struct {
+    rh_machine machine;
+    rh_live_run live;
+    const char *recording_path, *traffic_path;
+    rh_trace_writer *write;
+} job;
+
+static void take_wrapper(rh_launch *launch, GError **error) {
+    rh_place place = {"--wrap", 0};
+    g_auto(GStrv) parts = g_strsplit(optarg, ":", 2);
+    int64_t rank = 0;
+    if (launch->wrapper != NULL)
+        (void)rh_refuse(error, place, "only one rank can be wrapped");
+    else if (g_strv_length(parts) != 2 || !g_shell_parse_argv(parts[1], NULL, &launch->wrapper, NULL))
+        (void)rh_refuse(error, place, "'%.60s' is not RANK:COMMAND, as in '2:gdb --args'", optarg);
+    else if (rh_parse_count(g_strstrip(parts[0]), 0, RH_MAX_RANKS - 1, "the rank", place, &rank, error))
+        launch->wrapped_rank = (int)rank;
+}
+
+static void take_option(void *context, int code, GError **error) {
+    job *it = context;
+    int64_t ranks = 0;
+    switch (code) {
+    case 'n':
+        /* mpirun's -np comes as -n with the value "p". */
+        if (g_str_equal(optarg, "p"))
+            (void)rh_refuse(error, ((rh_place){"-np", 0}), "write -n");
+        else if (rh_parse_count(optarg, 1, RH_MAX_RANKS, "the number of ranks", (rh_place){"-n", 0}, &ranks,
+                                error))
+            it->live.launch.ranks = (int)ranks;
+        break;
+    case COMPUTE:
+        it->live.measures_computation = !rh_option_is_second_of("measured", "none", "--compute", error);
+        break;
+    case RECORD:
+        it->recording_path = optarg;
+        break;
+    case WRAP:
+        take_wrapper(&it->live.launch, error);
+        break;
+    default:
+        it->traffic_path = optarg;
+    }
+}
+
+/* A run may be long, so an output that cannot be written is refused first. */
+static bool check_output(const job *it, const char *path, GError **error) {
+    for (char **word = it->live.launch.command; path != NULL && *word != NULL; word++) {
+        if (rh_is_same_file(path, *word))
+            return rh_refuse(error, ((rh_place){path, 0}), "the output would overwrite this input");
+    }
+    bool is_stream = path != NULL && g_file_test(path, G_FILE_TEST_EXISTS) &&
+                     !g_file_test(path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR);
+    return path == NULL || (is_stream && path == it->machine.options.json_path) ||
+           (rh_machine_check_output(&it->machine, path, error) && rh_check_trace_output(path, error));
+}
+
+static bool check_request(job *it, GError **error) {
+    const rh_launch *launch = &it->live.launch;
+    if (launch->ranks == 0 || launch->command[0] == NULL)
+        return rh_refuse(error, COMMAND,
+                         "give the ranks and the program, as in 'rehearse run -n 4 -- ./program'");
+    if (launch->wrapped_rank >= launch->ranks)
+        return rh_refuse(error, ((rh_place){"--wrap", 0}), "there is no rank %d; the ranks are 0 to %d",
+                         launch->wrapped_rank, launch->ranks - 1);
+    it->live.records = it->recording_path != NULL;
+    it->write = it->live.records ? rh_trace_writer_for(it->recording_path, error) : NULL;
+    return *error == NULL && rh_check_rank_count(launch->ranks, error) &&
+           rh_check_program(launch->command[0], error) && check_output(it, it->recording_path, error) &&
+           check_output(it, it->traffic_path, error) &&
+           check_output(it, it->machine.options.json_path, error);
+}
+
+/* A library that is already loaded answers to its soname, whatever paths the program names. */
+static bool prepare_environment(GStrv *environment, GError **error) {
+    *environment = g_environ_setenv(g_get_environ(), "GFORTRAN_UNBUFFERED_PRECONNECTED", "y", FALSE);
+    *environment = g_environ_setenv(*environment, "PYTHONUNBUFFERED", "1", FALSE);
+    rh_add_to_list(environment, "ASAN_OPTIONS", ":", "verify_asan_link_order=0");
+    return rh_preload(environment, "librehearse-mpi.so", NULL, error) &&
+           rh_preload(environment, "librehearse-mpi-alias.so", NULL, error);
+}
+
+static bool set_up(job *it, GError **error) {
+    rh_machine *machine = &it->machine;
+    int ranks = it->live.launch.ranks;
+    machine->settings.is_live = true;
+    machine->scenario.progress = NULL;
+    machine->scenario.counts_pairs = it->traffic_path != NULL;
+    it->live.store = rh_store_new(ranks);
+    machine->scenario.source = rh_store_source(it->live.store);
+    return prepare_environment(&it->live.launch.environment, error) &&
+           rh_machine_load(machine, ranks, error) && rh_plugins_prove(ranks, error) &&
+           rh_machine_start(machine, ranks, error);
+}
+
+static bool write_recording(const job *it, const char *command, GError **error) {
+    rh_source *source = it->machine.scenario.source;
+    source->origin = (rh_origin){
+        .tool = g_strdup("rehearse run " PACKAGE_VERSION),
+        .command = g_strdup(command),
+        .hosts = g_strconcat("simulated: ", it->machine.platform.description, NULL),
+        .is_incomplete = !it->live.has_prediction,
+    };
+    return it->write(source, it->recording_path, NULL, error);
+}
+
+static bool run(job *it, int argc, char **argv, GError **error) {
+    rh_machine *machine = &it->machine;
+    rh_own_options own = {"+:hn:", OWN_OPTIONS, take_option, it};
+    if (!rh_options_parse(&machine->options, &machine->settings, &own, argc, argv, error))
+        return false;
+    if (machine->options.wants_help) {
+        g_autofree char *help = g_strconcat(USAGE, rh_options_help, EXAMPLES, NULL);
+        return rh_print(stdout, "standard output", help, error);
+    }
+    it->live.launch.command = argv + optind;
+    if (!check_request(it, error) || !set_up(it, error))
+        return false;
+    g_auto(rh_result) result = {0};
+    g_autofree char *command = rh_command_as_typed(it->live.launch.command);
+    rh_run_live(&it->live, &machine->scenario, &result, error);
+    if (it->live.has_prediction)
+        rh_note_unused_choices(machine, &result);
+    if (*error == NULL || (*error)->code == RH_ERROR_PROGRAM)
+        rh_print_notes(machine->notes);
+    if (it->live.has_prediction)
+        rh_print_prediction(machine, command, &result, it->traffic_path, error);
+    if (it->live.has_recording)
+        write_recording(it, command, error);
+    return *error == NULL;
+}
+
+int rh_command_run(int argc, char **argv) {
+    job it = {.live = {.launch.tell = rh_print_note, .measures_computation = true}};
+    rh_machine_init(&it.machine);
+    g_autoptr(GError) error = NULL;
+    int status = run(&it, argc, argv, &error) ? 0 : rh_print_error(error);
+    g_strfreev(it.live.launch.wrapper);
+    g_strfreev(it.live.launch.environment);
+    rh_machine_clear(&it.machine);
+    /* So that a shell's loop stops too. */
+    int interruption = rh_processes_interruption();
+    if (interruption != 0 && signal(interruption, SIG_DFL) != SIG_ERR)
+        (void)raise(interruption);
+    return status;
+}

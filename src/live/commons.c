@@ -1,0 +1,62 @@
+#include "live/commons.h"
+
+#include "base/quantity.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define MOST_THAT_VALGRIND_MAPS (UINT64_C(16) << 30)
+
+static uint64_t limit_on(int resource) {
+    struct rlimit limit;
+    getrlimit((unsigned)resource, &limit);
+    return limit.rlim_cur;
+}
+
+/* Only the pages that are touched take memory. */
+static size_t bytes_to_map(bool must_suit_valgrind) {
+    uint64_t bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    bytes = MIN(bytes, limit_on(RLIMIT_AS) / 2);
+    bytes = MIN(bytes, limit_on(RLIMIT_FSIZE));
+    return must_suit_valgrind ? MIN(bytes, MOST_THAT_VALGRIND_MAPS) : bytes;
+}
+
+bool rh_shared_memory_make(rh_shared_memory *memory, int ranks, bool must_suit_valgrind, GError **error) {
+    size_t reserved = sizeof(rh_commons) + (size_t)ranks * sizeof(rh_channel);
+    size_t bytes = MAX(bytes_to_map(must_suit_valgrind), 2 * reserved);
+    int file = memfd_create("rehearse", MFD_CLOEXEC);
+    rh_commons *commons = file >= 0 && ftruncate(file, (off_t)bytes) == 0
+                              ? mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, file, 0)
+                              : MAP_FAILED;
+    if (commons == MAP_FAILED) {
+        (void)rh_refuse(error, RH_NOWHERE, "cannot map %s of memory to share with the ranks: %s",
+                        rh_format_bytes(bytes).text, g_strerror(errno));
+        close(file);
+        return false;
+    }
+    madvise(commons, bytes, MADV_DONTDUMP);
+    rh_arena_init(&commons->arena, bytes, reserved);
+    commons->layout = RH_CHANNEL_LAYOUT;
+    commons->ranks = ranks;
+    sem_init(&commons->simulators_turn, 1, 0);
+    for (int rank = 0; rank < ranks; rank++)
+        sem_init(&commons->channels[rank].turn, 1, 0);
+    *memory = (rh_shared_memory){file, commons, bytes};
+    return true;
+}
+
+void rh_shared_memory_clear(rh_shared_memory *memory) {
+    munmap(memory->commons, memory->bytes);
+    close(memory->file);
+}
+
+void *rh_commons_take(rh_commons *commons, uint64_t bytes, GError **error) {
+    void *block = rh_arena_take(&commons->arena, bytes);
+    if (block == NULL)
+        (void)rh_program_failed(error, RH_NOWHERE,
+                                "the data in flight between ranks passes the %s that there is room for",
+                                rh_format_bytes(commons->arena.bytes).text);
+    return block;
+}

@@ -1,0 +1,196 @@
+#include "live/feeder.h"
+
+#include "action/check.h"
+#include "base/pool.h"
+#include "live/commons.h"
+
+#include <string.h>
+
+static rh_feeder *feeder_of(rh_live *live) {
+    return RH_CONTAINER_OF(live, rh_feeder, live);
+}
+
+static void *at(const rh_feeder *feeder, rh_offset offset) {
+    return rh_arena_at(&feeder->commons->arena, offset);
+}
+
+static rh_offset offset_of(const rh_feeder *feeder, const void *block) {
+    return rh_arena_offset(&feeder->commons->arena, block);
+}
+
+static bool look(const rh_feeder *feeder, const rh_sim *sim, int rank) {
+    const rh_action *action = &feeder->feeds[rank].action;
+    rh_offset found = action->kind == RH_ACTION_PROBE ? offset_of(feeder, rh_sim_peek(sim, rank, action)) : 0;
+    feeder->commons->channels[rank].found = found;
+    return found != 0;
+}
+
+static void end_command(rh_feeder *feeder, const rh_sim *sim, int rank) {
+    rh_feed *feed = &feeder->feeds[rank];
+    feed->is_busy = false;
+    if (feed->command.kind == RH_PAUSE)
+        look(feeder, sim, rank);
+    if (feeder->recording == NULL)
+        return;
+    if (feed->action.kind == RH_ACTION_COMM_CREATE)
+        feed->action.number = feeder->commons->channels[rank].made.number;
+    if (feed->command.kind == RH_PAUSE)
+        rh_recording_pause(feeder->recording, rank, &feed->action, feed->began, rh_sim_now(sim));
+    else
+        rh_recording_add(feeder->recording, rank, &feed->action, feed->began, feed->command.seconds);
+}
+
+/* False after the rank's last command, or on error. What a rank queued before it failed still happens. */
+static bool fill_queue(rh_feeder *feeder, rh_sim *sim, int rank, GError **error) {
+    rh_channel *channel = &feeder->commons->channels[rank];
+    rh_feed *feed = &feeder->feeds[rank];
+    if (!feed->has_started && feeder->commons->measures_computation)
+        channel->pace = rh_sim_pace(sim, rank);
+    feed->has_started = true;
+    while (feed->taken == channel->queued) {
+        channel->now = rh_sim_now(sim);
+        if (!rh_processes_check(feeder->processes, rank, error) || channel->stage == RH_FINALIZED)
+            return false;
+        feed->taken = channel->queued = 0;
+        if (!rh_processes_resume(feeder->processes, rank, RH_GO_ON, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_command(rh_feeder *feeder, int rank) {
+    const rh_channel *channel = &feeder->commons->channels[rank];
+    rh_feed *feed = &feeder->feeds[rank];
+    const rh_command *command = &feed->command;
+    uint64_t size = feeder->commons->arena.bytes;
+    if (channel->queue > size || channel->queued > size - channel->queue ||
+        feed->taken + sizeof *command > channel->queued)
+        return false;
+    const uint8_t *queue = at(feeder, channel->queue);
+    const uint8_t *end = queue + channel->queued;
+    const uint8_t *record = queue + feed->taken + sizeof *command;
+    uint64_t bytes = 0;
+    memcpy(&feed->command, queue + feed->taken, sizeof *command);
+    if (!rh_varint_take(&record, end, &bytes) || bytes > (uint64_t)(end - record) ||
+        !rh_action_decode(record, bytes, &feed->action, &feed->lists))
+        return false;
+    feed->taken = (uint64_t)(record - queue) + bytes;
+    return command->site < size && command->parcel < size && command->receipt < size &&
+           command->input < size && command->output < size;
+}
+
+static bool take_command(rh_feeder *feeder, int rank, GError **error) {
+    rh_feed *feed = &feeder->feeds[rank];
+    if (!read_command(feeder, rank))
+        return rh_program_failed(
+            error, RH_NOWHERE, "rank %d has written over the memory that it shares with the simulator", rank);
+    feed->action.place = rh_sites_place(feeder->sites, at(feeder, feed->command.site));
+    if (feed->action.kind == RH_ACTION_COMM_CREATE &&
+        !rh_meetings_attend(feeder->meetings, rank, &feed->command, &feed->action, error))
+        return false;
+    return rh_action_check(&feed->action, rank, feeder->definitions, error);
+}
+
+static void pass_remark_on(rh_feeder *feeder, int rank) {
+    const rh_feed *feed = &feeder->feeds[rank];
+    char *text = at(feeder, feed->command.input);
+    if (feeder->remarks++ < RH_MOST_REMARKS_NOTED)
+        rh_note(feeder->notes, feed->action.place, "rank %d %s", rank, text);
+    rh_arena_return(&feeder->commons->arena, text);
+}
+
+/* False if that leaves nothing for the simulator to do. */
+static bool load_cargo(rh_feeder *feeder, const rh_sim *sim, int rank, rh_cargo *cargo) {
+    const rh_feed *feed = &feeder->feeds[rank];
+    const rh_command *command = &feed->command;
+    if (command->kind == RH_REMARK) {
+        pass_remark_on(feeder, rank);
+        return false;
+    }
+    if (command->kind == RH_PAUSE) {
+        bool is_over = look(feeder, sim, rank) || feeder->commons->channels[rank].news != command->news;
+        cargo->pause = is_over ? 0 : command->seconds;
+        return cargo->pause > 0;
+    }
+    rh_receipt *receipt = at(feeder, command->receipt);
+    *cargo = (rh_cargo){at(feeder, command->parcel), receipt, at(feeder, command->input),
+                        at(feeder, command->output), NULL,    0};
+    if (feed->action.element_bytes > 0 && receipt->arithmetic.operation < RH_OPERATION_COUNT)
+        cargo->operation = rh_operation_name(receipt->arithmetic.operation);
+    return true;
+}
+
+static bool next(rh_live *live, rh_sim *sim, int rank, rh_action *action, rh_cargo *cargo, GError **error) {
+    rh_feeder *feeder = feeder_of(live);
+    rh_feed *feed = &feeder->feeds[rank];
+    if (feed->is_busy)
+        end_command(feeder, sim, rank);
+    while (!feed->is_busy) {
+        if (!fill_queue(feeder, sim, rank, error) || !take_command(feeder, rank, error))
+            return false;
+        feed->is_busy = load_cargo(feeder, sim, rank, cargo);
+    }
+    feed->began = rh_sim_now(sim);
+    *action = feed->action;
+    return true;
+}
+
+static void sent(rh_live *live, int receiver, void *parcel, double now) {
+    ((rh_parcel *)parcel)->sent_at = now;
+    feeder_of(live)->commons->channels[receiver].news++;
+}
+
+static void matched(rh_live *live, int receiver, void *sent_parcel, void *its_receipt) {
+    rh_feeder *feeder = feeder_of(live);
+    const rh_parcel *parcel = sent_parcel;
+    rh_receipt *receipt = its_receipt;
+    receipt->parcel = offset_of(feeder, parcel);
+    if (feeder->recording != NULL)
+        rh_recording_match(feeder->recording, receiver, receipt->request,
+                           (rh_side){parcel->source, parcel->tag, parcel->bytes});
+}
+
+static void completed(rh_live *live, int rank, void *its_receipt, double now) {
+    rh_receipt *receipt = its_receipt;
+    receipt->is_complete = true;
+    receipt->completed_at = now;
+    feeder_of(live)->commons->channels[rank].news++;
+}
+
+static bool have_rank_reduce(rh_feeder *feeder, int rank, const rh_receipt *receipt, rh_operands operands,
+                             GError **error) {
+    char *left = rh_commons_take(feeder->commons, operands.bytes, error);
+    char *right = rh_commons_take(feeder->commons, operands.bytes, error);
+    if (left == NULL || right == NULL || !rh_processes_check(feeder->processes, rank, error))
+        return false;
+    rh_channel *channel = &feeder->commons->channels[rank];
+    channel->reduction.receipt = offset_of(feeder, receipt);
+    channel->reduction.left = offset_of(feeder, memcpy(left, operands.left, operands.bytes));
+    channel->reduction.right = offset_of(feeder, memcpy(right, operands.right, operands.bytes));
+    channel->reduction.bytes = operands.bytes;
+    bool is_well = rh_processes_resume(feeder->processes, rank, RH_APPLY, error) &&
+                   rh_processes_check(feeder->processes, rank, error);
+    memcpy(operands.result, right, operands.bytes);
+    rh_arena_return(&feeder->commons->arena, left);
+    rh_arena_return(&feeder->commons->arena, right);
+    return is_well;
+}
+
+static bool reduce(rh_live *live, int rank, void *its_receipt, rh_operands operands, GError **error) {
+    const rh_receipt *receipt = its_receipt;
+    if (receipt->arithmetic.operation == RH_USERS_OPERATION)
+        return have_rank_reduce(feeder_of(live), rank, receipt, operands, error);
+    rh_combine(receipt->arithmetic, operands.left, operands.right, operands.result, operands.bytes);
+    return true;
+}
+
+void rh_feeder_init(rh_feeder *feeder) {
+    feeder->live = (rh_live){next, sent, matched, completed, reduce};
+    feeder->feeds = g_new0(rh_feed, (size_t)feeder->commons->ranks);
+}
+
+void rh_feeder_clear(rh_feeder *feeder) {
+    for (int rank = 0; rank < feeder->commons->ranks; rank++)
+        rh_list_storage_clear(&feeder->feeds[rank].lists);
+    g_free(feeder->feeds);
+}

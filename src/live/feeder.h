@@ -1,0 +1,42 @@
+/* Feeds the simulator from the ranks' queues, and carries its news back to them. */
+#ifndef RH_LIVE_FEEDER_H
+#define RH_LIVE_FEEDER_H
+
+#include "action/codec.h"
+#include "live/meetings.h"
+#include "live/processes.h"
+#include "live/recording.h"
+#include "sim/live.h"
+
+/* What a rank is doing. */
+typedef struct {
+    uint64_t taken; /* bytes of its queue */
+    bool is_busy, has_started;
+    rh_command command;
+    rh_action action;
+    rh_list_storage lists;
+    double began;
+} rh_feed;
+
+typedef struct {
+    rh_live live;
+    rh_commons *commons;
+    rh_definitions *definitions;
+    rh_processes *processes;
+    rh_sites *sites;
+    rh_meetings *meetings;
+    rh_recording *recording; /* may be NULL */
+    rh_notes *notes;
+    uint64_t remarks;
+    rh_feed *feeds; /* by rank */
+} rh_feeder;
+
+enum {
+    RH_MOST_REMARKS_NOTED = 20
+};
+
+/* Sets `live` and `feeds` up; the rest is the caller's. */
+void rh_feeder_init(rh_feeder *feeder);
+void rh_feeder_clear(rh_feeder *feeder);
+
+#endif

@@ -1,0 +1,13 @@
+/* What can be refused before any rank starts. */
+#ifndef RH_LIVE_FITNESS_H
+#define RH_LIVE_FITNESS_H
+
+#include "base/error.h"
+
+/* Whether this machine can hold a process for each rank. */
+bool rh_check_rank_count(int ranks, GError **error);
+
+/* Whether the program exists, and can be given our library. */
+bool rh_check_program(const char *program, GError **error);
+
+#endif

@@ -1,0 +1,307 @@
+#include "live/processes.h"
+
+#include "base/quantity.h"
+#include "live/commons.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    LONG_SILENCE_SECONDS = 5,
+    MOST_SILENCES_TOLD = 3,
+    SECONDS_TO_LEAVE = 2,
+};
+
+typedef struct {
+    pid_t pid; /* 0 before it starts */
+    bool has_ended, was_called_silent;
+    int status;
+} process;
+
+struct rh_processes {
+    rh_launch launch;
+    rh_sites *sites;
+    rh_shared_memory memory;
+    int lifeline[2];
+    process *list;
+    GHashTable *by_pid;
+    int silences_told;
+    int killed_while_parked; /* a rank, or -1 */
+};
+
+static sem_t *volatile doorbell;
+static volatile sig_atomic_t interruption, has_lost_child;
+
+static void on_signal(int number) {
+    int saved = errno;
+    if (number == SIGCHLD)
+        has_lost_child = 1;
+    else
+        interruption = number;
+    if (doorbell != NULL)
+        sem_post(doorbell);
+    errno = saved;
+}
+
+/* Ctrl-C is for the debugger. If it ends the wrapped rank, that ends the run. */
+static void leave_to_wrapper(int number) {
+}
+
+static void catch_signals(const rh_processes *processes) {
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART | SA_NOCLDSTOP};
+    doorbell = &processes->memory.commons->simulators_turn;
+    sigaction(SIGCHLD, &action, NULL);
+    for (const int *number = (const int[]){SIGTERM, SIGHUP, SIGINT, 0}; *number != 0; number++) {
+        struct sigaction before;
+        sigaction(*number, NULL, &before);
+        if (*number == SIGINT && processes->launch.wrapper != NULL)
+            action.sa_handler = leave_to_wrapper;
+        if (before.sa_handler != SIG_IGN)
+            sigaction(*number, &action, NULL);
+    }
+}
+
+int rh_processes_interruption(void) {
+    return interruption;
+}
+
+rh_processes *rh_processes_new(const rh_launch *launch, rh_sites *sites, GError **error) {
+    rh_processes made = {.launch = *launch, .sites = sites, .killed_while_parked = -1};
+    if (!rh_shared_memory_make(&made.memory, launch->ranks, launch->wrapper != NULL, error))
+        return NULL;
+    if (pipe2(made.lifeline, O_CLOEXEC) != 0) {
+        (void)rh_refuse(error, RH_NOWHERE, "cannot make a pipe: %s", g_strerror(errno));
+        rh_shared_memory_clear(&made.memory);
+        return NULL;
+    }
+    made.list = g_new0(process, (size_t)launch->ranks);
+    made.by_pid = g_hash_table_new(g_int_hash, g_int_equal);
+    return g_memdup2(&made, sizeof made);
+}
+
+rh_commons *rh_processes_commons(const rh_processes *processes) {
+    return processes->memory.commons;
+}
+
+static rh_channel *channel_of(const rh_processes *processes, int rank) {
+    return &processes->memory.commons->channels[rank];
+}
+
+static rh_place last_call_of(const rh_processes *processes, int rank) {
+    return rh_sites_place(processes->sites, rh_arena_at(&processes->memory.commons->arena,
+                                                        channel_of(processes, rank)->last_site));
+}
+
+static void reap(rh_processes *processes, int running) {
+    has_lost_child = 0;
+    int status = 0;
+    for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+        process *ended = g_hash_table_lookup(processes->by_pid, &pid);
+        if (ended == NULL)
+            continue;
+        ended->has_ended = true;
+        ended->status = status;
+        if (ended != &processes->list[running] && processes->killed_while_parked < 0)
+            processes->killed_while_parked = (int)(ended - processes->list);
+    }
+}
+
+/* False if the time passes first. */
+static bool wait_for_turn(rh_processes *processes, int rank, int seconds) {
+    struct timespec deadline;
+    clock_gettime(CLOCK_MONOTONIC, &deadline);
+    deadline.tv_sec += seconds;
+    if (sem_clockwait(doorbell, CLOCK_MONOTONIC, &deadline) != 0 && errno == ETIMEDOUT)
+        return false;
+    if (has_lost_child)
+        reap(processes, rank);
+    return true;
+}
+
+static bool is_running(const rh_processes *processes, int rank) {
+    return !channel_of(processes, rank)->is_parked && !processes->list[rank].has_ended;
+}
+
+static void tell_of_silence(rh_processes *processes, int rank) {
+    bool is_wrapped = processes->launch.wrapper != NULL && rank == processes->launch.wrapped_rank;
+    if (is_wrapped || processes->list[rank].was_called_silent ||
+        processes->silences_told == MOST_SILENCES_TOLD)
+        return;
+    processes->list[rank].was_called_silent = true;
+    processes->silences_told++;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "rank %d (process %d) has run for %d s with no MPI call", rank,
+                    processes->list[rank].pid, LONG_SILENCE_SECONDS);
+    g_string_append(text, channel_of(processes, rank)->last_site != 0 ? " since its last" : "");
+    rh_place_append_aside(text, last_call_of(processes, rank));
+    g_string_append(
+        text, ". Ranks run one at a time, so it must not wait for another except through MPI or a sleep");
+    g_autofree char *note = rh_sites_explain(processes->sites, text->str);
+    processes->launch.tell(note);
+}
+
+static bool report_ending(const rh_processes *processes, int rank, GError **error) {
+    const rh_channel *channel = channel_of(processes, rank);
+    int status = processes->list[rank].status;
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (WIFSIGNALED(status))
+        g_string_printf(text, "rank %d was ended by signal %d, SIG%s (%s),", rank, WTERMSIG(status),
+                        WTERMSIG(status) < SIGRTMIN - 2 ? sigabbrev_np(WTERMSIG(status)) : "RT",
+                        g_strsignal(WTERMSIG(status)));
+    else
+        g_string_printf(text, "rank %d exited with status %d", rank, WEXITSTATUS(status));
+    if (channel->stage == RH_INITIALIZED) {
+        g_string_append_printf(text, " before MPI_Finalize, at %s, after its last call",
+                               rh_format_seconds(channel->now).text);
+        rh_place_append_aside(text, last_call_of(processes, rank));
+    } else {
+        g_string_append(text,
+                        channel->stage == RH_FINALIZED ? " after MPI_Finalize" : " without calling MPI_Init");
+    }
+    if (channel->stage == RH_BEFORE_INIT && status == 0)
+        g_string_append(text, ". A program must use MPICH's shared library, or be built with rehearse-mpicc; "
+                              "'rehearse record' takes those for Open MPI");
+    return rh_program_failed(error, RH_NOWHERE, "%s", text->str);
+}
+
+static bool await(rh_processes *processes, int rank, GError **error) {
+    const rh_channel *channel = channel_of(processes, rank);
+    while (is_running(processes, rank) && interruption == 0 && processes->killed_while_parked < 0) {
+        uint64_t calls = channel->calls;
+        if (!wait_for_turn(processes, rank, LONG_SILENCE_SECONDS) && channel->calls == calls)
+            tell_of_silence(processes, rank);
+    }
+    if (interruption != 0)
+        return rh_program_failed(error, last_call_of(processes, rank),
+                                 "interrupted at %s; this was the last call of rank %d, which was running",
+                                 rh_format_seconds(channel->now).text, rank);
+    return processes->killed_while_parked < 0 ||
+           report_ending(processes, processes->killed_while_parked, error);
+}
+
+static void give_turn(rh_processes *processes, int rank, rh_order order) {
+    rh_channel *channel = channel_of(processes, rank);
+    channel->order = order;
+    channel->is_parked = false;
+    sem_post(&channel->turn);
+}
+
+bool rh_processes_resume(rh_processes *processes, int rank, rh_order order, GError **error) {
+    give_turn(processes, rank, order);
+    return await(processes, rank, error);
+}
+
+bool rh_processes_check(const rh_processes *processes, int rank, GError **error) {
+    const rh_channel *channel = channel_of(processes, rank);
+    if (channel->is_unfit)
+        return rh_refuse(error, ((rh_place){processes->launch.command[0], 0}), "%.*s", RH_LONGEST_FAILURE,
+                         channel->failure);
+    if (channel->failure[0] != '\0')
+        return rh_program_failed(error, last_call_of(processes, rank), "rank %d %.*s", rank,
+                                 RH_LONGEST_FAILURE, channel->failure);
+    const process *checked = &processes->list[rank];
+    return !checked->has_ended || (channel->stage == RH_FINALIZED && checked->status == 0) ||
+           report_ending(processes, rank, error);
+}
+
+static GStrv command_of(const rh_launch *launch, bool is_wrapped) {
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    if (is_wrapped)
+        g_strv_builder_addv(words, (const char **)launch->wrapper);
+    g_strv_builder_addv(words, (const char **)launch->command);
+    return g_strv_builder_end(words);
+}
+
+/* Standard input goes to rank 0, or to the wrapper. */
+static bool spawn(rh_processes *processes, int rank, GStrv *environment, GError **error) {
+    const rh_launch *launch = &processes->launch;
+    bool has_input = rank == (launch->wrapper != NULL ? launch->wrapped_rank : 0);
+    g_auto(GStrv) command = command_of(launch, launch->wrapper != NULL && has_input);
+    g_autofree char *address =
+        g_strdup_printf("%d:%d:%d:%d", rank, getpid(), processes->memory.file, processes->lifeline[0]);
+    *environment = g_environ_setenv(*environment, RH_CHANNEL_VARIABLE, address, TRUE);
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_init(&attributes);
+    if (!has_input)
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (!has_input && launch->wrapper != NULL)
+        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    process *started = &processes->list[rank];
+    int failure = posix_spawnp(&started->pid, command[0], &actions, &attributes, command, *environment);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    if (failure != 0) {
+        started->pid = 0;
+        return rh_refuse(error, ((rh_place){command[0], 0}), "cannot start rank %d: %s", rank,
+                         g_strerror(failure));
+    }
+    g_hash_table_insert(processes->by_pid, &started->pid, started);
+    return true;
+}
+
+/* A hand-off costs several times less on one core than across two, and only one process runs anyway. */
+static void keep_to_one_core(void) {
+    cpu_set_t core;
+    CPU_ZERO(&core);
+    CPU_SET((size_t)sched_getcpu(), &core);
+    sched_setaffinity(0, sizeof core, &core);
+}
+
+bool rh_processes_start(rh_processes *processes, GError **error) {
+    g_auto(GStrv) environment = g_strdupv(processes->launch.environment);
+    catch_signals(processes);
+    keep_to_one_core();
+    for (int rank = 0; rank < processes->launch.ranks; rank++) {
+        if (!spawn(processes, rank, &environment, error) || !await(processes, rank, error) ||
+            !rh_processes_check(processes, rank, error))
+            return false;
+    }
+    return true;
+}
+
+bool rh_processes_finish(rh_processes *processes, GError **error) {
+    bool is_well = true;
+    for (int rank = 0; rank < processes->launch.ranks; rank++) {
+        if (!rh_processes_resume(processes, rank, RH_GO_ON, error))
+            return false;
+        is_well = rh_processes_check(processes, rank, error) && is_well;
+    }
+    return is_well;
+}
+
+/* False if it had to be killed. */
+static bool dismiss(rh_processes *processes, int rank, bool may_linger) {
+    const process *dismissed = &processes->list[rank];
+    if (dismissed->pid == 0 || dismissed->has_ended)
+        return true;
+    bool is_asked = may_linger && channel_of(processes, rank)->is_parked;
+    if (is_asked)
+        give_turn(processes, rank, RH_LEAVE);
+    while (is_asked && !dismissed->has_ended && wait_for_turn(processes, rank, SECONDS_TO_LEAVE))
+        continue;
+    if (dismissed->has_ended)
+        return true;
+    kill(dismissed->pid, SIGKILL);
+    waitpid(dismissed->pid, NULL, 0);
+    return !is_asked;
+}
+
+void rh_processes_free(rh_processes *processes) {
+    int lingerers = 0;
+    for (int rank = 0; rank < processes->launch.ranks; rank++)
+        lingerers += !dismiss(processes, rank, lingerers < 2);
+    doorbell = NULL;
+    close(processes->lifeline[0]);
+    close(processes->lifeline[1]);
+    rh_shared_memory_clear(&processes->memory);
+    g_hash_table_unref(processes->by_pid);
+    g_free(processes->list);
+    g_free(processes);
+}

@@ -1,0 +1,40 @@
+/* The ranks' processes, of which one runs at a time. None outlives the simulator, however that ends. */
+#ifndef RH_LIVE_PROCESSES_H
+#define RH_LIVE_PROCESSES_H
+
+#include "live/sites.h"
+
+typedef struct rh_processes rh_processes;
+
+typedef struct {
+    int ranks;
+    char **command;
+    char **environment; /* which preloads our library */
+    char **wrapper;     /* goes before the command of `wrapped_rank`; may be NULL */
+    int wrapped_rank;
+    void (*tell)(const char *note); /* at once, while a rank runs */
+} rh_launch;
+
+/* Makes the shared memory, and starts nothing. */
+rh_processes *rh_processes_new(const rh_launch *launch, rh_sites *sites, GError **error);
+rh_commons *rh_processes_commons(const rh_processes *processes);
+
+/* Starts the ranks, and lets each go as far as MPI_Init. */
+bool rh_processes_start(rh_processes *processes, GError **error);
+
+/* Lets the rank run until it parks, or ends. False if the run was interrupted, or another rank has died. */
+bool rh_processes_resume(rh_processes *processes, int rank, rh_order order, GError **error);
+
+/* False if the rank has reported a failure, or has ended too soon. */
+bool rh_processes_check(const rh_processes *processes, int rank, GError **error);
+
+/* Lets each rank in turn go from MPI_Finalize to its end. False if any does not end well. */
+bool rh_processes_finish(rh_processes *processes, GError **error);
+
+/* Ends those that are left, and gives each the chance to write what it has buffered. */
+void rh_processes_free(rh_processes *processes);
+
+/* The signal that asked the run to stop, or 0. */
+int rh_processes_interruption(void);
+
+#endif

@@ -1,0 +1,106 @@
+#include "live/run.h"
+
+#include "base/quantity.h"
+#include "live/feeder.h"
+
+#include <time.h>
+
+/* The first second of the year 2000. */
+#define REPEATABLE_EPOCH 946684800
+
+static bool describe_machine(const rh_live_run *run, const rh_scenario *scenario, const rh_feeder *feeder,
+                             GError **error) {
+    const rh_settings *settings = scenario->settings;
+    rh_commons *commons = feeder->commons;
+    commons->measures_computation = run->measures_computation;
+    commons->epoch = run->measures_computation ? time(NULL) : REPEATABLE_EPOCH;
+    /* A poll that took no time would keep a spin from ever ending. */
+    commons->test_seconds = MAX(settings->failed_test_seconds, settings->precision);
+    commons->probe_seconds = MAX(settings->failed_probe_seconds, settings->precision);
+    commons->clock_seconds = settings->clock_seconds;
+    commons->detached_below = settings->detached_below;
+    int host_count = 0;
+    const rh_host *hosts = rh_engine_hosts(scenario->engine, &host_count);
+    for (int rank = 0; rank < commons->ranks; rank++) {
+        rh_channel *channel = &commons->channels[rank];
+        channel->host = scenario->placement->host_of_rank[rank];
+        g_strlcpy(channel->host_name, hosts[channel->host].name, sizeof channel->host_name);
+        if (!rh_meetings_seat(feeder->meetings, rank, RH_COMM_WORLD, error))
+            return false;
+    }
+    return true;
+}
+
+static void note_assumptions(const rh_live_run *run, const rh_feeder *feeder, const rh_result *result) {
+    const rh_commons *commons = feeder->commons;
+    double in_vain = 0;
+    int threaded = -1;
+    for (int rank = commons->ranks - 1; rank >= 0; rank--) {
+        in_vain = MAX(in_vain, commons->channels[rank].seconds_in_vain);
+        threaded = commons->channels[rank].has_threads ? rank : threaded;
+    }
+    if (feeder->remarks > RH_MOST_REMARKS_NOTED)
+        rh_note(feeder->notes, RH_NOWHERE, "...and %s more like those",
+                rh_format_count(feeder->remarks - RH_MOST_REMARKS_NOTED).text);
+    rh_note_polls_in_vain(feeder->notes, in_vain, result->simulated_time, commons->test_seconds,
+                          commons->probe_seconds);
+    if (run->measures_computation && threaded >= 0)
+        rh_note(feeder->notes, RH_NOWHERE,
+                "rank %d has several threads; the CPU time of all of them counts as computation on one core",
+                threaded);
+    if (run->measures_computation && run->launch.wrapper != NULL)
+        rh_note(feeder->notes, RH_NOWHERE,
+                "the computation of rank %d was measured under %s, which may have slowed it",
+                run->launch.wrapped_rank, run->launch.wrapper[0]);
+}
+
+static void simulate(rh_live_run *run, rh_feeder *feeder, rh_scenario *scenario, rh_result *result,
+                     GError **error) {
+    if (!describe_machine(run, scenario, feeder, error) || !rh_processes_start(feeder->processes, error))
+        return;
+    feeder->recording = run->records ? rh_recording_new(run->store, scenario->settings) : NULL;
+    rh_scenario live = *scenario;
+    live.live = &feeder->live;
+    live.notes = feeder->notes;
+    run->has_prediction = rh_simulate(&live, result, error);
+    if (run->has_prediction) {
+        note_assumptions(run, feeder, result);
+        rh_processes_finish(feeder->processes, error);
+    }
+    run->has_recording = run->records && rh_recording_finish(feeder->recording, error);
+}
+
+static void spell_out_places(const rh_feeder *feeder, rh_notes *notes, const GError *failure,
+                             GError **error) {
+    for (size_t i = 0; i < rh_notes_count(feeder->notes); i++) {
+        g_autofree char *note = rh_notes_text(feeder->notes, i);
+        g_autofree char *text = rh_sites_explain(feeder->sites, note);
+        rh_note(notes, RH_NOWHERE, "%s", text);
+    }
+    if (failure != NULL) {
+        g_autofree char *text = rh_sites_explain(feeder->sites, failure->message);
+        rh_set_error(error, (rh_error_code)failure->code, RH_NOWHERE, "%s", text);
+    }
+}
+
+bool rh_run_live(rh_live_run *run, rh_scenario *scenario, rh_result *result, GError **error) {
+    g_autoptr(rh_notes) notes = rh_notes_new();
+    g_autoptr(GError) failure = NULL;
+    rh_feeder feeder = {
+        .definitions = &scenario->source->definitions, .sites = rh_sites_new(), .notes = notes};
+    /* The data is real. */
+    scenario->buffers = RH_BUFFERS_PRIVATE;
+    feeder.processes = rh_processes_new(&run->launch, feeder.sites, &failure);
+    if (feeder.processes != NULL) {
+        feeder.commons = rh_processes_commons(feeder.processes);
+        feeder.meetings = rh_meetings_new(feeder.definitions, feeder.commons);
+        rh_feeder_init(&feeder);
+        simulate(run, &feeder, scenario, result, &failure);
+        rh_feeder_clear(&feeder);
+        rh_meetings_free(feeder.meetings);
+        rh_processes_free(feeder.processes);
+    }
+    spell_out_places(&feeder, scenario->notes, failure, error);
+    rh_sites_free(feeder.sites);
+    return failure == NULL;
+}

@@ -1,0 +1,22 @@
+/* Runs a program on the simulated platform, with a process for each rank. */
+#ifndef RH_LIVE_RUN_H
+#define RH_LIVE_RUN_H
+
+#include "live/processes.h"
+#include "sim/sim.h"
+#include "trace/store.h"
+
+typedef struct {
+    rh_launch launch;
+    bool measures_computation;
+    rh_store *store; /* whose source is the scenario's */
+    bool records;    /* into that store */
+
+    /* Set by the run. The second holds even if a rank fails after MPI_Finalize. */
+    bool has_recording, has_prediction;
+} rh_live_run;
+
+/* The result is to be cleared whether or not this succeeds. */
+bool rh_run_live(rh_live_run *run, rh_scenario *scenario, rh_result *result, GError **error);
+
+#endif

@@ -1,0 +1,14 @@
+/* Keyvals, and the attributes that they put on communicators and datatypes. */
+#ifndef RH_MPI_ATTRIBUTES_H
+#define RH_MPI_ATTRIBUTES_H
+
+#include "mpi/object.h"
+
+/* An object's list, newest first. */
+typedef struct rh_mpi_attribute *rh_mpi_attributes;
+
+/* These call the program back with `owner`, the object's handle. */
+bool rh_mpi_attributes_copy(rh_mpi_attributes original, int owner, rh_mpi_attributes *copy);
+bool rh_mpi_attributes_clear(rh_mpi_attributes *attributes, int owner);
+
+#endif

@@ -1,0 +1,16 @@
+/* Error classes, and the handlers that hear of them. */
+#ifndef RH_MPI_ERRORS_H
+#define RH_MPI_ERRORS_H
+
+#include "mpi/object.h"
+
+/* As in "MPI_ERR_RANK". */
+const char *rh_mpi_error_name(int code);
+
+/* Calls the handler of the communicator, or of the world if that is NULL. It may not return. */
+void rh_mpi_raise(rh_mpi_comm *comm, int code, const char *detail);
+
+/* For the attribute MPI_LASTUSEDCODE. */
+int *rh_mpi_last_used_code(void);
+
+#endif

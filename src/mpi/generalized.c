@@ -1,0 +1,56 @@
+/* Generalised requests. The program completes them, and the simulator never hears of them. */
+#include "mpi/request.h"
+
+typedef struct {
+    rh_mpi_request request;
+    MPI_Grequest_query_function *query;
+    MPI_Grequest_free_function *free;
+    MPI_Grequest_cancel_function *cancel;
+    void *state;
+} generalized;
+
+static bool heed(int code, const char *callback) {
+    return rh_mpi_require(code == MPI_SUCCESS, code, "a generalised request's %s callback returned %d",
+                          callback, code);
+}
+
+static void clear(rh_mpi_request *request) {
+    const generalized *it = (generalized *)request;
+    if (it->free != NULL)
+        heed(it->free(it->state), "free");
+}
+
+bool rh_mpi_generalized_query(rh_mpi_request *request) {
+    const generalized *it = (generalized *)request;
+    request->status = rh_mpi_empty_status();
+    request->status.MPI_ERROR = it->query != NULL ? it->query(it->state, &request->status) : MPI_SUCCESS;
+    return heed(request->status.MPI_ERROR, "query");
+}
+
+bool rh_mpi_generalized_cancel(rh_mpi_request *request) {
+    const generalized *it = (generalized *)request;
+    return it->cancel == NULL || heed(it->cancel(it->state, request->is_finished), "cancel");
+}
+
+/* It holds itself until it is complete, since the program may free it first. */
+bool rh_mpi_grequest_start(MPI_Grequest_query_function *query_fn, MPI_Grequest_free_function *free_fn,
+                           MPI_Grequest_cancel_function *cancel_fn, void *state, MPI_Request *newrequest) {
+    static const rh_mpi_behavior GENERALIZED = {"a generalised request", .clear = clear,
+                                                .is_generalized = true};
+    generalized *it = rh_mpi_request_new(&GENERALIZED, sizeof *it, NULL);
+    *it = (generalized){it->request, query_fn, free_fn, cancel_fn, state};
+    it->request.is_active = true;
+    *newrequest = rh_mpi_hand_out(rh_mpi_hold(it));
+    return true;
+}
+
+bool rh_mpi_grequest_complete(MPI_Request inspected) {
+    rh_mpi_request *request = rh_mpi_take(RH_MPI_REQUEST, inspected, MPI_ERR_REQUEST, "request");
+    if (request == NULL ||
+        !rh_mpi_require(request->behavior->is_generalized && !request->is_finished, MPI_ERR_REQUEST,
+                        "the request is not a generalised one that has yet to complete"))
+        return false;
+    request->is_finished = true;
+    rh_mpi_release(request);
+    return true;
+}

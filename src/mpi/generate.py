@@ -1,0 +1,114 @@
+"""Prints the C bindings, or a header: generate.py bindings|bodies|prototypes.
+
+A binding checks what a parameter's kind lets it check, turns handles into objects, and calls the body that all the
+forms of its function share. A body returns false once it has reported a failure with rh_mpi_fail."""
+import sys
+from dataclasses import dataclass
+
+from function_table import Function, Parameter, read_functions
+
+OBJECTS = {"comm": "comm", "group": "group", "type": "type", "op": "op", "errhandler": "errhandler"}
+OBJECTS |= {"info": "info", "info_object": "info"}
+MAY_BE_NULL = {"ints_out", "indices_out", "logicals_out", "weights_out", "addresses_out", "types_out"}
+NEVER_NULL = {"string", "status_in", "user_function", "handler_function"}
+NUMBERS = {"counts", "displacements"}
+
+
+@dataclass(frozen=True)
+class Argument:
+    """How a parameter reaches the body."""
+
+    body_type: str
+    value: str
+    check: str = ""
+    variable: str = ""
+
+
+def argument_of(parameter: Parameter) -> Argument:
+    name, kind, c_type = parameter.name, parameter.kind, parameter.c_type
+    if kind in OBJECTS:
+        body_type, held = f"rh_mpi_{OBJECTS[kind]} *", f"its_{name}"
+        return Argument(body_type, held, f"({held} = rh_mpi_take_{kind}({name})) != NULL", f"{body_type}{held} = NULL;")
+    if kind in NUMBERS:
+        return Argument("rh_mpi_numbers", f"(rh_mpi_numbers){{.{'large' if 'MPI_' in c_type else 'plain'} = {name}}}")
+    if kind in ("status", "statuses"):
+        return Argument(c_type, f"{name} != MPI_STATUS_IGNORE ? {name} : NULL")
+    if kind in ("length", "int_length"):
+        return Argument(parameter.large_c_type, name, f'rh_mpi_is_length({name}, "{name}")')
+    if kind in NEVER_NULL or (kind.endswith(("_out", "_inout")) and kind not in MAY_BE_NULL):
+        return Argument(c_type, name, f'rh_mpi_is_given((uintptr_t){name}, "{name}")')
+    return Argument(parameter.large_c_type, name)
+
+
+def has_request_forms(function: Function) -> bool:
+    return bool(set(function.forms) - {"c"})
+
+
+def body_name(function: Function) -> str:
+    return f"rh_mpi_{function.body.lower()}"
+
+
+def body_arguments(function: Function, plain: Function) -> str:
+    given = {each.name: argument_of(each).value for each in function.parameters}
+    values = [given.get(each.name, "NULL") for each in plain.parameters]
+    if has_request_forms(function):
+        values.append(f"(rh_mpi_form){{{given.get('newrequest', 'NULL')}, {str(function.is_persistent).lower()}}}")
+    return ", ".join(values)
+
+
+def supported(function: Function, plain: Function, entry: str) -> list[str]:
+    call = f"{body_name(function)}({body_arguments(function, plain)})"
+    if function.returns != "int":
+        return [f"return {call};"]
+    # The communicator comes first, since its handler hears of the others' faults.
+    arguments = [argument_of(each) for each in sorted(function.parameters, key=lambda each: each.kind != "comm")]
+    steps = [entry, *(each.check for each in arguments if each.check), call]
+    variables = [each.variable for each in arguments if each.variable]
+    return ["rh_mpi_frame frame;", *variables, f"(void)({' && '.join(steps)});", "return rh_mpi_leave(&frame);"]
+
+
+def unsupported(function: Function) -> list[str]:
+    comm = next((each.name for each in function.parameters if each.kind == "comm"), "MPI_COMM_WORLD")
+    return [f'return rh_mpi_refuse_unsupported("MPI_{function.name}", {comm}, __builtin_return_address(0));']
+
+
+def binding(function: Function, plain: Function) -> str:
+    manner = "ANYTIME" if "anytime" in function.traits else "LOCAL" if "local" in function.traits else "TIMED"
+    entry = f'rh_mpi_enter(&frame, "MPI_{function.name}", RH_{manner}, __builtin_return_address(0))'
+    lines = unsupported(function) if "unsupported" in function.traits else supported(function, plain, entry)
+    head = f"{function.returns} PMPI_{function.name}({function.declared_parameters()})"
+    body = "".join(f"    {line}\n" for line in lines)
+    return f"RH_PUBLIC {head};\n{head} {{\n{body}}}\nRH_PROFILED(MPI_{function.name});"
+
+
+def bindings(functions: list[Function]) -> list[str]:
+    plain = {function.name: function for function in functions}
+    return ['#include "mpi/call.h"', *(binding(function, plain[function.family]) for function in functions)]
+
+
+def bodies(functions: list[Function]) -> list[str]:
+    declared = {}
+    for function in functions:
+        if function.name != function.family or "unsupported" in function.traits:
+            continue
+        parameters = [f"{argument_of(each).body_type} {each.name}" for each in function.parameters]
+        parameters += ["rh_mpi_form form"] * has_request_forms(function)
+        returns = "bool" if function.returns == "int" else function.returns
+        if function.body == function.name or function.body not in declared:
+            declared[function.body] = f"{returns} {body_name(function)}({', '.join(parameters) or 'void'});"
+    return list(declared.values())
+
+
+def prototypes(functions: list[Function]) -> list[str]:
+    heads = [
+        (function.returns, f"MPI_{function.name}({function.declared_parameters()});")
+        for function in functions
+        if "undeclared" not in function.traits and (function.first_version < 4 or "unsupported" not in function.traits)
+    ]
+    heads.append(("int", "MPI_Pcontrol(int level, ...);"))
+    return [f"{returns} {prefix}{head}" for prefix in ("", "P") for returns, head in heads]
+
+
+if __name__ == "__main__":
+    print("/* Generated from Rehearse's table of MPI's functions. */")
+    print("\n".join({"bindings": bindings, "bodies": bodies, "prototypes": prototypes}[sys.argv[1]](read_functions())))

@@ -1,0 +1,26 @@
+/* Reduction operations. */
+#ifndef RH_MPI_OP_H
+#define RH_MPI_OP_H
+
+#include "mpi/data.h"
+
+struct rh_mpi_op {
+    rh_mpi_object object;
+    rh_operation operation;
+    MPI_User_function *function;
+    bool commutes;
+};
+
+/* A receipt's `owner`, for a reduction. */
+typedef struct {
+    rh_mpi_op *op;
+    rh_mpi_type *type;
+} rh_mpi_reduction;
+
+/* Checks that the operation is defined on the type. */
+bool rh_mpi_take_arithmetic(const rh_mpi_reduction *reduction, rh_arithmetic *arithmetic);
+
+/* Carries out RH_APPLY. */
+void rh_mpi_apply_for_simulator(void);
+
+#endif

@@ -1,0 +1,233 @@
+/* A send packs its data at once, and a receive unpacks it when it is finished. So the simulator never touches
+ * the program's memory. It gives a receive any size, and truncation is found here. */
+#include "mpi/point_to_point.h"
+
+#include "mpi/data.h"
+#include "mpi/timeline.h"
+
+typedef struct {
+    rh_mpi_request request;
+    rh_action action;
+    rh_mpi_data sent, received;
+} transfer;
+
+static rh_offset pack(const transfer *it) {
+    if (it->action.kind == RH_ACTION_RECV || it->action.send.peer == RH_PROC_NULL)
+        return 0;
+    rh_parcel *parcel = rh_mpi_share(sizeof *parcel + it->action.send.bytes);
+    *parcel = (rh_parcel){it->request.comm->rank, it->action.send.tag, it->action.send.bytes, 0};
+    rh_mpi_gather_bytes(&it->sent, parcel->data);
+    return rh_mpi_offset(parcel);
+}
+
+/* The program need not wait to hear of a send that the platform buffers. */
+static bool start(rh_mpi_request *request) {
+    transfer *it = (transfer *)request;
+    rh_action *action = &it->action;
+    action->request = request->receipt->request;
+    bool is_buffered =
+        action->kind == RH_ACTION_SEND &&
+        (action->mode == RH_SEND_BUFFERED ||
+         (action->mode != RH_SEND_SYNCHRONOUS && action->send.bytes < rh_mpi_commons->detached_below));
+    bool needs_receipt = !is_buffered || action->request != RH_BLOCKING;
+    rh_mpi_do((rh_command){.kind = RH_DO,
+                           .parcel = pack(it),
+                           .receipt = needs_receipt ? rh_mpi_offset(request->receipt) : 0},
+              action);
+    return !is_buffered;
+}
+
+static void report_truncation(transfer *it, const rh_parcel *parcel) {
+    it->request.status.MPI_ERROR = MPI_ERR_TRUNCATE;
+    if (rh_mpi_current_call()->code == MPI_SUCCESS)
+        rh_mpi_blame(it->request.comm);
+    rh_mpi_set_failure(
+        MPI_ERR_TRUNCATE,
+        "the message from rank %d with tag %d is truncated: it has %lu bytes, and there is room for %lu",
+        it->request.comm->peers->members[parcel->source], parcel->tag, parcel->bytes,
+        rh_mpi_bytes_in(&it->received));
+}
+
+static void unpack(rh_mpi_request *request) {
+    transfer *it = (transfer *)request;
+    rh_parcel *parcel = rh_mpi_at(request->receipt->parcel);
+    if (it->action.recv.peer == RH_PROC_NULL)
+        request->status = rh_mpi_status_of(MPI_PROC_NULL, MPI_ANY_TAG, 0);
+    else if (parcel == NULL)
+        rh_mpi_status_set_cancelled(&request->status, true);
+    if (parcel == NULL)
+        return;
+    uint64_t room = rh_mpi_bytes_in(&it->received);
+    request->status =
+        rh_mpi_status_of(parcel->source, parcel->tag, parcel->bytes < room ? parcel->bytes : room);
+    rh_mpi_scatter_bytes(&it->received, parcel->data, parcel->bytes);
+    if (parcel->bytes > room)
+        report_truncation(it, parcel);
+    rh_mpi_unshare(parcel);
+}
+
+static void clear(rh_mpi_request *request) {
+    rh_mpi_release(((transfer *)request)->sent.type);
+    rh_mpi_release(((transfer *)request)->received.type);
+}
+
+static const rh_mpi_behavior SEND = {"a send", start, NULL, clear, .is_send = true};
+static const rh_mpi_behavior RECEIVE = {"a receive", start, unpack, clear, .is_receive = true};
+
+static transfer *create(const transfer *model, rh_mpi_comm *comm) {
+    transfer *it =
+        rh_mpi_request_new(model->action.kind == RH_ACTION_SEND ? &SEND : &RECEIVE, sizeof *it, comm);
+    *it = (transfer){it->request, model->action, model->sent, model->received};
+    it->action.comm = comm->number;
+    rh_mpi_hold(it->sent.type);
+    rh_mpi_hold(it->received.type);
+    return it;
+}
+
+static bool take_send(transfer *it, const void *buffer, MPI_Count count, MPI_Datatype type, int dest, int tag,
+                      const rh_mpi_comm *comm) {
+    if (!rh_mpi_take_data(buffer, dest == MPI_PROC_NULL && count > 0 ? 0 : count, type, &it->sent))
+        return false;
+    it->action.send = (rh_side){dest == MPI_PROC_NULL ? RH_PROC_NULL : dest, tag, rh_mpi_bytes_in(&it->sent)};
+    return (dest == MPI_PROC_NULL || rh_mpi_is_rank(dest, comm->peer_count, "destination")) &&
+           rh_mpi_require(tag >= 0, MPI_ERR_TAG, "the tag of a send is negative: %d", tag);
+}
+
+bool rh_mpi_take_source(int source, int tag, const rh_mpi_comm *comm, rh_side *side) {
+    *side = (rh_side){source, tag == MPI_ANY_TAG ? RH_ANY_TAG : tag, 0};
+    if (source == MPI_PROC_NULL || source == MPI_ANY_SOURCE)
+        side->peer = source == MPI_PROC_NULL ? RH_PROC_NULL : RH_ANY_SOURCE;
+    else if (!rh_mpi_is_rank(source, comm->peer_count, "source"))
+        return false;
+    return rh_mpi_require(tag >= 0 || tag == MPI_ANY_TAG, MPI_ERR_TAG,
+                          "the tag is negative, and not MPI_ANY_TAG: %d", tag);
+}
+
+static bool take_receive(transfer *it, void *buffer, MPI_Count count, MPI_Datatype type, int source, int tag,
+                         const rh_mpi_comm *comm) {
+    bool is_valid =
+        rh_mpi_take_data(buffer, source == MPI_PROC_NULL && count > 0 ? 0 : count, type, &it->received) &&
+        rh_mpi_take_source(source, tag, comm, &it->action.recv);
+    it->action.recv.bytes = source == MPI_PROC_NULL ? 0 : RH_ANY_SIZE;
+    return is_valid;
+}
+
+/* The buffer for buffered sends is never used. It only has to be large enough for each. */
+static struct {
+    bool is_attached;
+    void *start;
+    MPI_Count bytes;
+} attached;
+
+bool rh_mpi_buffer_attach(void *buffer, MPI_Count length) {
+    if (!rh_mpi_require(!attached.is_attached, MPI_ERR_BUFFER, "a buffer is attached already"))
+        return false;
+    attached.is_attached = true;
+    attached.start = buffer;
+    attached.bytes = length;
+    return true;
+}
+
+bool rh_mpi_buffer_detach_c(void *baseptr, MPI_Count *result) {
+    *(void **)baseptr = attached.start;
+    *result = attached.bytes;
+    attached.is_attached = false;
+    attached.start = NULL;
+    attached.bytes = 0;
+    return true;
+}
+
+bool rh_mpi_buffer_detach(void *baseptr, int *result) {
+    *result = attached.bytes <= INT32_MAX ? (int)attached.bytes : MPI_UNDEFINED;
+    return rh_mpi_buffer_detach_c(baseptr, &(MPI_Count){0});
+}
+
+static bool fits_attached_buffer(const rh_side *send) {
+    return send->peer == RH_PROC_NULL ||
+           rh_mpi_require(attached.is_attached && (MPI_Count)send->bytes <= attached.bytes, MPI_ERR_BUFFER,
+                          "the message has %lu bytes, and MPI_Buffer_attach has given %ld", send->bytes,
+                          attached.bytes);
+}
+
+static bool send_in_mode(rh_send_mode mode, const void *buffer, MPI_Count count, MPI_Datatype type, int dest,
+                         int tag, rh_mpi_comm *comm, rh_mpi_form form) {
+    transfer model = {.action = {.kind = RH_ACTION_SEND, .mode = mode}};
+    return take_send(&model, buffer, count, type, dest, tag, comm) &&
+           (mode != RH_SEND_BUFFERED || form.is_persistent || fits_attached_buffer(&model.action.send)) &&
+           rh_mpi_request_launch(&create(&model, comm)->request, form, NULL);
+}
+
+bool rh_mpi_send(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest, int sendtag,
+                 rh_mpi_comm *comm, rh_mpi_form form) {
+    return send_in_mode(RH_SEND_STANDARD, sendbuf, sendcount, sendtype, dest, sendtag, comm, form);
+}
+
+bool rh_mpi_ssend(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest, int sendtag,
+                  rh_mpi_comm *comm, rh_mpi_form form) {
+    return send_in_mode(RH_SEND_SYNCHRONOUS, sendbuf, sendcount, sendtype, dest, sendtag, comm, form);
+}
+
+bool rh_mpi_bsend(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest, int sendtag,
+                  rh_mpi_comm *comm, rh_mpi_form form) {
+    return send_in_mode(RH_SEND_BUFFERED, sendbuf, sendcount, sendtype, dest, sendtag, comm, form);
+}
+
+bool rh_mpi_rsend(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest, int sendtag,
+                  rh_mpi_comm *comm, rh_mpi_form form) {
+    return send_in_mode(RH_SEND_READY, sendbuf, sendcount, sendtype, dest, sendtag, comm, form);
+}
+
+bool rh_mpi_recv(void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int source, int recvtag,
+                 rh_mpi_comm *comm, MPI_Status *status, rh_mpi_form form) {
+    transfer model = {.action.kind = RH_ACTION_RECV};
+    return take_receive(&model, recvbuf, recvcount, recvtype, source, recvtag, comm) &&
+           rh_mpi_request_launch(&create(&model, comm)->request, form, status);
+}
+
+bool rh_mpi_sendrecv(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest, int sendtag,
+                     void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int source, int recvtag,
+                     rh_mpi_comm *comm, MPI_Status *status) {
+    transfer model = {.action.kind = RH_ACTION_SENDRECV};
+    return take_send(&model, sendbuf, sendcount, sendtype, dest, sendtag, comm) &&
+           take_receive(&model, recvbuf, recvcount, recvtype, source, recvtag, comm) &&
+           rh_mpi_request_launch(&create(&model, comm)->request, (rh_mpi_form){0}, status);
+}
+
+bool rh_mpi_sendrecv_replace(void *buffer, MPI_Count sendcount, MPI_Datatype sendtype, int dest, int sendtag,
+                             int source, int recvtag, rh_mpi_comm *comm, MPI_Status *status) {
+    return rh_mpi_sendrecv(buffer, sendcount, sendtype, dest, sendtag, buffer, sendcount, sendtype, source,
+                           recvtag, comm, status);
+}
+
+MPI_Message rh_mpi_claim_message(rh_mpi_comm *comm, rh_side side) {
+    MPI_Message message = MPI_MESSAGE_NULL;
+    transfer *it = create(&(transfer){.action = {.kind = RH_ACTION_RECV, .recv = side}}, comm);
+    it->request.is_message = true;
+    rh_mpi_request_launch(&it->request, (rh_mpi_form){&message, false}, NULL);
+    return message;
+}
+
+bool rh_mpi_mrecv(void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Message *message,
+                  MPI_Status *status, rh_mpi_form form) {
+    MPI_Request request = *message;
+    if (*message == MPI_MESSAGE_NO_PROC) {
+        *message = MPI_MESSAGE_NULL;
+        return rh_mpi_recv(recvbuf, recvcount, recvtype, MPI_PROC_NULL, MPI_ANY_TAG, &rh_mpi_self, status,
+                           form);
+    }
+    transfer *it = rh_mpi_take(RH_MPI_REQUEST, request, MPI_ERR_REQUEST, "message");
+    rh_mpi_data data;
+    if (it == NULL ||
+        !rh_mpi_require(it->request.is_message, MPI_ERR_REQUEST, "the message has been received"))
+        return false;
+    rh_mpi_blame(it->request.comm);
+    if (!rh_mpi_take_data(recvbuf, recvcount, recvtype, &data))
+        return false;
+    it->received = data;
+    rh_mpi_hold(data.type);
+    it->request.is_message = false;
+    *message = MPI_MESSAGE_NULL;
+    if (form.request != NULL)
+        *form.request = request;
+    return form.request != NULL || rh_mpi_wait(&request, status);
+}

@@ -1,0 +1,13 @@
+/* What probes share with receives. */
+#ifndef RH_MPI_POINT_TO_POINT_H
+#define RH_MPI_POINT_TO_POINT_H
+
+#include "mpi/request.h"
+
+/* Checks what a receive or a probe asks for. */
+bool rh_mpi_take_source(int source, int tag, const rh_mpi_comm *comm, rh_side *side);
+
+/* Posts a receive whose buffer MPI_Mrecv will give. */
+MPI_Message rh_mpi_claim_message(rh_mpi_comm *comm, rh_side side);
+
+#endif

@@ -1,0 +1,150 @@
+#include "mpi/request.h"
+
+#include "mpi/timeline.h"
+
+static rh_mpi_request *orphans;
+
+static void clear(void *object) {
+    rh_mpi_request *request = object;
+    if (request->behavior->clear != NULL)
+        request->behavior->clear(request);
+    rh_mpi_release(request->comm);
+}
+
+void *rh_mpi_request_new(const rh_mpi_behavior *behavior, size_t bytes, rh_mpi_comm *comm) {
+    rh_mpi_request *request = rh_mpi_new(RH_MPI_REQUEST, bytes, clear);
+    request->behavior = behavior;
+    request->comm = rh_mpi_hold(comm);
+    request->site = rh_mpi_site();
+    return request;
+}
+
+rh_receipt *rh_mpi_request_open(rh_mpi_request *request, bool is_blocking) {
+    static uint64_t last_id;
+    request->is_active = true;
+    request->is_finished = request->is_cancelling = false;
+    request->status = rh_mpi_empty_status();
+    request->receipt = rh_mpi_share(sizeof(rh_receipt));
+    *request->receipt = (rh_receipt){.request = is_blocking ? RH_BLOCKING : ++last_id};
+    return request->receipt;
+}
+
+void rh_mpi_request_finish(rh_mpi_request *request) {
+    if (request->behavior->finish != NULL)
+        request->behavior->finish(request);
+    rh_mpi_unshare(request->receipt);
+    request->receipt = NULL;
+    request->is_finished = true;
+}
+
+bool rh_mpi_request_launch(rh_mpi_request *request, rh_mpi_form form, MPI_Status *status) {
+    request->is_persistent = form.is_persistent;
+    if (form.request != NULL)
+        *form.request = rh_mpi_hand_out(request);
+    if (form.is_persistent)
+        return true;
+    rh_mpi_request_open(request, form.request == NULL);
+    bool must_wait = request->behavior->start(request);
+    if (form.request != NULL)
+        return true;
+    if (must_wait)
+        rh_mpi_park();
+    rh_mpi_request_finish(request);
+    rh_mpi_give_status(status, request->status);
+    bool is_well = request->status.MPI_ERROR == MPI_SUCCESS;
+    rh_mpi_release(request);
+    return is_well;
+}
+
+rh_mpi_request *rh_mpi_take_request(MPI_Request handle) {
+    rh_mpi_request *request = rh_mpi_take(RH_MPI_REQUEST, handle, MPI_ERR_REQUEST, "request");
+    bool is_usable =
+        request != NULL && rh_mpi_require(request->object.programs_holds > 0 && !request->is_message,
+                                          MPI_ERR_REQUEST, "the request has been freed");
+    return is_usable ? request : NULL;
+}
+
+bool rh_mpi_start(MPI_Request *request) {
+    rh_mpi_request *started = rh_mpi_take_request(*request);
+    if (started == NULL)
+        return false;
+    rh_mpi_blame(started->comm);
+    if (!started->is_persistent || started->is_active)
+        return rh_mpi_fail(MPI_ERR_REQUEST, "the request is %s",
+                           started->is_persistent ? "active already" : "not persistent");
+    rh_mpi_request_open(started, false);
+    started->behavior->start(started);
+    return true;
+}
+
+bool rh_mpi_startall(int count, MPI_Request *requests) {
+    bool is_well = rh_mpi_is_array(requests, count, "requests");
+    for (int i = 0; i < count && is_well; i++)
+        is_well = rh_mpi_start(&requests[i]);
+    return is_well;
+}
+
+static void tell_simulator(const rh_mpi_request *request, rh_action_kind kind) {
+    rh_mpi_do((rh_command){.kind = RH_DO}, &(rh_action){.kind = kind, .request = request->receipt->request});
+}
+
+static bool is_message(const rh_mpi_request *request) {
+    return request->behavior->is_send || request->behavior->is_receive;
+}
+
+/* A send is never cancelled, as MPI allows. */
+bool rh_mpi_cancel(MPI_Request *request) {
+    rh_mpi_request *cancelled = rh_mpi_take_request(*request);
+    if (cancelled == NULL)
+        return false;
+    if (cancelled->behavior->is_generalized)
+        return rh_mpi_generalized_cancel(cancelled);
+    if (!is_message(cancelled) || !cancelled->is_active)
+        return rh_mpi_fail(MPI_ERR_REQUEST, "only an active send or receive can be cancelled");
+    if (cancelled->behavior->is_receive && !cancelled->is_finished && !cancelled->is_cancelling)
+        tell_simulator(cancelled, RH_ACTION_CANCEL);
+    cancelled->is_cancelling = true;
+    return true;
+}
+
+bool rh_mpi_request_free(MPI_Request *request) {
+    rh_mpi_request *freed = rh_mpi_take_request(*request);
+    if (freed == NULL)
+        return false;
+    if (freed->receipt != NULL && !is_message(freed))
+        return rh_mpi_fail(MPI_ERR_REQUEST, "%s cannot be freed while it is active", freed->behavior->noun);
+    if (freed->receipt != NULL) {
+        tell_simulator(freed, RH_ACTION_REQUEST_FREE);
+        freed->next_orphan = orphans;
+        orphans = rh_mpi_hold(freed);
+    }
+    return rh_mpi_free_handle(freed, request, MPI_ERR_REQUEST);
+}
+
+/* The simulator has seen every free by now. */
+void rh_mpi_tend_orphans(void) {
+    for (rh_mpi_request **link = &orphans; *link != NULL;) {
+        rh_mpi_request *orphan = *link;
+        if (orphan->behavior->is_receive && orphan->receipt->parcel == 0 && !orphan->is_cancelling) {
+            link = &orphan->next_orphan;
+            continue;
+        }
+        *link = orphan->next_orphan;
+        rh_mpi_request_finish(orphan);
+        rh_mpi_release(orphan);
+    }
+}
+
+static void abandon(void *object) {
+    const rh_mpi_request *request = object;
+    if (request->object.programs_holds == 0)
+        return;
+    rh_mpi_remark(request->site, "leaks this request: %s is never %s", request->behavior->noun,
+                  request->is_active ? "waited for" : "freed");
+    if (request->receipt != NULL)
+        tell_simulator(request, RH_ACTION_REQUEST_FREE);
+}
+
+void rh_mpi_abandon_requests(void) {
+    rh_mpi_for_each(RH_MPI_REQUEST, abandon);
+}

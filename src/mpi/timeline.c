@@ -1,0 +1,253 @@
+#include "mpi/timeline.h"
+
+#include "base/limits.h"
+#include "mpi/call.h"
+#include "mpi/stopwatch.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    /* Polls are paid for in advance, in batches of this share of those so far. */
+    BATCH_DIVISOR = 16,
+    BATCH_DIVISOR_WITH_CLOCK = 256,
+    POLLS_AT_PLAIN_PRICE = 1 << 17,
+    MOST_POLLS = 1 << 24,
+    MOST_BATCHES = 1 << 18,
+    PROBES_REMEMBERED = 16,
+};
+
+#define LEAST_COMPUTATION 1e-7
+#define LEAST_WORK_BETWEEN_POLLS (RH_LONGEST_SPIN_GAP / 1e9)
+#define LONGEST_HICCUP 1e-4
+
+typedef struct {
+    uint32_t comm;
+    int32_t source, tag;
+} envelope;
+
+/* Failed polls, with nothing but sleeps and clock readings between them. */
+static struct {
+    uint64_t polls, prepaid;
+    uint64_t quiet_since, batches; /* the polls before the latest news, and the hand-offs after it */
+    double seconds;
+    double cover; /* of those seconds, what the program's own loop has yet to use up */
+    bool has_read_clock;
+    rh_offset site;
+    /* Probes that are sure to fail while there is no news. */
+    uint64_t news, probe_count;
+    envelope probes[PROBES_REMEMBERED];
+} row;
+
+/* Not yet queued. */
+static double computed, slept;
+
+static double outside;
+static _Atomic double latest_reading;
+
+static void queue_time(rh_action_kind kind, double *seconds, double least) {
+    if (*seconds < least)
+        return;
+    rh_action action = {.kind = kind, .amount = *seconds};
+    *seconds = 0;
+    rh_mpi_queue((rh_command){.kind = RH_DO}, &action);
+}
+
+static void queue_sleep(void) {
+    queue_time(RH_ACTION_SLEEP, &slept, 1e-12);
+}
+
+/* A loop that only polls costs no more than its polls. */
+static void read_stopwatch(void) {
+    double gap = rh_mpi_stopwatch_take();
+    double covered = fmin(fmin(gap, row.cover), LONGEST_HICCUP);
+    row.cover -= covered;
+    computed += gap - covered;
+}
+
+static void give_up_row(void) {
+    static bool has_remarked;
+    if (row.polls > POLLS_AT_PLAIN_PRICE && !has_remarked) {
+        has_remarked = true;
+        rh_mpi_remark(
+            row.site,
+            "gives up after %lu polls in a row. Beyond %d they grow dearer, to end spins quickly, so their "
+            "%g s is too much; declare any work between them with rehearse_compute",
+            row.polls, POLLS_AT_PLAIN_PRICE, row.seconds);
+    }
+    rh_mpi_channel->seconds_in_vain += row.seconds;
+    memset(&row, 0, sizeof row);
+}
+
+void rh_mpi_catch_up(void) {
+    read_stopwatch();
+    if (row.polls > 0)
+        give_up_row();
+    queue_time(RH_ACTION_COMPUTE_SECONDS, &computed, LEAST_COMPUTATION);
+    queue_sleep();
+}
+
+static void catch_up_unless_spinning(void) {
+    read_stopwatch();
+    if (row.polls == 0 || computed >= LEAST_WORK_BETWEEN_POLLS)
+        rh_mpi_catch_up();
+}
+
+void rh_mpi_do(rh_command command, const rh_action *action) {
+    rh_mpi_catch_up();
+    rh_mpi_queue(command, action);
+}
+
+void rh_mpi_reach_present(void) {
+    catch_up_unless_spinning();
+    if (rh_mpi_channel->queued == 0)
+        return;
+    queue_sleep();
+    rh_mpi_park();
+}
+
+static void pause_for(double seconds, uint64_t news, const rh_action *probe, unsigned flags) {
+    rh_action action = probe != NULL ? *probe : (rh_action){.kind = RH_ACTION_FAILED_TESTS};
+    action.flags = flags;
+    queue_sleep();
+    rh_mpi_queue((rh_command){.kind = RH_PAUSE, .news = news, .seconds = seconds}, &action);
+    rh_mpi_park();
+}
+
+void rh_mpi_await_news(uint64_t news, const rh_action *probe) {
+    rh_mpi_catch_up();
+    pause_for(INFINITY, news, probe, 0);
+}
+
+static bool is_sure_to_fail(const envelope *sought) {
+    for (uint64_t i = 0; i < row.probe_count && i < PROBES_REMEMBERED; i++) {
+        if (memcmp(&row.probes[i], sought, sizeof *sought) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* News makes the batches small again, since a poll for something else may now succeed. */
+static void heed_news(void) {
+    if (row.news == rh_mpi_channel->news)
+        return;
+    row.news = rh_mpi_channel->news;
+    row.probe_count = row.batches = row.prepaid = 0;
+    row.quiet_since = row.polls;
+}
+
+static double price_of_batch(uint64_t polls, bool is_probe) {
+    double growth = fmax(1, (double)row.polls / POLLS_AT_PLAIN_PRICE);
+    return (double)polls * growth * growth *
+           (is_probe ? rh_mpi_commons->probe_seconds : rh_mpi_commons->test_seconds);
+}
+
+static bool is_hopeless(void) {
+    if (row.has_read_clock || (row.polls - row.quiet_since < MOST_POLLS && row.batches < MOST_BATCHES))
+        return false;
+    rh_mpi_remark(0, "has polled in vain for so long that it is taken never to give up");
+    return true;
+}
+
+static void buy_batch(uint64_t news, const rh_action *probe) {
+    uint64_t polls =
+        1 + (row.polls - row.quiet_since) / (row.has_read_clock ? BATCH_DIVISOR_WITH_CLOCK : BATCH_DIVISOR);
+    double seconds = is_hopeless() ? INFINITY : price_of_batch(polls, probe != NULL);
+    double before = rh_mpi_channel->now;
+    row.site = rh_mpi_site();
+    row.batches++;
+    row.prepaid = polls;
+    pause_for(seconds, news, probe, RH_WAS_POLLED);
+    double paid = fmin(seconds, rh_mpi_channel->now - before);
+    row.seconds += paid;
+    row.cover += paid;
+}
+
+const rh_parcel *rh_mpi_poll(uint64_t news, const rh_action *probe) {
+    envelope sought =
+        probe != NULL ? (envelope){probe->comm, probe->recv.peer, probe->recv.tag} : (envelope){0};
+    catch_up_unless_spinning();
+    heed_news();
+    rh_mpi_channel->found = 0;
+    bool must_look = probe != NULL && !is_sure_to_fail(&sought);
+    if (row.prepaid == 0)
+        buy_batch(news, probe);
+    else if (must_look)
+        pause_for(0, news, probe, RH_WAS_POLLED);
+    row.prepaid--;
+    row.polls++;
+    heed_news();
+    if (must_look && rh_mpi_channel->found == 0)
+        row.probes[row.probe_count++ % PROBES_REMEMBERED] = sought;
+    return rh_mpi_at(rh_mpi_channel->found);
+}
+
+void rh_mpi_end_spin(rh_action *action, double ready_at) {
+    catch_up_unless_spinning();
+    queue_sleep();
+    memset(&row, 0, sizeof row);
+    action->flags |= RH_WAS_POLLED;
+    rh_mpi_queue((rh_command){.kind = RH_DO, .seconds = ready_at}, action);
+}
+
+static double simulated_now(void) {
+    const rh_channel *channel = rh_mpi_channel;
+    read_stopwatch();
+    if (channel->queued > 0 || (channel->pace < 0 && computed >= LEAST_COMPUTATION))
+        rh_mpi_reach_present();
+    row.has_read_clock = row.polls > 0;
+    double now = channel->now + slept + computed * fmax(channel->pace, 0);
+    slept += rh_mpi_commons->clock_seconds;
+    return now;
+}
+
+double rh_mpi_read_clock(void) {
+    rh_mpi_frame frame;
+    if (rh_mpi_channel == NULL)
+        return 0;
+    double now = rh_mpi_channel->now;
+    if (rh_mpi_try_enter(&frame, NULL, NULL)) {
+        if (rh_mpi_stage() == RH_INITIALIZED)
+            now = simulated_now();
+        else
+            outside += rh_mpi_commons->clock_seconds;
+        now += rh_mpi_stage() == RH_BEFORE_INIT ? slept : 0;
+        latest_reading = fmax(now, latest_reading);
+        rh_mpi_leave(&frame);
+    }
+    return fmax(now, latest_reading);
+}
+
+double rh_mpi_seconds_outside_the_run(void) {
+    return outside;
+}
+
+void rh_mpi_sleep(double seconds) {
+    if (rh_mpi_stage() == RH_INITIALIZED)
+        catch_up_unless_spinning();
+    *(rh_mpi_stage() == RH_FINALIZED ? &outside : &slept) += seconds;
+    if (rh_mpi_stage() != RH_INITIALIZED)
+        return;
+    row.batches += row.polls > 0;
+    queue_sleep();
+    rh_mpi_park();
+}
+
+double rh_mpi_wtime(void) {
+    return rh_mpi_read_clock();
+}
+
+double rh_mpi_wtick(void) {
+    return 1e-9;
+}
+
+void rehearse_compute(double flops) {
+    rh_mpi_frame frame;
+    if (rh_mpi_enter(&frame, "rehearse_compute", RH_TIMED, __builtin_return_address(0)) &&
+        rh_mpi_require(flops >= 0 && flops <= RH_MAX_QUANTITY, MPI_ERR_ARG, "%g is not a number of flops",
+                       flops)) {
+        rh_mpi_do((rh_command){.kind = RH_DO}, &(rh_action){.kind = RH_ACTION_COMPUTE, .amount = flops});
+        rh_mpi_park();
+    }
+    rh_mpi_leave(&frame);
+}
