@@ -445,7 +445,10 @@ nobase_dist_pkgdata_DATA = \
 	examples/allreduce_exercise.c \
 	examples/bcast_exercise.c \
 	examples/bcast_relay.c \
+	examples/heat.c \
+	examples/ping_pong.c \
 	examples/reduce_scatter_exercise.c \
+	examples/task_farm.c \
 	platforms/ethernet.xml \
 	platforms/fat-tree.xml \
 	platforms/two-sites.xml \
@@ -487,10 +490,13 @@ dist_pictures_DATA = \
 	docs/pictures/halving-6.svg
 
 EXTRA_DIST = quickstart \
+	tests/bench/halo.c \
+	tests/bench/live.py \
 	tests/bench/make_cases.py \
 	tests/bench/recording.py \
 	tests/bench/run.py \
 	tests/cli/browser.py \
+	tests/cli/live.py \
 	tests/cli/programs.py \
 	tests/cli/real_mpi.py \
 	tests/cli/recorded.c \
@@ -506,6 +512,7 @@ EXTRA_DIST = quickstart \
 	tests/cli/test_docs.py \
 	tests/cli/test_dumpi.py \
 	tests/cli/test_failures.py \
+	tests/cli/test_live_calls.py \
 	tests/cli/test_model.py \
 	tests/cli/test_openmpi_rules.py \
 	tests/cli/test_pages.py \
@@ -521,15 +528,22 @@ EXTRA_DIST = quickstart \
 	tests/cli/test_windows.py \
 	tests/data/version-1.rtz \
 	tests/data/version-1.trace \
+	tests/mpi/any_ranks.c \
 	tests/mpi/bindings.F90 \
 	tests/mpi/cases.h \
+	tests/mpi/clocks.c \
 	tests/mpi/collectives.c \
 	tests/mpi/communicators.c \
+	tests/mpi/data.c \
+	tests/mpi/environment.c \
+	tests/mpi/failures.c \
+	tests/mpi/groups.c \
 	tests/mpi/messages.c \
 	tests/mpi/mishaps.c \
 	tests/mpi/objects.cpp \
 	tests/mpi/one_collective.c \
 	tests/mpi/outcomes.c \
+	tests/mpi/random_types.c \
 	tests/mpi/windows.c \
 	tests/run.py
 

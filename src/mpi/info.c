@@ -120,7 +120,7 @@ bool rh_mpi_info_get(rh_mpi_info *hints, const char *name, int room, char *texto
     return is_key(name);
 }
 
-bool rh_mpi_info_get_string(rh_mpi_info *hints, const char *name, int *room, void *textout, int *flag) {
+bool rh_mpi_info_get_string(rh_mpi_info *hints, const char *name, int *room, char *textout, int *flag) {
     const entry *found = find(hints, name);
     *flag = found != NULL;
     if (found != NULL && *room > 0)

@@ -1,9 +1,10 @@
 /* Each program here is standard MPI for 4 ranks. It runs the case that its argument names, checks what it
- * receives, and prints "passed". */
+ * receives or shows it, and prints "passed". */
 #ifndef CASES_H
 #define CASES_H
 
 #include <mpi.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -30,6 +31,31 @@ static inline void check(int holds, const char *condition, const char *file, int
         return;
     (void)fprintf(stderr, "%s:%d: on rank %d, this is false: %s\n", file, line, rank, condition);
     MPI_Abort(WORLD, 99);
+}
+
+/* A line that must be the same under every MPI. */
+__attribute__((format(printf, 1, 2))) static inline void show(const char *format, ...) {
+    char line[2000];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    printf("%d: %s\n", rank, line);
+    (void)fflush(stdout);
+}
+
+static inline void show_ints(const char *label, const int *values, int count) {
+    char line[1900] = "";
+    for (int i = 0, length = 0; i < count && length < LENGTH(line) - 16; i++)
+        length += sprintf(line + length, " %d", values[i]);
+    show("%s%s", label, line);
+}
+
+static inline unsigned hash_of(const void *bytes, size_t count) {
+    unsigned hash = 2166136261U;
+    for (size_t i = 0; i < count; i++)
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 16777619U;
+    return hash;
 }
 
 /* The numbers from `first` upwards. */
