@@ -240,6 +240,8 @@ librehearse_a_SOURCES = \
 	src/live/processes.h \
 	src/live/recording.c \
 	src/live/recording.h \
+	src/live/remarks.c \
+	src/live/remarks.h \
 	src/live/run.c \
 	src/live/run.h \
 	src/live/sites.c \
@@ -512,7 +514,10 @@ EXTRA_DIST = quickstart \
 	tests/cli/test_docs.py \
 	tests/cli/test_dumpi.py \
 	tests/cli/test_failures.py \
+	tests/cli/test_live_binaries.py \
 	tests/cli/test_live_calls.py \
+	tests/cli/test_live_failures.py \
+	tests/cli/test_live_time.py \
 	tests/cli/test_model.py \
 	tests/cli/test_openmpi_rules.py \
 	tests/cli/test_pages.py \
@@ -535,6 +540,7 @@ EXTRA_DIST = quickstart \
 	tests/mpi/collectives.c \
 	tests/mpi/communicators.c \
 	tests/mpi/data.c \
+	tests/mpi/derived_sums.c \
 	tests/mpi/environment.c \
 	tests/mpi/failures.c \
 	tests/mpi/groups.c \
@@ -583,8 +589,12 @@ check-local: all $(check_PROGRAMS)
 
 bench: all
 	@$(RUN_SCRIPT) $(srcdir)/tests/bench/run.py $(BENCH_FLAGS)
+	@$(RUN_SCRIPT) $(srcdir)/tests/bench/live.py $(BENCH_FLAGS)
+
+bench-live: all
+	@$(RUN_SCRIPT) $(srcdir)/tests/bench/live.py $(BENCH_FLAGS)
 
 bench-recording: all
 	@$(RUN_SCRIPT) $(srcdir)/tests/bench/recording.py $(BENCH_FLAGS)
 
-.PHONY: bench bench-recording
+.PHONY: bench bench-live bench-recording

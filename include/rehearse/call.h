@@ -40,6 +40,7 @@ typedef struct {
     const rh_layout *layout;
     bool commutative, nonblocking, in_place;
     bool is_block_form;             /* MPI_Reduce_scatter_block */
+    bool has_derived_type;          /* of a reduction */
     int split;                      /* 0, except on an inter-communicator, for which no plug-in is asked */
     rh_list destinations, sources;  /* of a neighbourhood collective, whose blocks follow these lists */
     const struct rh_choice *choice; /* for rh_parameter_of */

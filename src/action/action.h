@@ -96,7 +96,9 @@ typedef enum {
     /* From TI traces, which have no request ids. */
     RH_MAY_BE_COMPLETE = 1 << 11,   /* a wait or test: on this platform an earlier test may have ended it */
     RH_OUTLIVES_WAIT_ALL = 1 << 12, /* the request that it opens is left for a wait of its own */
-    RH_ALL_FLAGS = (1 << 13) - 1,
+
+    RH_DERIVED_TYPE = 1 << 13, /* a reduction; SMPI's rules treat it apart */
+    RH_ALL_FLAGS = (1 << 14) - 1,
 } rh_action_flag;
 
 enum {

@@ -122,6 +122,15 @@ const char *rh_operation_name(rh_operation operation) {
     return NAMES[operation];
 }
 
+const char *rh_number_kind_name(rh_number_kind numbers) {
+    static const char *const INTEGER_NAMES[] = {"8-bit integers", "16-bit integers", "32-bit integers",
+                                                "64-bit integers"};
+    static const char *const REAL_NAMES[] = {"floats", "doubles", "long doubles", "128-bit reals"};
+    if (numbers <= RH_QUAD)
+        return (numbers < RH_FLOAT ? INTEGER_NAMES : REAL_NAMES)[numbers % 4];
+    return numbers <= RH_QUAD_COMPLEX ? "complex numbers" : "pairs";
+}
+
 /* NOLINTNEXTLINE(readability-non-const-parameter): the kernels write through their copy of `result` */
 void rh_combine(rh_arithmetic how, const char *left, const char *right, char *result, size_t bytes) {
     static void (*const KERNELS[RH_NUMBER_KIND_COUNT])(rh_operation operation, vectors of) = {

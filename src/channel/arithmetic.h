@@ -61,6 +61,9 @@ typedef struct {
 /* As in "MPI_SUM". */
 const char *rh_operation_name(rh_operation operation);
 
+/* As in "32-bit integers". Signs make no difference to it. */
+const char *rh_number_kind_name(rh_number_kind numbers);
+
 /* `result` may be either operand. An operation that MPI does not define on these numbers does nothing. */
 void rh_combine(rh_arithmetic how, const char *left, const char *right, char *result, size_t bytes);
 

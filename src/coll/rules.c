@@ -19,7 +19,8 @@ static facts facts_of(const rh_call *call) {
                           rh_is_power_of_two(call->ranks),
                           call->layout->hosts < call->ranks,
                           elements < UINT64_C(1) << rh_floor_log2(call->ranks),
-                          elements >= ranks};
+                          elements >= ranks,
+                          call->has_derived_type};
     facts found = {{ranks, bytes, bytes / ranks, elements}, 0};
     for (size_t i = 0; i < G_N_ELEMENTS(holds); i++)
         found.conditions |= (unsigned)holds[i] << i;

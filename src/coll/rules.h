@@ -24,6 +24,7 @@ typedef enum {
     RH_IF_SHARED_HOSTS = 1 << 6,
     RH_IF_FEW_ELEMENTS = 1 << 7, /* fewer than the ranks, rounded down to a power of two */
     RH_IF_ELEMENT_EACH = 1 << 8, /* at least one for each rank */
+    RH_IF_DERIVED = 1 << 9,
 } rh_condition;
 
 typedef struct {

@@ -17,9 +17,9 @@ static const char *const OWN_RULES[] = {"mpich", "openmpi", "smpi"};
 static const char *const MEASURES[RH_MEASURE_COUNT] = {"ranks", "bytes", "block", "elements"};
 
 /* In the order of rh_condition. */
-static const char *const CONDITIONS[] = {"nonblocking",  "in-place",     "commutative",
-                                         "equal-blocks", "block-form",   "power-of-two",
-                                         "shared-hosts", "few-elements", "element-each"};
+static const char *const CONDITIONS[] = {"nonblocking",  "in-place",     "commutative",  "equal-blocks",
+                                         "block-form",   "power-of-two", "shared-hosts", "few-elements",
+                                         "element-each", "derived"};
 
 static const unsigned ON_SIZES = RH_IF_EQUAL_BLOCKS | RH_IF_FEW_ELEMENTS | RH_IF_ELEMENT_EACH;
 

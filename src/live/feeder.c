@@ -52,6 +52,7 @@ static bool fill_queue(rh_feeder *feeder, rh_sim *sim, int rank, GError **error)
         if (!rh_processes_check(feeder->processes, rank, error) || channel->stage == RH_FINALIZED)
             return false;
         feed->taken = channel->queued = 0;
+        feed->turns++;
         if (!rh_processes_resume(feeder->processes, rank, RH_GO_ON, error))
             return false;
     }
@@ -94,9 +95,22 @@ static bool take_command(rh_feeder *feeder, int rank, GError **error) {
 static void pass_remark_on(rh_feeder *feeder, int rank) {
     const rh_feed *feed = &feeder->feeds[rank];
     char *text = at(feeder, feed->command.input);
-    if (feeder->remarks++ < RH_MOST_REMARKS_NOTED)
-        rh_note(feeder->notes, feed->action.place, "rank %d %s", rank, text);
+    rh_remarks_add(feeder->remarks, rank, feed->action.place, text);
     rh_arena_return(&feeder->commons->arena, text);
+}
+
+/* Equal names are one string. */
+static const char *name_of(rh_arithmetic how) {
+    static const char *names[RH_OPERATION_COUNT][RH_NUMBER_KIND_COUNT];
+    if (how.operation == RH_USERS_OPERATION)
+        return rh_operation_name(how.operation);
+    const char **name = &names[how.operation][how.numbers];
+    if (*name == NULL) {
+        g_autofree char *text =
+            g_strconcat(rh_operation_name(how.operation), " on ", rh_number_kind_name(how.numbers), NULL);
+        *name = g_intern_string(text);
+    }
+    return *name;
 }
 
 /* False if that leaves nothing for the simulator to do. */
@@ -115,8 +129,8 @@ static bool load_cargo(rh_feeder *feeder, const rh_sim *sim, int rank, rh_cargo 
     rh_receipt *receipt = at(feeder, command->receipt);
     *cargo = (rh_cargo){at(feeder, command->parcel), receipt, at(feeder, command->input),
                         at(feeder, command->output), NULL,    0};
-    if (feed->action.element_bytes > 0 && receipt->arithmetic.operation < RH_OPERATION_COUNT)
-        cargo->operation = rh_operation_name(receipt->arithmetic.operation);
+    if (feed->action.element_bytes > 0)
+        cargo->operation = name_of(receipt->arithmetic);
     return true;
 }
 

@@ -6,11 +6,13 @@
 #include "live/meetings.h"
 #include "live/processes.h"
 #include "live/recording.h"
+#include "live/remarks.h"
 #include "sim/live.h"
 
 /* What a rank is doing. */
 typedef struct {
     uint64_t taken; /* bytes of its queue */
+    uint64_t turns; /* that its process has had */
     bool is_busy, has_started;
     rh_command command;
     rh_action action;
@@ -26,14 +28,9 @@ typedef struct {
     rh_sites *sites;
     rh_meetings *meetings;
     rh_recording *recording; /* may be NULL */
-    rh_notes *notes;
-    uint64_t remarks;
+    rh_remarks *remarks;
     rh_feed *feeds; /* by rank */
 } rh_feeder;
-
-enum {
-    RH_MOST_REMARKS_NOTED = 20
-};
 
 /* Sets `live` and `feeds` up; the rest is the caller's. */
 void rh_feeder_init(rh_feeder *feeder);

@@ -7,6 +7,7 @@
 
 /* The first second of the year 2000. */
 #define REPEATABLE_EPOCH 946684800
+#define SECONDS_TO_WARM_UP 3e-6
 
 static bool describe_machine(const rh_live_run *run, const rh_scenario *scenario, const rh_feeder *feeder,
                              GError **error) {
@@ -31,7 +32,22 @@ static bool describe_machine(const rh_live_run *run, const rh_scenario *scenario
     return true;
 }
 
-static void note_assumptions(const rh_live_run *run, const rh_feeder *feeder, const rh_result *result) {
+/* Other ranks have used the core's caches since this one last ran. */
+static void note_cold_caches(const rh_feeder *feeder, const rh_result *result, rh_notes *notes) {
+    double doubt = 0;
+    for (int rank = 0; rank < feeder->commons->ranks; rank++)
+        doubt = MAX(doubt, MIN((double)feeder->feeds[rank].turns * SECONDS_TO_WARM_UP,
+                               result->times[rank].spent[RH_COMPUTING]));
+    if (doubt > result->simulated_time / 10)
+        rh_note(notes, RH_NOWHERE,
+                "computation comes in stretches of a few microseconds, each measured with cold caches, so up "
+                "to %s "
+                "of it may be too much; 'rehearse record' measures it on a real run",
+                rh_format_seconds(doubt).text);
+}
+
+static void note_assumptions(const rh_live_run *run, const rh_feeder *feeder, rh_notes *notes,
+                             const rh_result *result) {
     const rh_commons *commons = feeder->commons;
     double in_vain = 0;
     int threaded = -1;
@@ -39,41 +55,42 @@ static void note_assumptions(const rh_live_run *run, const rh_feeder *feeder, co
         in_vain = MAX(in_vain, commons->channels[rank].seconds_in_vain);
         threaded = commons->channels[rank].has_threads ? rank : threaded;
     }
-    if (feeder->remarks > RH_MOST_REMARKS_NOTED)
-        rh_note(feeder->notes, RH_NOWHERE, "...and %s more like those",
-                rh_format_count(feeder->remarks - RH_MOST_REMARKS_NOTED).text);
-    rh_note_polls_in_vain(feeder->notes, in_vain, result->simulated_time, commons->test_seconds,
+    rh_note_polls_in_vain(notes, in_vain, result->simulated_time, commons->test_seconds,
                           commons->probe_seconds);
+    if (run->measures_computation)
+        note_cold_caches(feeder, result, notes);
     if (run->measures_computation && threaded >= 0)
-        rh_note(feeder->notes, RH_NOWHERE,
+        rh_note(notes, RH_NOWHERE,
                 "rank %d has several threads; the CPU time of all of them counts as computation on one core",
                 threaded);
     if (run->measures_computation && run->launch.wrapper != NULL)
-        rh_note(feeder->notes, RH_NOWHERE,
+        rh_note(notes, RH_NOWHERE,
                 "the computation of rank %d was measured under %s, which may have slowed it",
                 run->launch.wrapped_rank, run->launch.wrapper[0]);
 }
 
-static void simulate(rh_live_run *run, rh_feeder *feeder, rh_scenario *scenario, rh_result *result,
-                     GError **error) {
+static void simulate(rh_live_run *run, rh_feeder *feeder, rh_notes *notes, rh_scenario *scenario,
+                     rh_result *result, GError **error) {
     if (!describe_machine(run, scenario, feeder, error) || !rh_processes_start(feeder->processes, error))
         return;
     feeder->recording = run->records ? rh_recording_new(run->store, scenario->settings) : NULL;
     rh_scenario live = *scenario;
     live.live = &feeder->live;
-    live.notes = feeder->notes;
+    live.notes = notes;
+    feeder->remarks = rh_remarks_new();
     run->has_prediction = rh_simulate(&live, result, error);
+    rh_remarks_finish(feeder->remarks, notes);
     if (run->has_prediction) {
-        note_assumptions(run, feeder, result);
+        note_assumptions(run, feeder, notes, result);
         rh_processes_finish(feeder->processes, error);
     }
     run->has_recording = run->records && rh_recording_finish(feeder->recording, error);
 }
 
-static void spell_out_places(const rh_feeder *feeder, rh_notes *notes, const GError *failure,
-                             GError **error) {
-    for (size_t i = 0; i < rh_notes_count(feeder->notes); i++) {
-        g_autofree char *note = rh_notes_text(feeder->notes, i);
+static void spell_out_places(const rh_feeder *feeder, const rh_notes *numbered, rh_notes *notes,
+                             const GError *failure, GError **error) {
+    for (size_t i = 0; i < rh_notes_count(numbered); i++) {
+        g_autofree char *note = rh_notes_text(numbered, i);
         g_autofree char *text = rh_sites_explain(feeder->sites, note);
         rh_note(notes, RH_NOWHERE, "%s", text);
     }
@@ -86,8 +103,7 @@ static void spell_out_places(const rh_feeder *feeder, rh_notes *notes, const GEr
 bool rh_run_live(rh_live_run *run, rh_scenario *scenario, rh_result *result, GError **error) {
     g_autoptr(rh_notes) notes = rh_notes_new();
     g_autoptr(GError) failure = NULL;
-    rh_feeder feeder = {
-        .definitions = &scenario->source->definitions, .sites = rh_sites_new(), .notes = notes};
+    rh_feeder feeder = {.definitions = &scenario->source->definitions, .sites = rh_sites_new()};
     /* The data is real. */
     scenario->buffers = RH_BUFFERS_PRIVATE;
     feeder.processes = rh_processes_new(&run->launch, feeder.sites, &failure);
@@ -95,12 +111,12 @@ bool rh_run_live(rh_live_run *run, rh_scenario *scenario, rh_result *result, GEr
         feeder.commons = rh_processes_commons(feeder.processes);
         feeder.meetings = rh_meetings_new(feeder.definitions, feeder.commons);
         rh_feeder_init(&feeder);
-        simulate(run, &feeder, scenario, result, &failure);
+        simulate(run, &feeder, notes, scenario, result, &failure);
         rh_feeder_clear(&feeder);
         rh_meetings_free(feeder.meetings);
         rh_processes_free(feeder.processes);
     }
-    spell_out_places(&feeder, scenario->notes, failure, error);
+    spell_out_places(&feeder, notes, scenario->notes, failure, error);
     rh_sites_free(feeder.sites);
     return failure == NULL;
 }

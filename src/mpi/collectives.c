@@ -46,6 +46,7 @@ static bool take_operation(const arguments *call, rh_mpi_exchange *it) {
     if (type == NULL || !rh_mpi_take_arithmetic(&it->reduction, &it->arithmetic))
         return false;
     it->action.flags |= call->op->commutes ? 0U : RH_NONCOMMUTATIVE;
+    it->action.flags |= type->object.holders > 0 ? RH_DERIVED_TYPE : 0U;
     it->action.element_bytes = (uint32_t)type->size;
     return true;
 }

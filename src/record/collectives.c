@@ -51,6 +51,13 @@ bool rh_saw_collective(const rh_call *call, int variant) {
     return record_collective(call, &(rh_action){.collective = (rh_collective)variant});
 }
 
+static bool is_derived(MPI_Datatype type) {
+    int unused = 0;
+    int combiner = MPI_COMBINER_NAMED;
+    PMPI_Type_get_envelope(type, &unused, &unused, &unused, &combiner);
+    return combiner != MPI_COMBINER_NAMED;
+}
+
 bool rh_saw_reduction(const rh_call *call, int variant) {
     rh_action action = {.collective = (rh_collective)variant};
     if (call->root != MPI_PROC_NULL) {
@@ -58,7 +65,8 @@ bool rh_saw_reduction(const rh_call *call, int variant) {
         PMPI_Op_commutative(call->op, &commutes);
         uint64_t element_bytes = rh_bytes_of(1, call->recvtype);
         action.element_bytes = element_bytes <= UINT32_MAX ? (uint32_t)element_bytes : 1;
-        action.flags = commutes ? 0U : RH_NONCOMMUTATIVE;
+        action.flags =
+            (commutes ? 0U : RH_NONCOMMUTATIVE) | (is_derived(call->recvtype) ? RH_DERIVED_TYPE : 0U);
     }
     return record_collective(call, &action);
 }

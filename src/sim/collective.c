@@ -269,6 +269,7 @@ static void shape_call(run *active, const rh_comm *comm, const rh_action *action
         .nonblocking = is_nonblocking,
         .layout = comm->layout,
         .in_place = rh_action_is(action, RH_IN_PLACE),
+        .has_derived_type = rh_action_is(action, RH_DERIVED_TYPE),
         .split = comm->split,
         .is_block_form = rh_action_list(action, RH_RECV_SIZES).count == 0,
     };

@@ -50,7 +50,7 @@ def built(mpi, source, *flags):
     program = build_folder() / "".join([mpi, "-", path.stem, *flags])
     # mpif.h declares no interfaces, so gfortran sees one routine called with several types.
     lenient = ["-fallow-argument-mismatch"] if path.suffix == ".F90" else []
-    done = run([f"{COMPILERS[path.suffix]}.{mpi}", "-w", *lenient, *flags, "-o", program, path], build_folder())
+    done = run([f"{COMPILERS[path.suffix]}.{mpi}", "-w", *lenient, *flags, "-o", program, path, "-lm"], build_folder())
     assert done.returncode == 0, done.stderr
     return program
 

@@ -100,19 +100,12 @@ class AgainstSmpirun(LiveTest):
         self.assert_close(ours["simulated_time"], float(re.search(r"([0-9.]+) Simulated time", theirs.stderr)[1]), 1e-3)
 
     def test_programs_on_the_world(self):
+        # SMPI lacks a function of the other cases, gets their data wrong, or polls inside MPI_Waitsome.
         cases = {
-            "messages.c": [
-                "send_modes",
-                "exchanges",
-                "datatypes",
-                "null_peers",
-                "persistent",
-                "many_requests",
-                "relay",
-            ],
-            "collectives.c": ["blocking", "nonblocking", "in_place", "overlapping"],
-            "data.c": ["structs", "partial_messages", "packing", "operations", "users_operations", "typed_collectives"],
-            "outcomes.c": ["wildcards", "choices"],
+            "messages.c": cases_of("messages.c"),
+            "collectives.c": ["blocking", "in_place", "overlapping"],
+            "data.c": ["operations", "typed_collectives"],
+            "outcomes.c": ["wildcards"],
         }
         for source, case in ((source, case) for source in cases for case in cases[source]):
             with self.subTest(case=case):
@@ -128,6 +121,10 @@ class AgainstSmpirun(LiveTest):
             ):
                 with self.subTest(source=source, arguments=arguments, settings=settings):
                     self.assert_agrees(source, ranks, *arguments, settings=settings)
+
+    def test_reductions_that_smpi_treats_apart(self):
+        for ranks in 4, 7:
+            self.assert_agrees("derived_sums.c", ranks)
 
 
 class BinaryInterface(LiveTest):

@@ -121,7 +121,11 @@ static void returned_errors(void) {
     CHECK(values[3] == 4);
     MPI_Isend(values, 2, MPI_INT, next, 1, WORLD, &requests[0]);
     MPI_Irecv(values + 2, 1, MPI_INT, previous, 1, WORLD, &requests[1]);
-    CHECK(class_of(MPI_Waitall(2, requests, statuses)) == MPI_ERR_IN_STATUS);
+    /* Open MPI 4.1.4's MPI_Waitall can hang on a request that has failed. */
+    int code = MPI_SUCCESS;
+    for (int flag = 0; !flag;)
+        code = MPI_Testall(2, requests, &flag, statuses);
+    CHECK(class_of(code) == MPI_ERR_IN_STATUS);
     CHECK(class_of(statuses[1].MPI_ERROR) == MPI_ERR_TRUNCATE);
 }
 

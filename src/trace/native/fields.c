@@ -39,7 +39,7 @@ static const rh_field FIELDS[] = {
 /* In the order of rh_action_flag. The verb says whether a call is persistent. */
 static const char *const FLAGS[] = {
     "persistent",     "any_source", "any_tag",  "chosen", "polled",          "cancelled",         "in_place",
-    "noncommutative", "exclusive",  "no_check", "no_op",  "may_be_complete", "outlives_wait_all",
+    "noncommutative", "exclusive",  "no_check", "no_op",  "may_be_complete", "outlives_wait_all", "derived",
 };
 
 _Static_assert(1 << (sizeof FIELDS / sizeof *FIELDS - 1) == RH_FIELD_REQ_LIST, "a field has no entry");

@@ -116,7 +116,7 @@ static family collective_family(rh_collective collective) {
         made.usage.optional |= RH_FIELD_SEND_SIZES;
     if (rh_collective_reduces(collective)) {
         made.usage.optional |= RH_FIELD_ELEMENT;
-        made.flags |= RH_NONCOMMUTATIVE;
+        made.flags |= RH_NONCOMMUTATIVE | RH_DERIVED_TYPE;
     }
     if (rh_collective_is_neighborly(collective))
         made.usage.optional |= RH_FIELD_TO_LIST | RH_FIELD_FROM_LIST;

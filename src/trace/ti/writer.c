@@ -143,6 +143,8 @@ static const char *add_collective(writer *it, const rh_action *action) {
                      RH_NONCOMMUTATIVE |
                          (collective == RH_ALLTOALL || collective == RH_ALLTOALLV ? RH_IN_PLACE : 0U)))
         return rh_action_is(action, RH_NONCOMMUTATIVE) ? "that it does not commute" : "that it is in place";
+    if (rh_action_is(action, RH_DERIVED_TYPE))
+        return "that its datatype is derived";
     begin_line(it, name);
     if (collective >= RH_GATHER)
         add_blocks(it, action);

@@ -1,0 +1,111 @@
+"""Live runs of programs as others have built them, and the ways to build one."""
+import re
+import shutil
+from pathlib import Path
+
+from live import MPICC, LiveTest, built_live
+from real_mpi import built
+from support import ROOT, run
+
+FARM = ROOT / "examples/task_farm.c"
+MESSAGES = ROOT / "tests/mpi/messages.c"
+
+
+class Debian(LiveTest):
+    def test_netpipe_reports_the_platform(self):
+        flags = ["--platform=ideal:lat=5us,bw=1GBps"]
+        self.succeed("NPmpich2", "-u", 1 << 22, "-p", 0, "-n", 10, "-o", "np.out", ranks=2, flags=flags)
+        rows = [line.split() for line in (self.folder / "np.out").read_text().splitlines()]
+        self.assertEqual((rows[0][0], rows[-1][0]), ("1", "4194304"))
+        for size, _, seconds in rows:
+            self.assert_close(float(seconds), 5e-6 + int(size) / 1e9, 0.005)
+
+    def test_scalapack_passes_its_tests(self):
+        program = next(Path("/usr/lib").glob("*/scalapack/mpich-tests/xdlu"))
+        lines = program.with_name("LU.dat").read_text().splitlines()
+        for ranks, rows, columns in (4, "2 1", "2 4"), (16, "4 2", "4 8"):
+            grids = ["2", rows, columns]
+            self.write(
+                "LU.dat",
+                "\n".join([*lines[:4], "3", *lines[5:7], "1", lines[8], "1", *lines[10:13], *grids, *lines[16:]])
+                + "\n",
+            )
+            output, _ = self.succeed(program, ranks=ranks, compute="measured")
+            self.assertRegex(output, r"Finished +(\d\d?) tests.*\n +\1 tests completed and passed")
+
+
+class Building(LiveTest):
+    def build(self, *command):
+        done = run(command, self.folder)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return done.stdout
+
+    def test_cmake_accepts_the_wrapper(self):
+        lines = ["cmake_minimum_required(VERSION 3.16)", "project(farm C)", "find_package(MPI 3.1 REQUIRED)"]
+        lines += [f'add_executable(farm "{FARM}")', "target_link_libraries(farm MPI::MPI_C)"]
+        self.write("CMakeLists.txt", "\n".join(lines))
+        self.assertIn("rehearse-mpi", self.build("cmake", "-B", "build", f"-DMPI_C_COMPILER={MPICC}"))
+        self.build("cmake", "--build", "build")
+        self.assertIn("worker 3 did", self.succeed("build/farm")[0])
+
+    def test_the_wrapper_in_steps_and_the_header_in_old_c_and_cpp(self):
+        self.assertNotIn("-l", self.build(MPICC, "-show", "-c", "a.c").split(" -c ")[1])
+        self.build(MPICC, "-c", FARM, "-o", "the farm.o")
+        self.build(MPICC, "the farm.o", "-o", "the farm")
+        self.assertIn("worker 3 did", self.succeed("./the farm")[0])
+        self.write("empty.c", "#include <mpi.h>\n#include <rehearse.h>\n")
+        for language in ["-std=c89"], ["-x", "c++"]:
+            self.build(MPICC, *language, "-Wall", "-Wextra", "-pedantic", "-Werror", "-c", "empty.c")
+
+    def test_started_alone_it_says_how_to_start_it(self):
+        done = run([built_live("examples/task_farm.c")], self.folder)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("start it with 'rehearse run", done.stderr)
+
+    def test_an_rpath_to_a_real_mpich_is_overridden(self):
+        real = Path(self.build("cc", "-print-file-name=libmpich.so.12").strip()).parent
+        self.build("mpicc.mpich", MESSAGES, f"-Wl,--disable-new-dtags,-rpath,{real}", "-o", "pinned")
+        self.assertEqual(self.succeed("./pinned", "exchanges")[0], "passed\n")
+
+    def test_the_other_name_of_the_library(self):
+        program = built("mpich", "messages.c").read_bytes()
+        self.write("renamed", program.replace(b"libmpich.so.12\0", b"libmpi.so.12\0\0\0"))
+        (self.folder / "renamed").chmod(0o755)
+        self.assertEqual(self.succeed("./renamed", "exchanges")[0], "passed\n")
+
+    def test_a_profiler_reaches_the_library(self):
+        self.write(
+            "count.c",
+            '#include <mpi.h>\n#include <stdio.h>\nint MPI_Finalize(void) { puts("seen"); return PMPI_Finalize(); }\n',
+        )
+        self.build(MPICC, FARM, "count.c", "-o", "profiled")
+        self.assertEqual(self.succeed("./profiled")[0].count("seen"), 4)
+
+    def test_a_program_that_loads_mpi_late(self):
+        script = "import ctypes, time; m = ctypes.CDLL('libmpich.so.12'); m.MPI_Init(None, None); t = time.time(); "
+        script += "time.sleep(3600); print(round(time.time() - t)); m.MPI_Finalize()"
+        self.assertEqual(self.succeed("python3", "-c", script, ranks=2)[0], "3600\n3600\n")
+
+    def test_unfit_programs_are_pointed_to_record(self):
+        self.write("plain.c", "int main(void) { return 0; }\n")
+        self.build("cc", "-static", "plain.c", "-o", "static")
+        for command, cause in (
+            ([built("openmpi", "messages.c")], "Open MPI"),
+            (["env", shutil.which("hpcc")], "Open MPI"),
+            (["./static"], "statically"),
+        ):
+            done = self.live(*command)
+            self.assertEqual(done.returncode, 2, done.stderr)
+            self.assertRegex(done.stderr, f"{cause}.*'rehearse record")
+
+
+class Tools(LiveTest):
+    def test_one_rank_under_gdb(self):
+        flags = ["--wrap", "2:gdb -q -batch -ex 'break work' -ex run -ex continue --args"]
+        output, _ = self.succeed(built_live("examples/task_farm.c"), flags=flags)
+        self.assertEqual(re.findall(r"Breakpoint 1, work \(rank=(\d)", output), ["2"])
+
+    def test_one_rank_under_valgrind_finds_no_fault_in_the_library(self):
+        flags = ["--wrap", "1:valgrind -q --error-exitcode=9 --leak-check=full --errors-for-leak-kinds=definite"]
+        for source, case in ("data.c", "users_operations"), ("environment.c", "rare_requests"), ("groups.c", "grids"):
+            self.assertIn("passed", self.succeed(built_live(source), case, flags=flags)[0])
