@@ -472,11 +472,13 @@ dist_doc_DATA = README \
 	docs/course.md \
 	docs/dumpi.md \
 	docs/model.md \
+	docs/mpi.md \
 	docs/otf2.md \
 	docs/performance.md \
 	docs/platforms.md \
 	docs/record.md \
 	docs/replay.md \
+	docs/run.md \
 	docs/teaching.md \
 	docs/ti-traces.md \
 	docs/trace-format.md \

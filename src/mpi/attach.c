@@ -14,6 +14,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+enum {
+    SPARE_BYTES = 64 << 20 /* for a later destructor that still calls MPI */
+};
+
 typedef struct {
     long rank, simulator, arena, lifeline;
 } address;
@@ -47,8 +51,19 @@ static void forget_channel(void) {
     rh_mpi_channel = NULL;
 }
 
+/* Valgrind ends with a search for pointers, which would touch, and so allocate, every page of the arena. */
+__attribute__((destructor)) static void hide_unused_memory(void) {
+    if (rh_mpi_channel == NULL)
+        return;
+    const rh_arena *arena = &rh_mpi_commons->arena;
+    uint64_t kept = (arena->used / SPARE_BYTES + 2) * SPARE_BYTES;
+    if (kept < arena->bytes)
+        mprotect((char *)rh_mpi_commons + kept, arena->bytes - kept, PROT_NONE);
+}
+
 static void flush_and_crash(int number) {
     (void)fflush(stdout);
+    hide_unused_memory();
     (void)raise(number);
 }
 

@@ -12,7 +12,7 @@
 #define RH_PUBLIC __attribute__((visibility("default")))
 
 /* A profiler may define the MPI_ name, and reach us through the PMPI_ one. */
-#define RH_PROFILED(name) RH_PUBLIC extern __typeof__(P##name) name __attribute__((weak, alias("P" #name)))
+#define RH_PROFILED(name) RH_PUBLIC extern __typeof__(P##name)(name) __attribute__((weak, alias("P" #name)))
 
 typedef struct rh_mpi_comm rh_mpi_comm;
 typedef struct rh_mpi_errhandler rh_mpi_errhandler;

@@ -14,7 +14,7 @@ rh_mpi_op *rh_mpi_take_op(MPI_Op handle) {
     if (handle < MPI_MAX || handle > MPI_NO_OP)
         return rh_mpi_take(RH_MPI_OP, handle, MPI_ERR_OP, "operation");
     rh_operation operation = (rh_operation)(RH_MAX + (handle - MPI_MAX));
-    predefined[operation] = (rh_mpi_op){{.handle = handle}, operation, NULL, true};
+    predefined[operation] = (rh_mpi_op){{.handle = handle}, NULL, operation, true};
     return &predefined[operation];
 }
 

@@ -6,8 +6,8 @@
 
 struct rh_mpi_op {
     rh_mpi_object object;
-    rh_operation operation;
     MPI_User_function *function;
+    rh_operation operation;
     bool commutes;
 };
 

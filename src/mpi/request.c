@@ -64,6 +64,7 @@ rh_mpi_request *rh_mpi_take_request(MPI_Request handle) {
     return is_usable ? request : NULL;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): MPI's signature */
 bool rh_mpi_start(MPI_Request *request) {
     rh_mpi_request *started = rh_mpi_take_request(*request);
     if (started == NULL)
@@ -93,6 +94,7 @@ static bool is_message(const rh_mpi_request *request) {
 }
 
 /* A send is never cancelled, as MPI allows. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): MPI's signature */
 bool rh_mpi_cancel(MPI_Request *request) {
     rh_mpi_request *cancelled = rh_mpi_take_request(*request);
     if (cancelled == NULL)

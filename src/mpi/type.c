@@ -150,6 +150,7 @@ bool rh_mpi_type_publish(rh_mpi_type *type, const rh_mpi_arguments *arguments, M
     return true;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): MPI's signature */
 bool rh_mpi_type_commit(MPI_Datatype *held_type) {
     rh_mpi_type *type = rh_mpi_take_type(*held_type);
     if (type != NULL)

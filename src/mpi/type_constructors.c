@@ -131,11 +131,11 @@ bool rh_mpi_type_create_resized(rh_mpi_type *oldtype, MPI_Aint lb, MPI_Aint exte
 }
 
 bool rh_mpi_type_dup(rh_mpi_type *oldtype, MPI_Datatype *newtype) {
-    rh_mpi_type *copy = of_one_piece((rh_mpi_piece){oldtype, 0, 1, 1, 0});
-    if (!publish_from(copy, oldtype, (rh_mpi_arguments){.combiner = MPI_COMBINER_DUP}, newtype))
+    rh_mpi_type *type = of_one_piece((rh_mpi_piece){oldtype, 0, 1, 1, 0});
+    if (!publish_from(type, oldtype, (rh_mpi_arguments){.combiner = MPI_COMBINER_DUP}, newtype))
         return false;
-    copy->is_committed = oldtype->is_committed;
-    return rh_mpi_attributes_copy(oldtype->attributes, oldtype->object.handle, &copy->attributes);
+    type->is_committed = oldtype->is_committed;
+    return rh_mpi_attributes_copy(oldtype->attributes, oldtype->object.handle, &type->attributes);
 }
 
 /* Of one dimension's `size` indices: runs of `length`, `period` apart, from `first`. */

@@ -116,7 +116,7 @@ static void pair(rh_transfer *send, rh_transfer *receive) {
                           "%s expects %" PRIu64 " bytes from rank %d, which sends %" PRIu64
                           "; MPI needs the two to agree, and the sender's size is replayed",
                           send->collective, receive->bytes, send->posting.envelope.source, send->bytes);
-    if (send->ticket != NULL)
+    if (live != NULL && send->ticket != NULL)
         live->matched(live, receive->posting.envelope.destination, send->ticket, receive->ticket);
     else if (receive->data == NULL)
         provide_buffer(receive, send->bytes);

@@ -14,9 +14,9 @@ MESSAGES = ROOT / "tests/mpi/messages.c"
 class Debian(LiveTest):
     def test_netpipe_reports_the_platform(self):
         flags = ["--platform=ideal:lat=5us,bw=1GBps"]
-        self.succeed("NPmpich2", "-u", 1 << 22, "-p", 0, "-n", 10, "-o", "np.out", ranks=2, flags=flags)
+        self.succeed("NPmpich2", "-u", 1 << 20, "-p", 0, "-n", 100, "-o", "np.out", ranks=2, flags=flags)
         rows = [line.split() for line in (self.folder / "np.out").read_text().splitlines()]
-        self.assertEqual((rows[0][0], rows[-1][0]), ("1", "4194304"))
+        self.assertEqual((rows[0][0], rows[-1][0]), ("1", "1048576"))
         for size, _, seconds in rows:
             self.assert_close(float(seconds), 5e-6 + int(size) / 1e9, 0.005)
 

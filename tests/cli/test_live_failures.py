@@ -88,6 +88,7 @@ class Stopping(LiveTest):
             start_new_session=True,
         )
         self.addCleanup(run.stderr.close)
+        self.addCleanup(run.wait)
         self.addCleanup(run.kill)
         self.assertEqual(run.stderr.readline(), "spinning\n")
         return run
