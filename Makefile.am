@@ -228,6 +228,8 @@ librehearse_a_SOURCES = \
 	src/engine/state.hpp \
 	src/fold/fold.c \
 	src/fold/fold.h \
+	src/fold/ranges.c \
+	src/fold/ranges.h \
 	src/live/commons.c \
 	src/live/commons.h \
 	src/live/feeder.c \
@@ -236,6 +238,8 @@ librehearse_a_SOURCES = \
 	src/live/fitness.h \
 	src/live/meetings.c \
 	src/live/meetings.h \
+	src/live/parcels.c \
+	src/live/parcels.h \
 	src/live/processes.c \
 	src/live/processes.h \
 	src/live/recording.c \
@@ -297,6 +301,8 @@ librehearse_a_SOURCES = \
 	src/sim/assumptions.c \
 	src/sim/collective.c \
 	src/sim/collective.h \
+	src/sim/collective_data.c \
+	src/sim/collective_data.h \
 	src/sim/comm.c \
 	src/sim/comm.h \
 	src/sim/completion.c \
@@ -320,6 +326,8 @@ librehearse_a_SOURCES = \
 	src/sim/request.h \
 	src/sim/sim.c \
 	src/sim/sim.h \
+	src/sim/sparse.c \
+	src/sim/sparse.h \
 	src/sim/state.h \
 	src/sim/task.c \
 	src/sim/task.h \

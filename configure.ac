@@ -19,6 +19,8 @@ PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 jansson libxml-2.0 libzstd otf2], []
   [AC_MSG_ERROR([GLib, Jansson, libxml2, zstd and OTF2 are needed; on Debian 12, install libglib2.0-dev, libjansson-dev, libxml2-dev, libzstd-dev and libopen-trace-format2-dev])])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+AC_CHECK_PROGS([GFORTRAN], [gfortran], [no])
+AM_CONDITIONAL([HAVE_FORTRAN], [test "$GFORTRAN" != no])
 AC_PATH_PROG([PYTHON3], [python3], [python3])
 
 dnl Other people's headers are not held to our warnings.
@@ -45,3 +47,5 @@ AS_IF([test "$have_openmpi" = no],
   [AC_MSG_NOTICE([no Open MPI: its programs cannot be recorded; on Debian 12, install libopenmpi-dev])])
 AS_IF([test "$have_mpich" = no],
   [AC_MSG_NOTICE([no MPICH: its programs cannot be recorded; on Debian 12, install libmpich-dev])])
+AS_IF([test "$GFORTRAN" = no],
+  [AC_MSG_NOTICE([no gfortran: there is no rehearse-mpifort; on Debian 12, install gfortran])])

@@ -3,6 +3,8 @@
 #ifndef REHEARSE_MPI_H
 #define REHEARSE_MPI_H
 
+#include "rehearse.h"
+
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -431,8 +433,24 @@ MPI_Copy_function MPIR_Dup_fn;
 
 #include "mpi_functions.h"
 
+/* For sources that were written for SMPI */
+#define SMPI_SHARED_MALLOC(bytes) rehearse_shared_malloc(bytes)
+#define SMPI_PARTIAL_SHARED_MALLOC(bytes, bounds, count) rehearse_partly_shared_malloc(bytes, bounds, count)
+#define SMPI_SHARED_FREE(block) rehearse_shared_free(block)
+
+/* For the C++ classes */
+#define REHEARSE_ERRORS_THROW ((MPI_Errhandler)0x54000002)
+typedef void rehearse_op_caller(MPI_User_function *function, void *in, void *inout, int count,
+                                MPI_Datatype type);
+void rehearse_set_op_caller(MPI_Op op, rehearse_op_caller *caller);
+int rehearse_must_throw(void); /* whether the latest error went to that handler */
+
 #ifdef __cplusplus
 }
+#if __cplusplus >= 201103L && defined(__cpp_exceptions) && !defined(MPICH_SKIP_MPICXX) && \
+    !defined(OMPI_SKIP_MPICXX)
+#include "mpicxx.h"
+#endif
 #endif
 
 #endif

@@ -28,13 +28,41 @@ typedef struct {
     char module[];
 } rh_site;
 
+typedef struct {
+    uint64_t offset, bytes;
+} rh_run;
+
 /* A message's data, packed. Its sender takes it from the arena, and its receiver returns it. */
 typedef struct {
     int32_t source, tag; /* the source is a rank of the communicator */
     uint64_t bytes;
     double sent_at;
-    char data[];
+    uint64_t run_count;
+    rh_run runs[]; /* the bytes that are not folded, which follow these end to end */
 } rh_parcel;
+
+static inline char *rh_parcel_data(const rh_parcel *parcel) {
+    return (char *)(parcel->runs + parcel->run_count);
+}
+
+/* A window's members, stored once for all. The last to leave returns it to the arena. */
+typedef struct {
+    int holders;
+    rh_offset memory; /* of a shared window: all the members' parts, end to end */
+    struct rh_window_part {
+        uint64_t bytes, start; /* the second is within that memory */
+        int64_t unit;
+        uint64_t completions; /* counts its flushes and unlocks */
+    } parts[];
+} rh_window_table;
+
+/* The latest put or accumulate to have reached a rank. */
+typedef struct {
+    uint32_t window;
+    int32_t origin, target;
+    uint64_t number; /* among those from that origin */
+    double at;
+} rh_write;
 
 /* Where the simulator tells of an operation. */
 typedef struct {
@@ -48,11 +76,13 @@ typedef struct {
 
 typedef enum {
     RH_DO,    /* the action; for one with RH_WAS_POLLED, `seconds` is when the polled thing was ready */
-    RH_PAUSE, /* for `seconds`, but not past `news`. If the action is a probe, it looks before and after */
+    RH_PAUSE, /* for `seconds`, but not past `news`. If the action is a probe or a win_wait, it looks before
+                 and after */
     /* These three come with an RH_ACTION_COMM_CREATE, and fill in `made`. */
     RH_SPLIT,    /* by `color` and `key`; with `merges`, two groups become one */
     RH_COPY,     /* the same members */
     RH_ASSEMBLE, /* the world ranks in RH_SOURCES; the second group, if there is one, starts at `key` */
+    RH_EXPOSE,   /* with an action that creates a window on its `comm`; `key` is the displacement unit */
     RH_REMARK,   /* the text at `input`, which the simulator returns to the arena, for the user */
 } rh_command_kind;
 
@@ -78,6 +108,7 @@ typedef struct {
 typedef enum {
     RH_GO_ON,
     RH_APPLY, /* the user's operation in `reduction`, and park again */
+    RH_SERVE, /* the one-sided `access`, and park again */
     RH_LEAVE, /* the run has failed: write what is buffered, and exit */
 } rh_order;
 
@@ -99,15 +130,22 @@ typedef struct {
     _Atomic uint64_t calls; /* they show that it is not stuck */
     double seconds_in_vain; /* in polls that it gave up on */
     bool has_threads;
-    bool is_unfit; /* the failure is that the program cannot run here */
+    uint64_t remote_spins; /* loops of reads that ended when another rank's window changed */
+    rh_offset other_site;  /* that the failure also concerns */
+    bool is_unfit;         /* the failure is that the program cannot run here */
     char failure[RH_LONGEST_FAILURE];
 
     /* From the simulator. */
     rh_order order;
     double now;
-    uint64_t news;   /* counts the rank's requests that have completed, and the messages sent to it */
+    uint64_t news;   /* counts the rank's requests that have completed, and the messages sent to it or to its
+                        windows */
     rh_offset found; /* the parcel that the last probe saw */
+    double news_at;
+    rh_write last_write;
     rh_membership made;
+    uint32_t made_window;
+    rh_offset made_table, access;
     struct {
         rh_offset receipt, left, right; /* the result replaces `right` */
         uint64_t bytes;
@@ -122,7 +160,9 @@ typedef struct {
     uint64_t layout;
     sem_t simulators_turn;
     int ranks;
-    bool measures_computation;
+    bool measures_computation, checks_conflicts;
+    int fold_file;       /* a descriptor of the simulator, or -1 */
+    uint64_t fold_above; /* 0 unless malloc is to fold */
     double test_seconds, probe_seconds, clock_seconds;
     uint64_t detached_below;
     int64_t epoch; /* the calendar's seconds when the run starts */

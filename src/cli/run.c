@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "base/quantity.h"
+#include "base/units.h"
 #include "cli/commands.h"
 #include "cli/plugin.h"
 #include "cli/prediction.h"
@@ -27,6 +28,9 @@ static const char USAGE[] =
     "                          only what rehearse_compute declares, which repeats exactly\n"
     "  --record OUT            Write the run as a trace: .rtz, or .trace for text\n"
     "  --wrap RANK:COMMAND     Put one rank under a tool, as in '2:gdb --args' or 0:valgrind\n"
+    "  --check-conflicts       Fail on conflicting one-sided accesses in one epoch\n"
+    "  --fold-above SIZE       Fold every allocation above SIZE, as in 16MiB, onto one\n"
+    "                          block. Its contents are then garbage\n"
     "\n";
 
 static const char EXAMPLES[] = "  --traffic FILE.csv      The messages and bytes between each pair of ranks\n"
@@ -41,16 +45,27 @@ static const char EXAMPLES[] = "  --traffic FILE.csv      The messages and bytes
 static const rh_place COMMAND = {"rehearse run", 0};
 
 enum {
+    LEAST_FOLDED = 1 << 16
+};
+
+enum {
     COMPUTE = RH_FIRST_OWN_OPTION,
     RECORD,
     WRAP,
+    CHECK_CONFLICTS,
+    FOLD_ABOVE,
     TRAFFIC,
 };
 
 static const struct option OWN_OPTIONS[] = {
-    {"ranks", required_argument, NULL, 'n'},       {"compute", required_argument, NULL, COMPUTE},
-    {"record", required_argument, NULL, RECORD},   {"wrap", required_argument, NULL, WRAP},
-    {"traffic", required_argument, NULL, TRAFFIC}, {0},
+    {"ranks", required_argument, NULL, 'n'},
+    {"compute", required_argument, NULL, COMPUTE},
+    {"record", required_argument, NULL, RECORD},
+    {"wrap", required_argument, NULL, WRAP},
+    {"check-conflicts", no_argument, NULL, CHECK_CONFLICTS},
+    {"fold-above", required_argument, NULL, FOLD_ABOVE},
+    {"traffic", required_argument, NULL, TRAFFIC},
+    {0},
 };
 
 typedef struct {
@@ -93,6 +108,15 @@ static void take_option(void *context, int code, GError **error) {
     case WRAP:
         take_wrapper(&it->live.launch, error);
         break;
+    case CHECK_CONFLICTS:
+        it->live.checks_conflicts = true;
+        break;
+    case FOLD_ABOVE:
+        if (rh_parse_size(optarg, "the size", (rh_place){"--fold-above", 0}, &it->live.fold_above, error) &&
+            it->live.fold_above < LEAST_FOLDED)
+            (void)rh_refuse(error, ((rh_place){"--fold-above", 0}),
+                            "below 64KiB, it would fold the C library's own buffers");
+        break;
     default:
         it->traffic_path = optarg;
     }
@@ -118,6 +142,8 @@ static bool check_request(job *it, GError **error) {
     if (launch->wrapped_rank >= launch->ranks)
         return rh_refuse(error, ((rh_place){"--wrap", 0}), "there is no rank %d; the ranks are 0 to %d",
                          launch->wrapped_rank, launch->ranks - 1);
+    if (it->live.fold_above > 0 && it->machine.options.buffers == RH_BUFFERS_PRIVATE)
+        return rh_refuse(error, ((rh_place){"--fold-above", 0}), "--buffers private forbids folding");
     it->live.records = it->recording_path != NULL;
     it->write = it->live.records ? rh_trace_writer_for(it->recording_path, error) : NULL;
     return *error == NULL && rh_check_rank_count(launch->ranks, error) &&
@@ -127,12 +153,14 @@ static bool check_request(job *it, GError **error) {
 }
 
 /* A library that is already loaded answers to its soname, whatever paths the program names. */
-static bool prepare_environment(GStrv *environment, GError **error) {
+static bool prepare_environment(GStrv *environment, bool folds_malloc, GError **error) {
     *environment = g_environ_setenv(g_get_environ(), "GFORTRAN_UNBUFFERED_PRECONNECTED", "y", FALSE);
     *environment = g_environ_setenv(*environment, "PYTHONUNBUFFERED", "1", FALSE);
     rh_add_to_list(environment, "ASAN_OPTIONS", ":", "verify_asan_link_order=0");
     return rh_preload(environment, "librehearse-mpi.so", NULL, error) &&
-           rh_preload(environment, "librehearse-mpi-alias.so", NULL, error);
+           rh_preload(environment, "librehearse-mpi-alias.so", NULL, error) &&
+           rh_preload(environment, "librehearse-mpifort.so", NULL, error) &&
+           (!folds_malloc || rh_preload(environment, "librehearse-malloc.so", NULL, error));
 }
 
 static bool set_up(job *it, GError **error) {
@@ -143,7 +171,7 @@ static bool set_up(job *it, GError **error) {
     machine->scenario.counts_pairs = it->traffic_path != NULL;
     it->live.store = rh_store_new(ranks);
     machine->scenario.source = rh_store_source(it->live.store);
-    return prepare_environment(&it->live.launch.environment, error) &&
+    return prepare_environment(&it->live.launch.environment, it->live.fold_above > 0, error) &&
            rh_machine_load(machine, ranks, error) && rh_plugins_prove(ranks, error) &&
            rh_machine_start(machine, ranks, error);
 }
@@ -156,6 +184,8 @@ static bool write_recording(const job *it, const char *command, GError **error) 
         .hosts = g_strconcat("simulated: ", it->machine.platform.description, NULL),
         .is_incomplete = !it->live.has_prediction,
     };
+    rh_origin_remark_count(&source->origin, "spins that read a window through MPI", it->live.remote_spins,
+                           "are stored read by read, so a replay makes as many reads on any platform");
     return it->write(source, it->recording_path, NULL, error);
 }
 

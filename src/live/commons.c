@@ -40,6 +40,7 @@ bool rh_shared_memory_make(rh_shared_memory *memory, int ranks, bool must_suit_v
     rh_arena_init(&commons->arena, bytes, reserved);
     commons->layout = RH_CHANNEL_LAYOUT;
     commons->ranks = ranks;
+    commons->fold_file = -1;
     sem_init(&commons->simulators_turn, 1, 0);
     for (int rank = 0; rank < ranks; rank++)
         sem_init(&commons->channels[rank].turn, 1, 0);
@@ -47,7 +48,15 @@ bool rh_shared_memory_make(rh_shared_memory *memory, int ranks, bool must_suit_v
     return true;
 }
 
+void rh_commons_allow_folding(rh_commons *commons) {
+    commons->fold_file = memfd_create("rehearse-fold", MFD_CLOEXEC);
+    if (ftruncate(commons->fold_file, (off_t)MIN(commons->arena.bytes, limit_on(RLIMIT_FSIZE))) != 0)
+        commons->fold_file = -1;
+}
+
 void rh_shared_memory_clear(rh_shared_memory *memory) {
+    if (memory->commons->fold_file >= 0)
+        close(memory->commons->fold_file);
     munmap(memory->commons, memory->bytes);
     close(memory->file);
 }

@@ -2,7 +2,7 @@
 
 #include "action/check.h"
 #include "base/pool.h"
-#include "live/commons.h"
+#include "live/parcels.h"
 
 #include <string.h>
 
@@ -21,6 +21,8 @@ static rh_offset offset_of(const rh_feeder *feeder, const void *block) {
 static bool look(const rh_feeder *feeder, const rh_sim *sim, int rank) {
     const rh_action *action = &feeder->feeds[rank].action;
     rh_offset found = action->kind == RH_ACTION_PROBE ? offset_of(feeder, rh_sim_peek(sim, rank, action)) : 0;
+    if (action->kind == RH_ACTION_WIN_WAIT && rh_sim_exposure_is_over(sim, rank, action))
+        found = offset_of(feeder, &feeder->commons->channels[rank]);
     feeder->commons->channels[rank].found = found;
     return found != 0;
 }
@@ -86,7 +88,7 @@ static bool take_command(rh_feeder *feeder, int rank, GError **error) {
         return rh_program_failed(
             error, RH_NOWHERE, "rank %d has written over the memory that it shares with the simulator", rank);
     feed->action.place = rh_sites_place(feeder->sites, at(feeder, feed->command.site));
-    if (feed->action.kind == RH_ACTION_COMM_CREATE &&
+    if (feed->command.kind >= RH_SPLIT && feed->command.kind <= RH_EXPOSE &&
         !rh_meetings_attend(feeder->meetings, rank, &feed->command, &feed->action, error))
         return false;
     return rh_action_check(&feed->action, rank, feeder->definitions, error);
@@ -128,7 +130,9 @@ static bool load_cargo(rh_feeder *feeder, const rh_sim *sim, int rank, rh_cargo 
     }
     rh_receipt *receipt = at(feeder, command->receipt);
     *cargo = (rh_cargo){at(feeder, command->parcel), receipt, at(feeder, command->input),
-                        at(feeder, command->output), NULL,    0};
+                        .output = at(feeder, command->output)};
+    if (feed->action.kind == RH_ACTION_COLLECTIVE && cargo->parcel != NULL)
+        cargo->sparse = rh_parcel_open(feeder->commons, g_steal_pointer(&cargo->parcel));
     if (feed->action.element_bytes > 0)
         cargo->operation = name_of(receipt->arithmetic);
     return true;
@@ -150,7 +154,9 @@ static bool next(rh_live *live, rh_sim *sim, int rank, rh_action *action, rh_car
 }
 
 static void sent(rh_live *live, int receiver, void *parcel, double now) {
-    ((rh_parcel *)parcel)->sent_at = now;
+    if (parcel != NULL)
+        ((rh_parcel *)parcel)->sent_at = now;
+    feeder_of(live)->commons->channels[receiver].news_at = now;
     feeder_of(live)->commons->channels[receiver].news++;
 }
 
@@ -198,8 +204,26 @@ static bool reduce(rh_live *live, int rank, void *its_receipt, rh_operands opera
     return true;
 }
 
+static void give_output(rh_live *live, void *receipt, const rh_sparse *output, GError **error) {
+    rh_feeder *feeder = feeder_of(live);
+    ((rh_receipt *)receipt)->parcel = offset_of(feeder, rh_parcel_make(feeder->commons, output, error));
+}
+
+static bool serve(rh_live *live, int target, void *access, GError **error) {
+    rh_feeder *feeder = feeder_of(live);
+    feeder->commons->channels[target].access = offset_of(feeder, access);
+    return rh_processes_check(feeder->processes, target, error) &&
+           rh_processes_resume(feeder->processes, target, RH_SERVE, error) &&
+           rh_processes_check(feeder->processes, target, error);
+}
+
+static void written(rh_live *live, int target, const rh_action *await, double now) {
+    feeder_of(live)->commons->channels[target].last_write =
+        (rh_write){await->window, await->recv.peer, await->send.peer, await->number, now};
+}
+
 void rh_feeder_init(rh_feeder *feeder) {
-    feeder->live = (rh_live){next, sent, matched, completed, reduce};
+    feeder->live = (rh_live){next, sent, matched, completed, reduce, give_output, serve, written};
     feeder->feeds = g_new0(rh_feed, (size_t)feeder->commons->ranks);
 }
 

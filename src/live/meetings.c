@@ -22,7 +22,8 @@ typedef struct {
     int first_rank;
     rh_place first_place;
     int expected, present;
-    uint32_t comm;  /* of a copy or an assembly */
+    uint32_t comm; /* of a copy or an assembly; or the window */
+    rh_window_table *table;
     GArray *wishes; /* of a split */
 } meeting;
 
@@ -148,6 +149,35 @@ static GBytes *identity_of(int rank, const rh_command *command, const rh_action 
     return g_byte_array_free_to_bytes(bytes);
 }
 
+static bool define_window(rh_meetings *meetings, meeting *opened, const rh_action *action, GError **error) {
+    opened->table = rh_commons_take(
+        meetings->commons, sizeof *opened->table + (size_t)opened->expected * sizeof *opened->table->parts,
+        error);
+    if (opened->table != NULL)
+        *opened->table = (rh_window_table){.holders = opened->expected};
+    return opened->table != NULL &&
+           rh_define_window(meetings->definitions, NULL, action->comm, action->place, &opened->comm, error);
+}
+
+static bool add_part(rh_meetings *meetings, const meeting *attended, int rank, int unit, rh_action *action,
+                     GError **error) {
+    rh_commons *commons = meetings->commons;
+    rh_window_table *table = attended->table;
+    rh_seat seat;
+    rh_seat_find(meetings->definitions, action->comm, rank, &seat);
+    table->parts[seat.rank] = (struct rh_window_part){.bytes = action->recv.bytes, .unit = unit};
+    commons->channels[rank].made_window = action->window = attended->comm;
+    commons->channels[rank].made_table = rh_arena_offset(&commons->arena, table);
+    action->comm = 0;
+    if (attended->present < attended->expected || action->kind != RH_ACTION_WIN_ALLOCATE_SHARED)
+        return true;
+    uint64_t bytes = 0;
+    for (int i = 0; i < attended->expected; bytes += table->parts[i++].bytes)
+        table->parts[i].start = bytes;
+    table->memory = rh_arena_offset(&commons->arena, rh_commons_take(commons, bytes, error));
+    return table->memory != 0;
+}
+
 static bool convene(rh_meetings *meetings, meeting *opened, const rh_command *command,
                     const rh_action *action, GError **error) {
     rh_list listed = rh_action_list(action, RH_SOURCES);
@@ -157,6 +187,8 @@ static bool convene(rh_meetings *meetings, meeting *opened, const rh_command *co
         return define_assembly(meetings, listed, command->key, action, &opened->comm, error);
     }
     opened->expected = parent != NULL ? parent->size : 1;
+    if (command->kind == RH_EXPOSE)
+        return define_window(meetings, opened, action, error);
     return command->kind == RH_SPLIT ||
            define_copy(meetings, opened->first_rank, action->comm, &opened->comm, error);
 }
@@ -164,10 +196,10 @@ static bool convene(rh_meetings *meetings, meeting *opened, const rh_command *co
 static bool report_mismatch(const meeting *attended, int rank, const rh_action *action, GError **error) {
     g_autoptr(GString) other = g_string_new(NULL);
     rh_place_append_aside(other, attended->first_place);
-    return rh_program_failed(
-        error, action->place,
-        "mismatched collectives: rank %d makes a communicator in this way, but rank %d in another%s", rank,
-        attended->first_rank, other->str);
+    return rh_program_failed(error, action->place,
+                             "mismatched collectives: rank %d makes a communicator or a window in this way, "
+                             "but rank %d in another%s",
+                             rank, attended->first_rank, other->str);
 }
 
 bool rh_meetings_attend(rh_meetings *meetings, int rank, const rh_command *command, rh_action *action,
@@ -185,9 +217,13 @@ bool rh_meetings_attend(rh_meetings *meetings, int rank, const rh_command *comma
     if (attended->kind != command->kind)
         return report_mismatch(attended, rank, action, error);
     attended->present++;
-    bool is_well = command->kind == RH_SPLIT
-                       ? add_wish(meetings, attended, rank, command, action->comm, error)
-                       : rh_meetings_seat(meetings, rank, attended->comm, error);
+    bool is_well = false;
+    if (command->kind == RH_SPLIT)
+        is_well = add_wish(meetings, attended, rank, command, action->comm, error);
+    else if (command->kind == RH_EXPOSE)
+        is_well = add_part(meetings, attended, rank, command->key, action, error);
+    else
+        is_well = rh_meetings_seat(meetings, rank, attended->comm, error);
     if (command->kind == RH_ASSEMBLE)
         *action = (rh_action){.kind = RH_ACTION_COMM_CREATE, .comm = attended->comm, .place = action->place};
     if (attended->present == attended->expected)

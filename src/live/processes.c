@@ -201,9 +201,14 @@ bool rh_processes_check(const rh_processes *processes, int rank, GError **error)
     if (channel->is_unfit)
         return rh_refuse(error, ((rh_place){processes->launch.command[0], 0}), "%.*s", RH_LONGEST_FAILURE,
                          channel->failure);
-    if (channel->failure[0] != '\0')
-        return rh_program_failed(error, last_call_of(processes, rank), "rank %d %.*s", rank,
-                                 RH_LONGEST_FAILURE, channel->failure);
+    if (channel->failure[0] != '\0') {
+        g_autoptr(GString) aside = g_string_new(NULL);
+        rh_place_append_aside(
+            aside, rh_sites_place(processes->sites,
+                                  rh_arena_at(&processes->memory.commons->arena, channel->other_site)));
+        return rh_program_failed(error, last_call_of(processes, rank), "rank %d %.*s%s", rank,
+                                 RH_LONGEST_FAILURE, channel->failure, aside->str);
+    }
     const process *checked = &processes->list[rank];
     return !checked->has_ended || (channel->stage == RH_FINALIZED && checked->status == 0) ||
            report_ending(processes, rank, error);

@@ -120,7 +120,8 @@ void rh_recording_add(rh_recording *recording, int rank, const rh_action *action
     rank_log *log = &recording->logs[rank];
     if (log->row.is_open && action->kind == RH_ACTION_SLEEP) {
         log->row.sleeping += action->amount;
-    } else if (log->row.is_open && rh_action_is(action, RH_WAS_POLLED)) {
+    } else if (log->row.is_open &&
+               (rh_action_is(action, RH_WAS_POLLED) || action->kind == RH_ACTION_WIN_AWAIT)) {
         /* A spin that sleeps is a wait, and then the time that it took to notice. */
         add_settled(log, *action);
         add_sleep(recording, log, began - MAX(ready_at, log->row.began));

@@ -1,6 +1,7 @@
 #include "live/run.h"
 
 #include "base/quantity.h"
+#include "live/commons.h"
 #include "live/feeder.h"
 
 #include <time.h>
@@ -14,6 +15,10 @@ static bool describe_machine(const rh_live_run *run, const rh_scenario *scenario
     const rh_settings *settings = scenario->settings;
     rh_commons *commons = feeder->commons;
     commons->measures_computation = run->measures_computation;
+    commons->checks_conflicts = run->checks_conflicts;
+    commons->fold_above = run->fold_above;
+    if (scenario->buffers == RH_BUFFERS_FOLDED && rh_fold_is_available())
+        rh_commons_allow_folding(commons);
     commons->epoch = run->measures_computation ? time(NULL) : REPEATABLE_EPOCH;
     /* A poll that took no time would keep a spin from ever ending. */
     commons->test_seconds = MAX(settings->failed_test_seconds, settings->precision);
@@ -77,8 +82,12 @@ static void simulate(rh_live_run *run, rh_feeder *feeder, rh_notes *notes, rh_sc
     rh_scenario live = *scenario;
     live.live = &feeder->live;
     live.notes = notes;
+    live.buffers = RH_BUFFERS_PRIVATE; /* the program says what is folded */
     feeder->remarks = rh_remarks_new();
     run->has_prediction = rh_simulate(&live, result, error);
+    result->buffers = feeder->commons->fold_file >= 0 ? RH_BUFFERS_FOLDED : RH_BUFFERS_PRIVATE;
+    for (int rank = 0; rank < feeder->commons->ranks; rank++)
+        run->remote_spins += feeder->commons->channels[rank].remote_spins;
     rh_remarks_finish(feeder->remarks, notes);
     if (run->has_prediction) {
         note_assumptions(run, feeder, notes, result);
@@ -104,8 +113,6 @@ bool rh_run_live(rh_live_run *run, rh_scenario *scenario, rh_result *result, GEr
     g_autoptr(rh_notes) notes = rh_notes_new();
     g_autoptr(GError) failure = NULL;
     rh_feeder feeder = {.definitions = &scenario->source->definitions, .sites = rh_sites_new()};
-    /* The data is real. */
-    scenario->buffers = RH_BUFFERS_PRIVATE;
     feeder.processes = rh_processes_new(&run->launch, feeder.sites, &failure);
     if (feeder.processes != NULL) {
         feeder.commons = rh_processes_commons(feeder.processes);

@@ -61,14 +61,15 @@ rh_place rh_sites_place(rh_sites *sites, rh_site *site) {
     return (rh_place){MARK, site->number};
 }
 
-/* NULL without debug information, or without binutils. */
+/* NULL without debug information, or without binutils. Our C++ classes are inlined, and passed over. */
 static char *source_line_of(const known_site *site) {
-    char *command[] = {"addr2line", "-e", site->module, site->address, NULL};
+    char *command[] = {"addr2line", "-i", "-e", site->module, site->address, NULL};
     g_autofree char *output = NULL;
     if (!g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL,
                       &output, NULL, NULL, NULL))
         return NULL;
-    g_autoptr(GRegex) pattern = g_regex_new("^[^?\n][^\n]*:[1-9]\\d*", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) pattern =
+        g_regex_new("^(?!.*/mpicxx/\\w+\\.h:)[^?\n].*:[1-9]\\d*", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(pattern, output, 0, &match))
         return NULL;

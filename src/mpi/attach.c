@@ -1,5 +1,6 @@
 #include "mpi/attach.h"
 
+#include "fold/ranges.h"
 #include "mpi/link.h"
 #include "mpi/wall_clocks.h"
 
@@ -99,6 +100,10 @@ static void attach(const address *where, bool has_read_clocks) {
     rh_mpi_channel = &commons->channels[where->rank];
     pthread_atfork(NULL, NULL, forget_channel);
     guard_output();
+    if (commons->fold_file >= 0) {
+        int block = open_simulators(where, commons->fold_file, O_RDWR);
+        rh_ranges_use_file(block, block >= 0 ? (size_t)lseek(block, 0, SEEK_END) : 0);
+    }
     rh_mpi_take_over_clocks(has_read_clocks);
     if (has_open_mpi()) {
         rh_mpi_channel->is_unfit = true;
@@ -117,12 +122,13 @@ static int needs_mpi(struct dl_phdr_info *module, size_t size, void *unused) {
     uintptr_t names = 0;
     for (const ElfW(Dyn) *entry = entries; entry != NULL && entry->d_tag != DT_NULL; entry++)
         names = entry->d_tag == DT_STRTAB ? entry->d_un.d_ptr : names;
-    if (names == 0 || strstr(module->dlpi_name, "librehearse-mpi") != NULL)
+    if (names == 0 || strstr(module->dlpi_name, "librehearse-m") != NULL)
         return 0;
     names += names < module->dlpi_addr ? module->dlpi_addr : 0;
     for (const ElfW(Dyn) *entry = entries; entry->d_tag != DT_NULL; entry++) {
         const char *name = entry->d_tag == DT_NEEDED ? (const char *)(names + entry->d_un.d_val) : "";
-        if (strcmp(name, "libmpich.so.12") == 0 || strcmp(name, "libmpi.so.12") == 0)
+        if (strcmp(name, "libmpich.so.12") == 0 || strcmp(name, "libmpi.so.12") == 0 ||
+            strcmp(name, "libmpichfort.so.12") == 0)
             return 1;
     }
     return 0;

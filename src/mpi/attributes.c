@@ -1,9 +1,8 @@
 #include "mpi/attributes.h"
 
-#include "mpi/comm.h"
 #include "mpi/errors.h"
-#include "mpi/link.h"
 #include "mpi/type.h"
+#include "mpi/window.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -14,11 +13,13 @@ typedef struct {
     MPI_Copy_function *copy;
     MPI_Delete_function *delete;
     void *state;
+    rh_mpi_language language;
 } key;
 
 typedef struct rh_mpi_attribute {
     key *key;
-    void *value;
+    void *value; /* from Fortran, a number */
+    rh_mpi_language language;
     struct rh_mpi_attribute *older;
 } attribute;
 
@@ -31,6 +32,7 @@ int MPIR_Dup_fn(int object, int keyval, void *state, void *value, void *copy, in
 static bool create_key(key model, int *keyval) {
     key *created = rh_mpi_new(RH_MPI_KEYVAL, sizeof *created, NULL);
     model.object = created->object;
+    model.language = rh_mpi_current_call()->language;
     *created = model;
     *keyval = rh_mpi_hand_out(created);
     return true;
@@ -49,20 +51,49 @@ static attribute **link_to(rh_mpi_attributes *attributes, const key *sought) {
     return attributes;
 }
 
-static void insert(attribute **link, key *its_key, void *value) {
-    *link = rh_mpi_duplicate(&(attribute){rh_mpi_hold(its_key), value, *link}, 1, sizeof(attribute));
+/* Fortran passes all by reference, and on a little-endian machine an INTEGER is the start of an address. */
+typedef void fortran_copy(int *owner, int *keyval, void *state, void *value, void *copy, int *is_copied,
+                          int *code);
+typedef void fortran_delete(int *owner, int *keyval, void *value, void *state, int *code);
+
+/* C gets a pointer to what Fortran has set. Fortran gets what C has set as a number. */
+static void *value_in(rh_mpi_language language, attribute *found) {
+    return language == RH_C && found->language != RH_C ? &found->value : found->value;
+}
+
+static int call_delete(key *it, int owner, attribute *found) {
+    int keyval = it->object.handle;
+    int code = MPI_SUCCESS;
+    if (it->delete == NULL || it->language == RH_C)
+        return it->delete != NULL ? it->delete (owner, keyval, value_in(RH_C, found), it->state) : code;
+    ((fortran_delete *)(void (*)(void))it->delete)(&owner, &keyval, &found->value, &it->state, &code);
+    return code;
+}
+
+static int call_copy(key *it, int owner, attribute *found, void **copy, int *is_copied) {
+    int keyval = it->object.handle;
+    int code = MPI_SUCCESS;
+    if (it->copy == NULL || it->language == RH_C)
+        return it->copy != NULL ? it->copy(owner, keyval, it->state, value_in(RH_C, found), copy, is_copied)
+                                : code;
+    ((fortran_copy *)(void (*)(void))it->copy)(&owner, &keyval, &it->state, &found->value, copy, is_copied,
+                                               &code);
+    return code;
+}
+
+static void insert(attribute **link, key *its_key, void *value, rh_mpi_language language) {
+    *link =
+        rh_mpi_duplicate(&(attribute){rh_mpi_hold(its_key), value, language, *link}, 1, sizeof(attribute));
 }
 
 /* The callback may change the list. */
 static bool delete_attribute(rh_mpi_attributes *attributes, int owner, key *its_key) {
     if (its_key == NULL)
         return false;
-    const attribute *found = *link_to(attributes, its_key);
+    attribute *found = *link_to(attributes, its_key);
     if (found == NULL)
         return true;
-    int code = its_key->delete != NULL
-                   ? its_key->delete (owner, its_key->object.handle, found->value, its_key->state)
-                   : MPI_SUCCESS;
+    int code = call_delete(its_key, owner, found);
     if (code != MPI_SUCCESS)
         return rh_mpi_fail(code, "an attribute's delete callback returned %d", code);
     attribute **link = link_to(attributes, its_key);
@@ -78,31 +109,29 @@ static bool delete_attribute(rh_mpi_attributes *attributes, int owner, key *its_
 static bool set_attribute(rh_mpi_attributes *attributes, int owner, key *its_key, void *value) {
     bool is_set = delete_attribute(attributes, owner, rh_mpi_hold(its_key));
     if (is_set)
-        insert(attributes, its_key, value);
+        insert(attributes, its_key, value, rh_mpi_current_call()->language);
     rh_mpi_release(its_key);
     return is_set;
 }
 
 static bool get_attribute(rh_mpi_attributes *attributes, const key *its_key, void *value, int *flag) {
-    const attribute *found = *link_to(attributes, its_key);
+    attribute *found = *link_to(attributes, its_key);
     *flag = found != NULL;
     if (found != NULL)
-        *(void **)value = found->value;
+        *(void **)value = value_in(rh_mpi_current_call()->language, found);
     return its_key != NULL;
 }
 
 bool rh_mpi_attributes_copy(rh_mpi_attributes original, int owner, rh_mpi_attributes *copy) {
-    for (const attribute *each = original; each != NULL; each = each->older) {
+    for (attribute *each = original; each != NULL; each = each->older) {
         key *its_key = each->key;
         void *value = NULL;
         int is_copied = 0;
-        int code = its_key->copy != NULL ? its_key->copy(owner, its_key->object.handle, its_key->state,
-                                                         each->value, &value, &is_copied)
-                                         : MPI_SUCCESS;
+        int code = call_copy(its_key, owner, each, &value, &is_copied);
         if (code != MPI_SUCCESS)
             return rh_mpi_fail(code, "an attribute's copy callback returned %d", code);
         if (is_copied) {
-            insert(copy, its_key, value);
+            insert(copy, its_key, value, its_key->language);
             copy = &(*copy)->older;
         }
     }
@@ -119,7 +148,8 @@ bool rh_mpi_attributes_clear(rh_mpi_attributes *attributes, int owner) {
 
 bool rh_mpi_comm_create_keyval(MPI_Copy_function *copy_fn, MPI_Delete_function *delete_fn, int *newkeyval,
                                void *state) {
-    return create_key((key){.owners = RH_MPI_COMM, copy_fn, delete_fn, state}, newkeyval);
+    return create_key((key){.owners = RH_MPI_COMM, .copy = copy_fn, .delete = delete_fn, .state = state},
+                      newkeyval);
 }
 
 bool rh_mpi_comm_free_keyval(int *freed_keyval) {
@@ -130,9 +160,10 @@ bool rh_mpi_comm_set_attr(rh_mpi_comm *comm, int keyval, void *value) {
     return set_attribute(&comm->attributes, comm->object.handle, take_key(keyval, RH_MPI_COMM), value);
 }
 
+/* In Fortran, each of these keyvals is one higher. */
 static int *predefined_value(int keyval) {
     static int values[] = {INT_MAX, MPI_PROC_NULL, MPI_ANY_SOURCE, true, 0};
-    switch (keyval) {
+    switch (keyval + keyval % 2 - 1) {
     case MPI_TAG_UB:
         return &values[0];
     case MPI_HOST:
@@ -156,7 +187,7 @@ bool rh_mpi_comm_get_attr(rh_mpi_comm *comm, int keyval, void *valueout, int *fl
     int *value = predefined_value(keyval);
     if (value == NULL)
         return get_attribute(&comm->attributes, take_key(keyval, RH_MPI_COMM), valueout, flag);
-    *(int **)valueout = value;
+    *(MPI_Aint *)valueout = rh_mpi_current_call()->language == RH_C ? (MPI_Aint)value : *value;
     *flag = true;
     return true;
 }
@@ -167,7 +198,8 @@ bool rh_mpi_comm_delete_attr(rh_mpi_comm *comm, int keyval) {
 
 bool rh_mpi_type_create_keyval(MPI_Copy_function *copy_fn, MPI_Delete_function *delete_fn, int *newkeyval,
                                void *state) {
-    return create_key((key){.owners = RH_MPI_TYPE, copy_fn, delete_fn, state}, newkeyval);
+    return create_key((key){.owners = RH_MPI_TYPE, .copy = copy_fn, .delete = delete_fn, .state = state},
+                      newkeyval);
 }
 
 bool rh_mpi_type_free_keyval(int *freed_keyval) {
@@ -184,4 +216,37 @@ bool rh_mpi_type_get_attr(rh_mpi_type *type, int keyval, void *valueout, int *fl
 
 bool rh_mpi_type_delete_attr(rh_mpi_type *type, int keyval) {
     return delete_attribute(&type->attributes, type->object.handle, take_key(keyval, RH_MPI_TYPE));
+}
+
+bool rh_mpi_win_create_keyval(MPI_Copy_function *copy_fn, MPI_Delete_function *delete_fn, int *newkeyval,
+                              void *state) {
+    return create_key((key){.owners = RH_MPI_WIN, .copy = copy_fn, .delete = delete_fn, .state = state},
+                      newkeyval);
+}
+
+bool rh_mpi_win_free_keyval(int *freed_keyval) {
+    return rh_mpi_free_handle(take_key(*freed_keyval, RH_MPI_WIN), freed_keyval, MPI_ERR_KEYVAL);
+}
+
+bool rh_mpi_win_set_attr(rh_mpi_win *win, int keyval, void *value) {
+    return set_attribute(&win->attributes, win->object.handle, take_key(keyval, RH_MPI_WIN), value);
+}
+
+/* The base is given as itself. The others are given to C by pointer, and to Fortran by value. */
+bool rh_mpi_win_get_attr(rh_mpi_win *win, int keyval, void *valueout, int *flag) {
+    void *value = rh_mpi_win_predefined_value(win, keyval);
+    if (value == NULL)
+        return get_attribute(&win->attributes, take_key(keyval, RH_MPI_WIN), valueout, flag);
+    if (value == &win->base)
+        *(void **)valueout = win->base;
+    else if (rh_mpi_current_call()->language == RH_C)
+        *(void **)valueout = value;
+    else
+        *(MPI_Aint *)valueout = value == &win->bytes ? win->bytes : *(int *)value;
+    *flag = true;
+    return true;
+}
+
+bool rh_mpi_win_delete_attr(rh_mpi_win *win, int keyval) {
+    return delete_attribute(&win->attributes, win->object.handle, take_key(keyval, RH_MPI_WIN));
 }

@@ -1,4 +1,4 @@
-/* Keyvals, and the attributes that they put on communicators and datatypes. */
+/* Keyvals, and the attributes that they put on communicators, datatypes and windows. */
 #ifndef RH_MPI_ATTRIBUTES_H
 #define RH_MPI_ATTRIBUTES_H
 

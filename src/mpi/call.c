@@ -1,6 +1,5 @@
 #include "mpi/call.h"
 
-#include "mpi/comm.h"
 #include "mpi/errors.h"
 #include "mpi/link.h"
 #include "mpi/stopwatch.h"
@@ -10,6 +9,11 @@
 #include <stdio.h>
 
 static _Thread_local rh_mpi_frame *current __attribute__((tls_model("initial-exec")));
+
+static _Thread_local struct {
+    rh_mpi_language language;
+    const void *return_address;
+} announced __attribute__((tls_model("initial-exec")));
 
 /* The program keeps its MPI calls apart, but any thread may read a clock. */
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
@@ -30,10 +34,20 @@ bool rh_mpi_is_calling_thread(void) {
     return pthread_equal(calling_thread, pthread_self());
 }
 
+void rh_mpi_announce_caller(rh_mpi_language language, const void *return_address) {
+    announced.language = language;
+    announced.return_address = return_address;
+}
+
 static void begin(rh_mpi_frame *frame, const char *function, rh_mpi_manner manner,
                   const void *return_address) {
     *frame =
         (rh_mpi_frame){function, return_address, manner, .has_lock = manner != RH_ANYTIME, .outer = current};
+    if (announced.return_address != NULL) {
+        frame->language = announced.language;
+        frame->return_address = announced.return_address;
+        announced.return_address = NULL;
+    }
     current = frame;
     if (manner == RH_TIMED)
         frame->has_stopped_watch = rh_mpi_stopwatch_stop();
@@ -65,8 +79,8 @@ bool rh_mpi_try_enter(rh_mpi_frame *frame, const char *function, const void *ret
 
 int rh_mpi_leave(rh_mpi_frame *frame) {
     if (frame->code != MPI_SUCCESS)
-        rh_mpi_raise(frame->comm, frame->code, detail);
-    rh_mpi_release(frame->comm);
+        rh_mpi_raise(frame->code, detail);
+    rh_mpi_blame(NULL, NULL);
     current = frame->outer;
     if (frame->has_stopped_watch)
         rh_mpi_stopwatch_start();
@@ -90,8 +104,11 @@ const char *rh_mpi_failure_detail(int code) {
     return code != MPI_SUCCESS && code == detailed_code ? detail : NULL;
 }
 
-void rh_mpi_blame(rh_mpi_comm *comm) {
-    rh_mpi_comm *before = current->comm;
-    current->comm = rh_mpi_hold(comm);
-    rh_mpi_release(before);
+void rh_mpi_blame(void *object, rh_mpi_errhandler *errhandler) {
+    rh_mpi_hold(object);
+    rh_mpi_hold(errhandler);
+    rh_mpi_release(current->blamed);
+    rh_mpi_release(current->errhandler);
+    current->blamed = object;
+    current->errhandler = errhandler;
 }

@@ -20,6 +20,7 @@ typedef struct rh_mpi_group rh_mpi_group;
 typedef struct rh_mpi_info rh_mpi_info;
 typedef struct rh_mpi_op rh_mpi_op;
 typedef struct rh_mpi_type rh_mpi_type;
+typedef struct rh_mpi_win rh_mpi_win;
 
 /* Without a request, the call blocks. */
 typedef struct {
@@ -39,12 +40,24 @@ typedef enum {
     RH_ANYTIME, /* likewise, and it needs no MPI_Init */
 } rh_mpi_manner;
 
+/* Attributes and callbacks differ between them. */
+typedef enum {
+    RH_C,
+    RH_FORTRAN,
+    RH_OLD_FORTRAN, /* the functions of MPI 1 that take an INTEGER for an address */
+} rh_mpi_language;
+
+/* For a Fortran binding: the next call on this thread comes from there. */
+void rh_mpi_announce_caller(rh_mpi_language language, const void *return_address);
+
 /* Calls nest when a callback makes one. */
 typedef struct rh_mpi_frame {
     const char *function;
     const void *return_address;
     rh_mpi_manner manner;
-    rh_mpi_comm *comm; /* whose handler hears of a failure; NULL for the world's */
+    rh_mpi_language language;
+    void *blamed; /* the communicator or window whose handler hears of a failure; NULL for the world */
+    rh_mpi_errhandler *errhandler;
     int code;
     bool has_lock, has_stopped_watch;
     struct rh_mpi_frame *outer;
@@ -75,8 +88,8 @@ void rh_mpi_set_failure(int code, const char *format, ...) __attribute__((format
 /* What was wrong with the latest call that failed with this code, or NULL. */
 const char *rh_mpi_failure_detail(int code);
 
-/* From now on the current call's failures go to this communicator's handler. */
-void rh_mpi_blame(rh_mpi_comm *comm);
+/* From now on the current call's failures go to the handler of this communicator or window. */
+void rh_mpi_blame(void *object, rh_mpi_errhandler *errhandler);
 
 static inline bool rh_mpi_is_given(uintptr_t pointer, const char *name) {
     return rh_mpi_require(pointer != 0, MPI_ERR_ARG, "the argument '%s' is a null pointer", name);
@@ -97,6 +110,7 @@ rh_mpi_group *rh_mpi_take_group(MPI_Group handle);
 rh_mpi_info *rh_mpi_take_info_object(MPI_Info handle);
 rh_mpi_op *rh_mpi_take_op(MPI_Op handle);
 rh_mpi_type *rh_mpi_take_type(MPI_Datatype handle);
+rh_mpi_win *rh_mpi_take_win(MPI_Win handle);
 
 /* MPI_INFO_NULL gives an empty object. */
 rh_mpi_info *rh_mpi_take_info(MPI_Info handle);

@@ -11,8 +11,8 @@ rh_mpi_comm *rh_mpi_take_comm(MPI_Comm handle) {
     rh_mpi_comm *comm = handle == MPI_COMM_WORLD ? &rh_mpi_world : &rh_mpi_self;
     if (handle != comm->object.handle)
         comm = rh_mpi_take(RH_MPI_COMM, handle, MPI_ERR_COMM, "communicator");
-    if (rh_mpi_current_call()->comm == NULL)
-        rh_mpi_blame(comm);
+    if (comm != NULL && rh_mpi_current_call()->blamed == NULL)
+        rh_mpi_blame(comm, comm->errhandler);
     return comm;
 }
 

@@ -1,6 +1,7 @@
 #include "mpi/data.h"
 
 #include "base/limits.h"
+#include "fold/ranges.h"
 
 #include <limits.h>
 #include <string.h>
@@ -62,7 +63,12 @@ typedef struct {
 static bool copy_run(rh_mpi_walker *walker, const rh_mpi_type *type, char *start, MPI_Count count) {
     copier *it = (copier *)walker;
     uint64_t bytes = (uint64_t)(count * type->size) < it->left ? (uint64_t)(count * type->size) : it->left;
-    memcpy(it->packs ? it->packed : start, it->packs ? start : it->packed, bytes);
+    for (uint64_t at = 0, run = 0; at < bytes; at += run) {
+        bool is_folded = false;
+        run = rh_ranges_run_at(start + at, bytes - at, &is_folded);
+        if (!is_folded)
+            memcpy((it->packs ? it->packed : start) + at, (it->packs ? start : it->packed) + at, run);
+    }
     it->packed += bytes;
     it->left -= bytes;
     return it->left > 0;

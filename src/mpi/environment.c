@@ -1,16 +1,17 @@
 /* Starting and ending, and what a program can ask about where it runs. */
 #include "config.h"
 
+#include "mpi/access.h"
 #include "mpi/attach.h"
 #include "mpi/comm.h"
 #include "mpi/info.h"
 #include "mpi/op.h"
 #include "mpi/request.h"
+#include "mpi/shared_malloc.h"
 #include "mpi/stopwatch.h"
 #include "mpi/timeline.h"
 
 #include <pthread.h>
-#include <stdlib.h>
 #include <sys/single_threaded.h>
 
 static int thread_level;
@@ -20,7 +21,8 @@ static void start(int level) {
     rh_mpi_claim_rank();
     thread_level = level;
     main_thread = pthread_self();
-    rh_mpi_set_duties((rh_mpi_duties){rh_mpi_apply_for_simulator, rh_mpi_tend_orphans});
+    rh_mpi_set_duties(
+        (rh_mpi_duties){rh_mpi_apply_for_simulator, rh_mpi_serve_for_simulator, rh_mpi_tend_orphans});
     rh_mpi_types_init();
     rh_mpi_comms_init();
     rh_mpi_info_init();
@@ -111,12 +113,12 @@ bool rh_mpi_get_processor_name(char *textout, int *textlength) {
 bool rh_mpi_alloc_mem(MPI_Aint size, rh_mpi_info *info, void *baseptr) {
     if (size < 0)
         return rh_mpi_fail(MPI_ERR_ARG, "the size is negative: %ld", size);
-    *(void **)baseptr = malloc(size > 0 ? (size_t)size : 1);
+    *(void **)baseptr = rh_mpi_allocate_for_program((size_t)size);
     return rh_mpi_require(*(void **)baseptr != NULL, MPI_ERR_NO_MEM, "there is no room for %ld bytes", size);
 }
 
 bool rh_mpi_free_mem(void *base) {
-    free(base);
+    rehearse_shared_free(base);
     return true;
 }
 

@@ -1,7 +1,6 @@
 #include "mpi/errors.h"
 
-#include "mpi/comm.h"
-#include "mpi/link.h"
+#include "mpi/window.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +9,7 @@
 struct rh_mpi_errhandler {
     rh_mpi_object object;
     MPI_Handler_function *function;
+    rh_mpi_kind owners; /* of a user's */
 };
 
 #define CLASS(code, meaning) [code] = {#code, meaning}
@@ -86,9 +86,11 @@ typedef struct {
 static added_code *added;
 static int last_used = MPI_ERR_LASTCODE;
 
-static rh_mpi_errhandler predefined[] = {{{.handle = MPI_ERRORS_ARE_FATAL}, NULL},
-                                         {{.handle = MPI_ERRORS_RETURN}, NULL},
-                                         {{.handle = MPI_ERRORS_ABORT}, NULL}};
+static rh_mpi_errhandler predefined[] = {{.object.handle = MPI_ERRORS_ARE_FATAL},
+                                         {.object.handle = MPI_ERRORS_RETURN},
+                                         {.object.handle = MPI_ERRORS_ABORT},
+                                         {.object.handle = REHEARSE_ERRORS_THROW}};
+static _Thread_local bool must_throw __attribute__((tls_model("initial-exec")));
 
 static bool is_predefined_class(int code) {
     return code >= 0 && code < (int)(sizeof CLASSES / sizeof *CLASSES) && CLASSES[code].name != NULL;
@@ -163,27 +165,57 @@ rh_mpi_errhandler *rh_mpi_take_errhandler(MPI_Errhandler handle) {
     return rh_mpi_take(RH_MPI_ERRHANDLER, handle, MPI_ERR_ARG, "error handler");
 }
 
-void rh_mpi_raise(rh_mpi_comm *comm, int code, const char *detail) {
-    const rh_mpi_comm *blamed = comm != NULL ? comm : &rh_mpi_world;
-    const rh_mpi_errhandler *handler = rh_mpi_stage() == RH_INITIALIZED ? blamed->errhandler : predefined;
-    MPI_Comm handle = blamed->object.handle;
+void rh_mpi_raise(int code, const char *detail) {
+    const rh_mpi_frame *call = rh_mpi_current_call();
+    const rh_mpi_errhandler *handler = call->blamed != NULL ? call->errhandler : rh_mpi_world.errhandler;
+    int handle = call->blamed != NULL ? ((const rh_mpi_object *)call->blamed)->handle : MPI_COMM_WORLD;
+    handler = rh_mpi_stage() == RH_INITIALIZED ? handler : predefined;
+    must_throw = handler->object.handle == REHEARSE_ERRORS_THROW;
     if (handler->function != NULL)
         handler->function(&handle, &code);
-    else if (handler->object.handle != MPI_ERRORS_RETURN)
+    else if (handler->object.handle != MPI_ERRORS_RETURN && !must_throw)
         rh_mpi_die("fails with %s", detail);
+    rh_mpi_channel->other_site = 0;
 }
 
-bool rh_mpi_comm_create_errhandler(MPI_Handler_function *handler_fn, MPI_Errhandler *newhandler) {
+int rehearse_must_throw(void) {
+    return must_throw;
+}
+
+static bool create_handler(MPI_Handler_function *function, rh_mpi_kind owners, MPI_Errhandler *handle) {
     rh_mpi_errhandler *handler = rh_mpi_new(RH_MPI_ERRHANDLER, sizeof *handler, NULL);
-    handler->function = handler_fn;
-    *newhandler = rh_mpi_hand_out(handler);
+    *handler = (rh_mpi_errhandler){handler->object, function, owners};
+    *handle = rh_mpi_hand_out(handler);
     return true;
 }
 
+static bool set_handler(rh_mpi_errhandler **slot, rh_mpi_kind owner, rh_mpi_errhandler *handler) {
+    if (handler->function != NULL && handler->owners != owner)
+        return rh_mpi_fail(MPI_ERR_ARG, "the error handler is for another kind of object");
+    rh_mpi_hold(handler);
+    rh_mpi_release(*slot);
+    *slot = handler;
+    return true;
+}
+
+bool rh_mpi_comm_create_errhandler(MPI_Handler_function *handler_fn, MPI_Errhandler *newhandler) {
+    return create_handler(handler_fn, RH_MPI_COMM, newhandler);
+}
+
+bool rh_mpi_win_create_errhandler(MPI_Handler_function *handler_fn, MPI_Errhandler *newhandler) {
+    return create_handler(handler_fn, RH_MPI_WIN, newhandler);
+}
+
 bool rh_mpi_comm_set_errhandler(rh_mpi_comm *comm, rh_mpi_errhandler *errhandler) {
-    rh_mpi_hold(errhandler);
-    rh_mpi_release(comm->errhandler);
-    comm->errhandler = errhandler;
+    return set_handler(&comm->errhandler, RH_MPI_COMM, errhandler);
+}
+
+bool rh_mpi_win_set_errhandler(rh_mpi_win *win, rh_mpi_errhandler *errhandler) {
+    return set_handler(&win->errhandler, RH_MPI_WIN, errhandler);
+}
+
+bool rh_mpi_win_get_errhandler(rh_mpi_win *win, MPI_Errhandler *newhandler) {
+    *newhandler = rh_mpi_hand_out(rh_mpi_hold(win->errhandler));
     return true;
 }
 
@@ -192,14 +224,22 @@ bool rh_mpi_comm_get_errhandler(rh_mpi_comm *comm, MPI_Errhandler *newhandler) {
     return true;
 }
 
-bool rh_mpi_comm_call_errhandler(rh_mpi_comm *comm, int errorcode) {
+static bool call_handler(int errorcode) {
     const added_code *own = find_added(errorcode);
     char detail[2 * MPI_MAX_ERROR_STRING];
     (void)snprintf(detail, sizeof detail, "%s, code %d, which it raises itself%s%s",
                    rh_mpi_error_name(errorcode), errorcode, own != NULL ? ": " : "",
                    own != NULL ? own->text : "");
-    rh_mpi_raise(comm, errorcode, detail);
+    rh_mpi_raise(errorcode, detail);
     return true;
+}
+
+bool rh_mpi_comm_call_errhandler(rh_mpi_comm *comm, int errorcode) {
+    return call_handler(errorcode);
+}
+
+bool rh_mpi_win_call_errhandler(rh_mpi_win *win, int errorcode) {
+    return call_handler(errorcode);
 }
 
 /* MPI_Comm_get_errhandler gives predefined handlers to be freed too. */

@@ -7,8 +7,8 @@
 /* As in "MPI_ERR_RANK". */
 const char *rh_mpi_error_name(int code);
 
-/* Calls the handler of the communicator, or of the world if that is NULL. It may not return. */
-void rh_mpi_raise(rh_mpi_comm *comm, int code, const char *detail);
+/* Calls the handler that the current call blames. It may not return. */
+void rh_mpi_raise(int code, const char *detail);
 
 /* For the attribute MPI_LASTUSEDCODE. */
 int *rh_mpi_last_used_code(void);

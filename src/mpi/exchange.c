@@ -1,11 +1,11 @@
 #include "mpi/exchange.h"
 
+#include "mpi/parcel.h"
 #include "mpi/timeline.h"
 
 #include <stdlib.h>
 
-static bool start(rh_mpi_request *request) {
-    rh_mpi_exchange *it = (rh_mpi_exchange *)request;
+static void pack(rh_mpi_exchange *it) {
     it->input = rh_mpi_share(it->sends_from_output ? 0 : it->sent.bytes);
     it->output =
         rh_mpi_share(it->sends_from_output ? it->sent.bytes : it->received.bytes + it->unused_output);
@@ -14,10 +14,23 @@ static bool start(rh_mpi_request *request) {
         rh_mpi_gather_bytes(&it->sent.list[i], packed);
         packed += rh_mpi_bytes_in(&it->sent.list[i]);
     }
+}
+
+/* With folded buffers, parcels go to the simulator and back, in place of an input and an output. */
+static bool start(rh_mpi_request *request) {
+    rh_mpi_exchange *it = (rh_mpi_exchange *)request;
+    const rh_parcel *parcel = NULL;
+    it->input = it->output = NULL;
+    if (rh_mpi_has_folded_bytes(it->sent.list, (size_t)it->sent.count) ||
+        rh_mpi_has_folded_bytes(it->received.list, (size_t)it->received.count))
+        parcel = rh_mpi_wrap(it->sent.list, (size_t)it->sent.count);
+    else
+        pack(it);
     request->receipt->arithmetic = it->arithmetic;
     request->receipt->owner = &it->reduction;
     it->action.request = request->receipt->request;
     rh_mpi_do((rh_command){.kind = RH_DO,
+                           .parcel = rh_mpi_offset(parcel),
                            .receipt = rh_mpi_offset(request->receipt),
                            .input = rh_mpi_offset(it->input),
                            .output = rh_mpi_offset(it->output)},
@@ -28,7 +41,11 @@ static bool start(rh_mpi_request *request) {
 static void finish(rh_mpi_request *request) {
     rh_mpi_exchange *it = (rh_mpi_exchange *)request;
     const char *packed = it->output;
-    for (int i = 0; i < it->received.count; i++) {
+    rh_parcel *parcel = rh_mpi_at(request->receipt->parcel);
+    if (parcel != NULL)
+        rh_mpi_unwrap(parcel, it->received.list, (size_t)it->received.count);
+    rh_mpi_unshare(parcel);
+    for (int i = 0; i < it->received.count && packed != NULL; i++) {
         rh_mpi_scatter_bytes(&it->received.list[i], packed, UINT64_MAX);
         packed += rh_mpi_bytes_in(&it->received.list[i]);
     }

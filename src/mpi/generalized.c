@@ -7,7 +7,10 @@ typedef struct {
     MPI_Grequest_free_function *free;
     MPI_Grequest_cancel_function *cancel;
     void *state;
+    bool is_fortran; /* its callbacks take all by reference, and set their last argument */
 } generalized;
+
+#define IN_FORTRAN(callback, ...) ((void (*)(__VA_ARGS__, int *))(void (*)(void))(callback))
 
 static bool heed(int code, const char *callback) {
     return rh_mpi_require(code == MPI_SUCCESS, code, "a generalised request's %s callback returned %d",
@@ -15,21 +18,36 @@ static bool heed(int code, const char *callback) {
 }
 
 static void clear(rh_mpi_request *request) {
-    const generalized *it = (generalized *)request;
-    if (it->free != NULL)
-        heed(it->free(it->state), "free");
+    generalized *it = (generalized *)request;
+    int code = MPI_SUCCESS;
+    if (it->is_fortran)
+        IN_FORTRAN(it->free, void *)(&it->state, &code);
+    else if (it->free != NULL)
+        code = it->free(it->state);
+    heed(code, "free");
 }
 
 bool rh_mpi_generalized_query(rh_mpi_request *request) {
-    const generalized *it = (generalized *)request;
+    generalized *it = (generalized *)request;
+    int code = MPI_SUCCESS;
     request->status = rh_mpi_empty_status();
-    request->status.MPI_ERROR = it->query != NULL ? it->query(it->state, &request->status) : MPI_SUCCESS;
-    return heed(request->status.MPI_ERROR, "query");
+    if (it->is_fortran)
+        IN_FORTRAN(it->query, void *, MPI_Status *)(&it->state, &request->status, &code);
+    else if (it->query != NULL)
+        code = it->query(it->state, &request->status);
+    request->status.MPI_ERROR = code;
+    return heed(code, "query");
 }
 
 bool rh_mpi_generalized_cancel(rh_mpi_request *request) {
-    const generalized *it = (generalized *)request;
-    return it->cancel == NULL || heed(it->cancel(it->state, request->is_finished), "cancel");
+    generalized *it = (generalized *)request;
+    int code = MPI_SUCCESS;
+    int is_complete = request->is_finished;
+    if (it->is_fortran)
+        IN_FORTRAN(it->cancel, void *, int *)(&it->state, &is_complete, &code);
+    else if (it->cancel != NULL)
+        code = it->cancel(it->state, is_complete);
+    return heed(code, "cancel");
 }
 
 /* It holds itself until it is complete, since the program may free it first. */
@@ -38,7 +56,8 @@ bool rh_mpi_grequest_start(MPI_Grequest_query_function *query_fn, MPI_Grequest_f
     static const rh_mpi_behavior GENERALIZED = {"a generalised request", .clear = clear,
                                                 .is_generalized = true};
     generalized *it = rh_mpi_request_new(&GENERALIZED, sizeof *it, NULL);
-    *it = (generalized){it->request, query_fn, free_fn, cancel_fn, state};
+    *it = (generalized){it->request, query_fn, free_fn,
+                        cancel_fn,   state,    rh_mpi_current_call()->language != RH_C};
     it->request.is_active = true;
     *newrequest = rh_mpi_hand_out(rh_mpi_hold(it));
     return true;

@@ -1,14 +1,16 @@
-"""Prints the C bindings, or a header: generate.py bindings|bodies|prototypes.
+"""Prints the C bindings, or a header: generate.py bindings|bodies|prototypes|cxx_constants.
 
 A binding checks what a parameter's kind lets it check, turns handles into objects, and calls the body that all the
 forms of its function share. A body returns false once it has reported a failure with rh_mpi_fail."""
+import re
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 from function_table import Function, Parameter, read_functions
 
 OBJECTS = {"comm": "comm", "group": "group", "type": "type", "op": "op", "errhandler": "errhandler"}
-OBJECTS |= {"info": "info", "info_object": "info"}
+OBJECTS |= {"info": "info", "info_object": "info", "win": "win"}
 MAY_BE_NULL = {"ints_out", "indices_out", "logicals_out", "weights_out", "addresses_out", "types_out"}
 NEVER_NULL = {"string", "status_in", "user_function", "handler_function"}
 NUMBERS = {"counts", "displacements"}
@@ -60,8 +62,10 @@ def supported(function: Function, plain: Function, entry: str) -> list[str]:
     call = f"{body_name(function)}({body_arguments(function, plain)})"
     if function.returns != "int":
         return [f"return {call};"]
-    # The communicator comes first, since its handler hears of the others' faults.
-    arguments = [argument_of(each) for each in sorted(function.parameters, key=lambda each: each.kind != "comm")]
+    # The communicator or the window comes first, since its handler hears of the others' faults.
+    arguments = [
+        argument_of(each) for each in sorted(function.parameters, key=lambda each: each.kind not in ("comm", "win"))
+    ]
     steps = [entry, *(each.check for each in arguments if each.check), call]
     variables = [each.variable for each in arguments if each.variable]
     return ["rh_mpi_frame frame;", *variables, f"(void)({' && '.join(steps)});", "return rh_mpi_leave(&frame);"]
@@ -109,6 +113,25 @@ def prototypes(functions: list[Function]) -> list[str]:
     return [f"{returns} {prefix}{head}" for prefix in ("", "P") for returns, head in heads]
 
 
+def cxx_constants(functions: list[Function]) -> list[str]:
+    """A name that the program has made a macro is left to it."""
+    header = (Path(__file__).parents[2] / "include/mpi.h").read_text()
+    pattern = r"#define MPI_(?!T_|F_|SEEK|DISPLACEMENT|MESSAGE)(\w+) \(*(?:MPI_(\w+)\))?(?:-?\d|MPI_(?:LONG|C_))"
+    classes = {name: handle for name, handle in re.findall(pattern, header) if handle != "File"}
+    classes |= {"LONG_LONG": "Datatype", "C_COMPLEX": "Datatype", "C_FLOAT_COMPLEX": "Datatype"}
+    in_c = {name: name for name in classes}
+    in_c |= {name: f"CXX_{name}" for name in ("BOOL", "DOUBLE_COMPLEX", "LONG_DOUBLE_COMPLEX")}
+    in_c |= {"COMPLEX": "CXX_FLOAT_COMPLEX", "F_COMPLEX": "COMPLEX", "F_DOUBLE_COMPLEX": "DOUBLE_COMPLEX"}
+    in_c |= {f"F_COMPLEX{size}": f"COMPLEX{size}" for size in (8, 16, 32)}
+    in_c |= {"TWO" + name[1:]: in_c.pop(name) for name in classes if name[0] == "2"}
+    lines = []
+    for name, original in in_c.items():
+        kind = "Intracomm" if name in ("COMM_WORLD", "COMM_SELF") else f"const {classes[original] or 'int'}"
+        lines += [f"#ifndef {name}", f"static {kind} {name} = MPI_{original};", "#endif"]
+    return ["namespace MPI {", *lines, "}"]
+
+
 if __name__ == "__main__":
     print("/* Generated from Rehearse's table of MPI's functions. */")
-    print("\n".join({"bindings": bindings, "bodies": bodies, "prototypes": prototypes}[sys.argv[1]](read_functions())))
+    printers = {each.__name__: each for each in (bindings, bodies, prototypes, cxx_constants)}
+    print("\n".join(printers[sys.argv[1]](read_functions())))

@@ -128,9 +128,9 @@ static rh_order wait_for_order(void) {
 
 void rh_mpi_park(void) {
     int saved = errno;
-    while (wait_for_order() == RH_APPLY) {
+    for (rh_order order; (order = wait_for_order()) != RH_GO_ON;) {
         is_applying = true;
-        its_duties.apply_operation();
+        (order == RH_APPLY ? its_duties.apply_operation : its_duties.serve_access)();
         is_applying = false;
     }
     rh_mpi_stopwatch_was_parked();

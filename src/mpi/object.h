@@ -12,6 +12,7 @@ typedef enum {
     RH_MPI_ERRHANDLER = 5,
     RH_MPI_OP = 6,
     RH_MPI_INFO = 7,
+    RH_MPI_WIN = 8,
     RH_MPI_KEYVAL = 9,
     RH_MPI_TOPOLOGY = 10,
     RH_MPI_REQUEST = 11,

@@ -14,7 +14,7 @@ rh_mpi_op *rh_mpi_take_op(MPI_Op handle) {
     if (handle < MPI_MAX || handle > MPI_NO_OP)
         return rh_mpi_take(RH_MPI_OP, handle, MPI_ERR_OP, "operation");
     rh_operation operation = (rh_operation)(RH_MAX + (handle - MPI_MAX));
-    predefined[operation] = (rh_mpi_op){{.handle = handle}, NULL, operation, true};
+    predefined[operation] = (rh_mpi_op){{.handle = handle}, NULL, NULL, operation, true};
     return &predefined[operation];
 }
 
@@ -24,6 +24,10 @@ bool rh_mpi_op_create(MPI_User_function *user_fn, int commutes, MPI_Op *newop) {
     op->commutes = commutes != 0;
     *newop = rh_mpi_hand_out(op);
     return true;
+}
+
+void rehearse_set_op_caller(MPI_Op op, rehearse_op_caller *caller) {
+    ((rh_mpi_op *)rh_mpi_find(RH_MPI_OP, op))->caller = caller;
 }
 
 bool rh_mpi_op_free(MPI_Op *freed) {
@@ -54,7 +58,10 @@ static void call_user(const rh_mpi_reduction *reduction, char *in, char *inout, 
         int length = count - done < INT_MAX ? (int)(count - done) : INT_MAX;
         MPI_Datatype type = reduction->type->object.handle;
         MPI_Aint offset = done * rh_mpi_extent(reduction->type);
-        reduction->op->function(in + offset, inout + offset, &length, &type);
+        if (reduction->op->caller != NULL)
+            reduction->op->caller(reduction->op->function, in + offset, inout + offset, length, type);
+        else
+            reduction->op->function(in + offset, inout + offset, &length, &type);
     }
 }
 

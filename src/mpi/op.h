@@ -7,6 +7,7 @@
 struct rh_mpi_op {
     rh_mpi_object object;
     MPI_User_function *function;
+    rehearse_op_caller *caller; /* calls the function, if that is one of C++ */
     rh_operation operation;
     bool commutes;
 };

@@ -2,7 +2,7 @@
  * the program's memory. It gives a receive any size, and truncation is found here. */
 #include "mpi/point_to_point.h"
 
-#include "mpi/data.h"
+#include "mpi/parcel.h"
 #include "mpi/timeline.h"
 
 typedef struct {
@@ -14,9 +14,9 @@ typedef struct {
 static rh_offset pack(const transfer *it) {
     if (it->action.kind == RH_ACTION_RECV || it->action.send.peer == RH_PROC_NULL)
         return 0;
-    rh_parcel *parcel = rh_mpi_share(sizeof *parcel + it->action.send.bytes);
-    *parcel = (rh_parcel){it->request.comm->rank, it->action.send.tag, it->action.send.bytes, 0};
-    rh_mpi_gather_bytes(&it->sent, parcel->data);
+    rh_parcel *parcel = rh_mpi_wrap(&it->sent, 1);
+    parcel->source = it->request.comm->rank;
+    parcel->tag = it->action.send.tag;
     return rh_mpi_offset(parcel);
 }
 
@@ -40,7 +40,7 @@ static bool start(rh_mpi_request *request) {
 static void report_truncation(transfer *it, const rh_parcel *parcel) {
     it->request.status.MPI_ERROR = MPI_ERR_TRUNCATE;
     if (rh_mpi_current_call()->code == MPI_SUCCESS)
-        rh_mpi_blame(it->request.comm);
+        rh_mpi_blame(it->request.comm, it->request.comm->errhandler);
     rh_mpi_set_failure(
         MPI_ERR_TRUNCATE,
         "the message from rank %d with tag %d is truncated: it has %lu bytes, and there is room for %lu",
@@ -60,7 +60,7 @@ static void unpack(rh_mpi_request *request) {
     uint64_t room = rh_mpi_bytes_in(&it->received);
     request->status =
         rh_mpi_status_of(parcel->source, parcel->tag, parcel->bytes < room ? parcel->bytes : room);
-    rh_mpi_scatter_bytes(&it->received, parcel->data, parcel->bytes);
+    rh_mpi_unwrap(parcel, &it->received, 1);
     if (parcel->bytes > room)
         report_truncation(it, parcel);
     rh_mpi_unshare(parcel);
@@ -220,7 +220,7 @@ bool rh_mpi_mrecv(void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI
     if (it == NULL ||
         !rh_mpi_require(it->request.is_message, MPI_ERR_REQUEST, "the message has been received"))
         return false;
-    rh_mpi_blame(it->request.comm);
+    rh_mpi_blame(it->request.comm, it->request.comm->errhandler);
     if (!rh_mpi_take_data(recvbuf, recvcount, recvtype, &data))
         return false;
     it->received = data;

@@ -69,7 +69,8 @@ bool rh_mpi_start(MPI_Request *request) {
     rh_mpi_request *started = rh_mpi_take_request(*request);
     if (started == NULL)
         return false;
-    rh_mpi_blame(started->comm);
+    if (started->comm != NULL)
+        rh_mpi_blame(started->comm, started->comm->errhandler);
     if (!started->is_persistent || started->is_active)
         return rh_mpi_fail(MPI_ERR_REQUEST, "the request is %s",
                            started->is_persistent ? "active already" : "not persistent");
@@ -113,7 +114,7 @@ bool rh_mpi_request_free(MPI_Request *request) {
     rh_mpi_request *freed = rh_mpi_take_request(*request);
     if (freed == NULL)
         return false;
-    if (freed->receipt != NULL && !is_message(freed))
+    if (freed->receipt != NULL && !is_message(freed) && !freed->behavior->may_be_freed)
         return rh_mpi_fail(MPI_ERR_REQUEST, "%s cannot be freed while it is active", freed->behavior->noun);
     if (freed->receipt != NULL) {
         tell_simulator(freed, RH_ACTION_REQUEST_FREE);
@@ -132,7 +133,9 @@ void rh_mpi_tend_orphans(void) {
             continue;
         }
         *link = orphan->next_orphan;
-        rh_mpi_request_finish(orphan);
+        if (orphan->behavior->is_receive)
+            rh_mpi_request_finish(orphan);
+        rh_mpi_unshare(orphan->receipt);
         rh_mpi_release(orphan);
     }
 }

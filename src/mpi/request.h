@@ -16,6 +16,7 @@ typedef struct {
     void (*finish)(rh_mpi_request *request); /* brings the data home, and sets the status */
     void (*clear)(rh_mpi_request *request);
     bool is_receive, is_send, is_generalized;
+    bool may_be_freed; /* while active, as sends and receives always may */
 } rh_mpi_behavior;
 
 /* Comes first in each kind of request. */

@@ -5,9 +5,6 @@
 #include <limits.h>
 #include <string.h>
 
-MPI_Fint *MPI_F_STATUS_IGNORE, *MPI_F_STATUSES_IGNORE;
-MPI_F08_status *MPI_F08_STATUS_IGNORE, *MPI_F08_STATUSES_IGNORE;
-
 static void set_bytes(MPI_Status *status, uint64_t bytes) {
     status->rh_low_bytes = (int)(uint32_t)bytes;
     status->rh_high_bytes = (int)(bytes >> 32 << 1) | (status->rh_high_bytes & 1);

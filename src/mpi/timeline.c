@@ -15,10 +15,12 @@ enum {
     MOST_POLLS = 1 << 24,
     MOST_BATCHES = 1 << 18,
     PROBES_REMEMBERED = 16,
+    FREE_SYNCS = 2,
 };
 
 #define LEAST_COMPUTATION 1e-7
 #define LEAST_WORK_BETWEEN_POLLS (RH_LONGEST_SPIN_GAP / 1e9)
+#define LEAST_WORK_BETWEEN_READS 2e-5
 #define LONGEST_HICCUP 1e-4
 
 typedef struct {
@@ -32,7 +34,8 @@ static struct {
     uint64_t quiet_since, batches; /* the polls before the latest news, and the hand-offs after it */
     double seconds;
     double cover; /* of those seconds, what the program's own loop has yet to use up */
-    bool has_read_clock;
+    double began;
+    bool has_read_clock, watches_memory;
     rh_offset site;
     /* Probes that are sure to fail while there is no news. */
     uint64_t news, probe_count;
@@ -42,6 +45,7 @@ static struct {
 /* Not yet queued. */
 static double computed, slept;
 
+static uint64_t doings, idle_syncs;
 static double outside;
 static _Atomic double latest_reading;
 
@@ -79,10 +83,32 @@ static void give_up_row(void) {
     memset(&row, 0, sizeof row);
 }
 
+static void close_spin(rh_action *action, double ready_at) {
+    queue_sleep();
+    memset(&row, 0, sizeof row);
+    action->flags |= action->kind != RH_ACTION_WIN_AWAIT ? RH_WAS_POLLED : 0U;
+    rh_mpi_queue((rh_command){.kind = RH_DO, .seconds = ready_at}, action);
+}
+
+/* A spin on window memory stands for a wait for the write that ended it. */
+static void end_row(void) {
+    const rh_write *write = &rh_mpi_channel->last_write;
+    if (row.watches_memory && write->number > 0 && write->at >= row.began)
+        close_spin(&(rh_action){.kind = RH_ACTION_WIN_AWAIT,
+                                .window = write->window,
+                                .send.peer = write->target,
+                                .recv.peer = write->origin,
+                                .number = write->number},
+                   write->at);
+    else
+        give_up_row();
+}
+
 void rh_mpi_catch_up(void) {
     read_stopwatch();
     if (row.polls > 0)
-        give_up_row();
+        end_row();
+    doings += computed >= LEAST_WORK_BETWEEN_READS;
     queue_time(RH_ACTION_COMPUTE_SECONDS, &computed, LEAST_COMPUTATION);
     queue_sleep();
 }
@@ -95,7 +121,15 @@ static void catch_up_unless_spinning(void) {
 
 void rh_mpi_do(rh_command command, const rh_action *action) {
     rh_mpi_catch_up();
+    idle_syncs = 0;
+    doings += action->kind != RH_ACTION_WAIT &&
+              (!rh_action_is_on_window(action) ||
+               (action->kind >= RH_ACTION_WIN_FENCE && action->kind <= RH_ACTION_WIN_WAIT));
     rh_mpi_queue(command, action);
+}
+
+uint64_t rh_mpi_count_doings(void) {
+    return doings;
 }
 
 void rh_mpi_reach_present(void) {
@@ -152,7 +186,8 @@ static bool is_hopeless(void) {
 static void buy_batch(uint64_t news, const rh_action *probe) {
     uint64_t polls =
         1 + (row.polls - row.quiet_since) / (row.has_read_clock ? BATCH_DIVISOR_WITH_CLOCK : BATCH_DIVISOR);
-    double seconds = is_hopeless() ? INFINITY : price_of_batch(polls, probe != NULL);
+    double seconds =
+        is_hopeless() ? INFINITY : price_of_batch(polls, probe != NULL && probe->kind == RH_ACTION_PROBE);
     double before = rh_mpi_channel->now;
     row.site = rh_mpi_site();
     row.batches++;
@@ -164,8 +199,10 @@ static void buy_batch(uint64_t news, const rh_action *probe) {
 }
 
 const rh_parcel *rh_mpi_poll(uint64_t news, const rh_action *probe) {
-    envelope sought =
-        probe != NULL ? (envelope){probe->comm, probe->recv.peer, probe->recv.tag} : (envelope){0};
+    envelope sought = {0};
+    if (probe != NULL)
+        sought = probe->kind == RH_ACTION_PROBE ? (envelope){probe->comm, probe->recv.peer, probe->recv.tag}
+                                                : (envelope){probe->window, RH_PROC_NULL, 0};
     catch_up_unless_spinning();
     heed_news();
     rh_mpi_channel->found = 0;
@@ -184,10 +221,23 @@ const rh_parcel *rh_mpi_poll(uint64_t news, const rh_action *probe) {
 
 void rh_mpi_end_spin(rh_action *action, double ready_at) {
     catch_up_unless_spinning();
-    queue_sleep();
-    memset(&row, 0, sizeof row);
-    action->flags |= RH_WAS_POLLED;
-    rh_mpi_queue((rh_command){.kind = RH_DO, .seconds = ready_at}, action);
+    close_spin(action, ready_at);
+}
+
+void rh_mpi_poll_memory(void) {
+    rh_mpi_reach_present();
+    if (row.polls == 0 && idle_syncs++ < FREE_SYNCS)
+        return;
+    row.began = row.watches_memory ? row.began : rh_mpi_channel->now;
+    row.watches_memory = true;
+    rh_mpi_poll(rh_mpi_channel->news, NULL);
+}
+
+double rh_mpi_stall(double polls) {
+    double before = rh_mpi_channel->now;
+    rh_mpi_catch_up();
+    pause_for(polls * rh_mpi_commons->test_seconds, rh_mpi_channel->news, NULL, RH_WAS_POLLED);
+    return rh_mpi_channel->now - before;
 }
 
 static double simulated_now(void) {

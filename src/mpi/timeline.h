@@ -25,6 +25,15 @@ const rh_parcel *rh_mpi_poll(uint64_t news, const rh_action *probe);
 /* Queues the wait or the probe that a successful poll stands for. */
 void rh_mpi_end_spin(rh_action *action, double ready_at);
 
+/* For MPI_Win_sync, after which the program may look at its window. In a row, these are polls. */
+void rh_mpi_poll_memory(void);
+
+/* Pauses for the price of so many polls, or until there is news. Returns the seconds that have passed. */
+double rh_mpi_stall(double polls);
+
+/* Grows with whatever the rank does that a loop of passive-target reads would not. */
+uint64_t rh_mpi_count_doings(void);
+
 /* These may be called at any stage, and outside a call. */
 double rh_mpi_read_clock(void);
 double rh_mpi_seconds_outside_the_run(void);

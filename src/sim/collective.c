@@ -1,7 +1,7 @@
 #include "sim/collective.h"
 
 #include "coll/between_groups.h"
-#include "sim/transfer.h"
+#include "sim/collective_data.h"
 
 typedef struct {
     rh_task task;
@@ -14,9 +14,7 @@ typedef struct {
     rh_call call;
     rh_agreement agreement;
     GArray *send_offsets, *recv_offsets, *neighbors;
-    rh_cargo cargo;
-    char *buffers[RH_BUFFER_COUNT];
-    uint64_t buffer_bytes[RH_BUFFER_COUNT];
+    rh_collective_data data;
 
     int round, rounds;
     rh_steps steps;
@@ -30,31 +28,11 @@ typedef struct {
     rh_tally *completion;
 } run;
 
-/* A trace names no operation, so a replay has nothing to reduce with. */
-static void reduce(run *active, const rh_step *step, char *to, const char *from) {
-    rh_sim *sim = active->rank->sim;
-    active->reduced += step->to.bytes;
-    if (active->cargo.operation == NULL || step->to.bytes == 0 || sim->error != NULL)
-        return;
-    bool is_lower = step->kind == RH_STEP_REDUCE_LOWER;
-    sim->scenario.live->reduce(sim->scenario.live, active->rank->number, active->cargo.receipt,
-                               (rh_operands){is_lower ? from : to, is_lower ? to : from, to, step->to.bytes},
-                               &sim->error);
-}
-
 static void do_local_step(run *active, const rh_step *step) {
-    const rh_fold *fold = active->rank->sim->fold;
     if (rh_step_is_transfer(step))
         return;
-    char *to = active->buffers[step->to.buffer] + step->to.offset;
-    const char *from = active->buffers[step->from.buffer] + step->from.offset;
-    if (step->kind > RH_STEP_COPY)
-        reduce(active, step, to, from);
-    if (step->kind != RH_STEP_COPY || rh_fold_contains(fold, to, step->to.bytes))
-        return;
-    for (int64_t i = 0; i < (int64_t)step->strides.repeats; i++)
-        rh_fold_copy(fold, to + i * step->strides.to_stride, from + i * step->strides.from_stride,
-                     step->to.bytes);
+    active->reduced += step->kind != RH_STEP_COPY ? step->to.bytes : 0;
+    rh_collective_data_apply(&active->data, step);
 }
 
 static void post(run *active, const rh_step *step, rh_range range) {
@@ -64,7 +42,7 @@ static void post(run *active, const rh_step *step, rh_range range) {
     rh_transfer *transfer =
         rh_transfer_new(active->rank, step->kind != RH_STEP_RECV, &side, active->context,
                         step->kind == RH_STEP_BLOCKING_SEND ? &active->sending : &active->due);
-    transfer->data = active->buffers[range.buffer] + (range.bytes > 0 ? range.offset : 0);
+    rh_collective_data_lend(&active->data, range, transfer);
     transfer->place = active->place;
     transfer->collective = active->name;
     if (step->due > active->round) {
@@ -103,7 +81,7 @@ static bool take_transfer_step(run *active, const rh_step *step) {
 static void guard_steps(run *active) {
     for (size_t i = 0; i < active->steps.count; i++) {
         g_autofree char *fault =
-            rh_step_fault(&active->steps.list[i], active->call.ranks, active->buffer_bytes);
+            rh_step_fault(&active->steps.list[i], active->call.ranks, active->data.bytes);
         if (fault == NULL)
             continue;
         (void)rh_program_failed(&active->rank->sim->error, active->place,
@@ -161,15 +139,9 @@ static bool round_is_complete(run *active) {
     return rh_task_has_settled(&active->task, &active->due);
 }
 
-/* A running program lends its input and its output. */
-static int first_own_buffer(const run *active) {
-    return active->cargo.output != NULL ? RH_SCRATCH : RH_INPUT;
-}
-
 static void finish(run *active) {
     rh_sim *sim = active->rank->sim;
-    for (int buffer = first_own_buffer(active); buffer < RH_BUFFER_COUNT; buffer++)
-        rh_fold_free(sim->fold, active->buffers[buffer]);
+    rh_collective_data_return(&active->data);
     release_rank(active);
     rh_tally_complete(active->completion, active->due.owed);
     g_ptr_array_add(sim->idle_runs, active);
@@ -278,18 +250,6 @@ static void shape_call(run *active, const rh_comm *comm, const rh_action *action
         span_two_groups(&active->call, active->member);
 }
 
-static bool take_buffers(run *active) {
-    uint64_t *bytes = active->buffer_bytes;
-    bytes[RH_INPUT] = rh_call_input_bytes(&active->call, active->member);
-    bytes[RH_OUTPUT] = rh_call_output_bytes(&active->call, active->member);
-    bytes[RH_SCRATCH] = rh_scratch_bytes(&active->call, active->member);
-    active->buffers[RH_INPUT] = active->cargo.input;
-    active->buffers[RH_OUTPUT] = active->cargo.output;
-    for (int buffer = first_own_buffer(active); buffer < RH_BUFFER_COUNT; buffer++)
-        active->buffers[buffer] = rh_sim_buffer(active->rank->sim, bytes[buffer], active->place);
-    return active->rank->sim->error == NULL;
-}
-
 static bool is_skipped(const run *active) {
     const rh_call *call = &active->call;
     return active->rank->sim->scenario.selection.rules->skips_empty_calls && call->collective != RH_BARRIER &&
@@ -307,14 +267,13 @@ static void start(rh_rank *rank, rh_comm *comm, const rh_seat *seat, const char 
     active->context = comm->context;
     active->name = name;
     active->place = rank->action.place;
-    active->cargo = rank->cargo;
     shape_call(active, comm, action, request != NULL);
     if (!rh_comm_enter(comm, rank, active->member, name, &active->call, &active->agreement))
         return;
     active->call.element_bytes = active->agreement.element_bytes;
     active->call.choice = active->agreement.choice;
     active->is_guarded = rh_choice_has_plugin(active->call.choice);
-    if (!take_buffers(active))
+    if (!rh_collective_data_take(&active->data, rank, &active->call, active->member))
         return;
 
     rh_task_init(&active->task, &sim->scheduler, resume);

@@ -95,6 +95,8 @@ static void describe_rank(GString *text, const rh_rank *rank, GSList *blockers) 
         g_string_append(text, listed++ > 0 || waits_to_probe(rank) ? "; and " : "");
         describe_transfer(text, rank, blockers->data);
     }
+    if (g_str_has_suffix(text->str, " waits "))
+        g_string_append(text, "for a window to change");
     if (blockers != NULL)
         g_string_append_printf(text, "; and for %u more", g_slist_length(blockers));
 }

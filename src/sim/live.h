@@ -5,13 +5,16 @@
 
 #include "action/action.h"
 #include "base/error.h"
+#include "sim/sparse.h"
 
 typedef struct rh_sim rh_sim;
 typedef struct rh_live rh_live;
 
 typedef struct {
-    void *parcel, *receipt;
-    char *input, *output;  /* of a collective, packed */
+    void *parcel, *receipt; /* the parcel of a one-sided operation is its access */
+    char *input, *output;   /* of a collective, packed */
+    rh_sparse *sparse;     /* in place of those, if either is folded: what the rank contributes. The simulator
+                              frees it */
     const char *operation; /* names a reduction's, so that the members' can be compared */
     /* If above 0, the action is not taken. The rank waits this long, which may be for ever, or until one of
      * its requests completes or a message is sent to it. */
@@ -27,16 +30,23 @@ typedef struct {
 struct rh_live {
     /* In place of the source's. */
     bool (*next)(rh_live *live, rh_sim *sim, int rank, rh_action *action, rh_cargo *cargo, GError **error);
-    void (*sent)(rh_live *live, int receiver, void *parcel, double now);
+    void (*sent)(rh_live *live, int receiver, void *parcel, double now); /* NULL for a message of a window */
     void (*matched)(rh_live *live, int receiver, void *parcel, void *receipt);
     void (*completed)(rh_live *live, int rank, void *receipt, double now);
     bool (*reduce)(rh_live *live, int rank, void *receipt, rh_operands operands, GError **error);
+    void (*give_output)(rh_live *live, void *receipt, const rh_sparse *output, GError **error);
+    bool (*serve)(rh_live *live, int target, void *access, GError **error);
+    /* `await` is the action that would wait for the write that has just arrived. */
+    void (*written)(rh_live *live, int target, const rh_action *await, double now);
 };
 
 double rh_sim_now(const rh_sim *sim);
 
 /* The parcel that the probe would find now, or NULL. */
 void *rh_sim_peek(const rh_sim *sim, int rank, const rh_action *probe);
+
+/* Whether the win_wait would return now. */
+bool rh_sim_exposure_is_over(const rh_sim *sim, int rank, const rh_action *wait);
 
 /* The simulated seconds that a measured second of the rank takes; negative if that depends on others. */
 double rh_sim_pace(rh_sim *sim, int rank);

@@ -31,12 +31,24 @@ static void release(rh_transfer *transfer) {
     rh_pool_return(&transfer->sim->transfer_pool, transfer);
 }
 
+static void move_sparsely(rh_transfer *send, const rh_transfer *receive) {
+    g_autoptr(GArray) contents = send->sparse != NULL ? send->sparse : rh_sparse_new();
+    if (send->sparse == NULL)
+        rh_sparse_append(contents, 0, send->data, send->bytes);
+    if (receive->sparse != NULL)
+        rh_sparse_write(receive->sparse, receive->offset, send->bytes, contents);
+    else
+        rh_sparse_spill(contents, receive->data);
+}
+
 static void deliver(rh_transfer *send) {
     rh_sim *sim = send->sim;
     rh_transfer *receive = send->receive;
     if (sim->error != NULL)
         return;
-    if (send->ticket == NULL)
+    if (send->sparse != NULL || receive->sparse != NULL)
+        move_sparsely(send, receive);
+    else if (send->ticket == NULL)
         rh_fold_copy(sim->fold, receive->data, send->data, send->bytes);
     const rh_rank *receiver = &sim->ranks[receive->posting.envelope.destination];
     if (!send->is_detached)
@@ -118,7 +130,7 @@ static void pair(rh_transfer *send, rh_transfer *receive) {
                           send->collective, receive->bytes, send->posting.envelope.source, send->bytes);
     if (live != NULL && send->ticket != NULL)
         live->matched(live, receive->posting.envelope.destination, send->ticket, receive->ticket);
-    else if (receive->data == NULL)
+    else if (receive->data == NULL && receive->sparse == NULL)
         provide_buffer(receive, send->bytes);
     send->receive = receive;
     receive->is_matched = true;
@@ -152,7 +164,7 @@ static void post_send(rh_transfer *send) {
     rh_rank *receiver = &sim->ranks[send->posting.envelope.destination];
     if (send->ticket != NULL)
         rh_live_rank_announce(receiver, send->ticket);
-    else
+    else if (send->sparse == NULL)
         keep_data(send);
     rh_posting *receive = rh_match_send(&sim->matching, &send->posting);
     if (receive != NULL)

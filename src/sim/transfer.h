@@ -10,8 +10,11 @@ struct rh_transfer {
     /* The poster fills in the envelope and these. */
     rh_posting posting;
     uint64_t bytes;
-    void *data;      /* NULL to have a buffer provided */
-    void *ticket;    /* in place of data, a running program's parcel or receipt */
+    void *data;   /* NULL to have a buffer provided */
+    void *ticket; /* in place of data, a running program's parcel or receipt */
+    rh_sparse
+        *sparse; /* in place of data: what a send has, or the buffer that a receive fills from `offset` */
+    uint64_t offset;
     rh_tally *tally; /* counts it until it is complete for its rank; may be redirected until then */
     rh_place place;
     rh_send_mode mode;

@@ -1,6 +1,7 @@
 /* A window's life, from its creation to win_free. */
 #include "base/limits.h"
 #include "sim/collective.h"
+#include "sim/live_rank.h"
 #include "sim/window_state.h"
 
 static guint hash_pair(const void *key) {
@@ -13,6 +14,7 @@ static uint64_t pair_key(uint32_t high, int low) {
 
 static void free_channel(void *channel) {
     g_slist_free(((rh_channel *)channel)->watchers);
+    g_queue_clear(&((rh_channel *)channel)->unserved);
     g_free(channel);
 }
 
@@ -73,6 +75,7 @@ static rh_window *open_window(rh_rank *rank, uint64_t key, const rh_seat *seat) 
     *window = (rh_window){
         .key = key,
         .serial = sim->windows_created++,
+        .number = rank->action.window,
         .sim = sim,
         .comm = rh_comm_new(sim, defined->comm),
         .flavour = rank->action.kind,
@@ -100,7 +103,9 @@ static void resize_memory(rh_rank *rank, uint64_t bytes) {
     if (own->memory != NULL)
         rh_fold_free(rank->sim->fold, own->memory);
     own->bytes = bytes;
-    own->memory = bytes > 0 ? rh_sim_buffer(rank->sim, bytes, rank->action.place) : NULL;
+    own->memory = bytes > 0 && rank->sim->scenario.live == NULL
+                      ? rh_sim_buffer(rank->sim, bytes, rank->action.place)
+                      : NULL;
 }
 
 static void create(rh_rank *rank, const rh_seat *seat) {
@@ -152,7 +157,12 @@ static void free_window(rh_rank *rank) {
     rank->then = leave_window;
 }
 
-static void do_nothing(rh_rank *rank) {
+/* Others may be spinning on what a running program has stored in a shared window. */
+static void synchronize(rh_rank *rank) {
+    for (int i = 0; rank->sim->scenario.live != NULL && i < rank->window->comm->size; i++) {
+        if (i != rank->window_rank)
+            rh_live_rank_announce(&rank->sim->ranks[rank->window->world_ranks[i]], NULL);
+    }
 }
 
 static void (*const HANDLERS[RH_ACTION_KIND_COUNT])(rh_rank *rank) = {
@@ -172,15 +182,27 @@ static void (*const HANDLERS[RH_ACTION_KIND_COUNT])(rh_rank *rank) = {
     [RH_ACTION_WIN_FLUSH_ALL] = rh_window_flush,
     [RH_ACTION_WIN_FLUSH_LOCAL] = rh_window_flush,
     [RH_ACTION_WIN_FLUSH_LOCAL_ALL] = rh_window_flush,
-    [RH_ACTION_WIN_SYNC] = do_nothing,
+    [RH_ACTION_WIN_SYNC] = synchronize,
     [RH_ACTION_WIN_AWAIT] = rh_window_await,
 };
 
+static uint64_t locate(const rh_rank *rank, const rh_action *action, rh_seat *seat) {
+    uint32_t comm = rh_window_defined(rh_sim_definitions(rank->sim), action->window)->comm;
+    *seat = rh_rank_seat(rank, comm);
+    return pair_key(action->window, comm == RH_COMM_SELF ? rank->number : 0);
+}
+
+bool rh_sim_exposure_is_over(const rh_sim *sim, int rank, const rh_action *wait) {
+    rh_seat seat;
+    uint64_t key = locate(&sim->ranks[rank], wait, &seat);
+    const rh_window *window = g_hash_table_lookup(sim->open_windows, &key);
+    return window->members[seat.rank].completions_missing <= 0;
+}
+
 void rh_window_perform(rh_rank *rank) {
     const rh_action *action = &rank->action;
-    uint32_t comm = rh_window_defined(rh_sim_definitions(rank->sim), action->window)->comm;
-    rh_seat seat = rh_rank_seat(rank, comm);
-    uint64_t key = pair_key(action->window, comm == RH_COMM_SELF ? rank->number : 0);
+    rh_seat seat;
+    uint64_t key = locate(rank, action, &seat);
     rank->window = g_hash_table_lookup(rank->sim->open_windows, &key);
     rank->window_rank = seat.rank;
     if (action->kind <= RH_ACTION_WIN_CREATE_DYNAMIC) {

@@ -33,8 +33,30 @@ static void return_to_origin(rh_window_message *operation) {
     operation->window->members[operation->channel->origin].operations.remote--;
 }
 
+/* A short message may overtake a long one, but MPI orders one origin's accumulates. */
+static void serve(rh_window_message *operation) {
+    rh_window *window = operation->window;
+    rh_channel *channel = operation->channel;
+    rh_live *live = window->sim->scenario.live;
+    int target = window->world_ranks[channel->target];
+    while (operation->access != NULL && window->sim->error == NULL) {
+        rh_window_message *oldest = g_queue_pop_head(&channel->unserved);
+        live->serve(live, target, g_steal_pointer(&oldest->access), &window->sim->error);
+    }
+    if (operation->writes)
+        live->written(live, target,
+                      &(rh_action){.kind = RH_ACTION_WIN_AWAIT,
+                                   .window = window->number,
+                                   .send.peer = channel->target,
+                                   .recv.peer = channel->origin,
+                                   .number = channel->writes_arrived + 1},
+                      rh_sim_now(window->sim));
+}
+
 static void reach_target(rh_window_message *operation) {
     rh_channel *channel = operation->channel;
+    if (operation->window->sim->scenario.live != NULL)
+        serve(operation);
     if (operation->writes) {
         channel->writes_arrived++;
         for (; channel->watchers != NULL;
@@ -58,6 +80,9 @@ static void issue(rh_rank *rank) {
     operation->writes = rh_action_writes_window(action);
     operation->reads = reads(action);
     operation->reply_bytes = operation->reads ? action->send.bytes : 0;
+    operation->access = rank->cargo.parcel;
+    if (operation->access != NULL)
+        g_queue_push_tail(&operation->channel->unserved, operation);
     count_incomplete(&operation->channel->operations);
     count_incomplete(&rh_own_member(rank)->operations);
     rh_request *request = rh_rank_open_request(rank);

@@ -1,3 +1,4 @@
+#include "sim/live_rank.h"
 #include "sim/transfer.h"
 #include "sim/window_state.h"
 
@@ -8,6 +9,8 @@ static void arrive(rh_task *task) {
     if (sim->error != NULL)
         return;
     rh_rank_unpark(message->receiver);
+    if (sim->scenario.live != NULL)
+        rh_live_rank_announce(message->receiver, NULL);
     /* A message that is sent on to the same rank is served here too, as this task is already running. */
     while (message->on_arrival != NULL && task->state != RH_TASK_ASLEEP) {
         rh_window_handler *handle = message->on_arrival;

@@ -21,6 +21,7 @@ typedef struct {
     int origin, target;
     rh_incomplete operations;
     uint64_t writes_arrived;
+    GQueue unserved;  /* a running program's operations, in the order of their calls */
     GSList *watchers; /* ranks that spin on those writes */
     rh_lock_state lock;
     bool is_exclusive, is_unchecked; /* of that lock; the target knows nothing of an unchecked one */
@@ -52,6 +53,7 @@ typedef struct {
 
 struct rh_window {
     uint64_t key, serial;
+    uint32_t number;
     rh_sim *sim;
     rh_comm *comm;
     rh_action_kind flavour;
@@ -92,6 +94,7 @@ struct rh_window_message {
     uint64_t reply_bytes;
     bool writes, reads, is_locally_complete;
     rh_tally *request;
+    void *access; /* a running program's, until it has been served */
 };
 
 typedef enum {

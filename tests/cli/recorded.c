@@ -60,7 +60,6 @@ static void null_peers(void) {
 
 static void overlap(MPI_Request *request) {
     work();
-    /* NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): it knows few of the non-blocking calls */
     MPI_Wait(request, MPI_STATUS_IGNORE);
 }
 

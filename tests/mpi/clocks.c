@@ -87,7 +87,7 @@ static void long_spins(void) {
         MPI_Test(&requests[0], &flag, MPI_STATUS_IGNORE);
     }
     show("%.5f", MPI_Wtime());
-} /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker) */
+}
 
 static void polls_with_a_deadline(void) {
     int flag;

@@ -99,7 +99,7 @@ static void leaks(void) {
         MPI_Irecv(values, 1, MPI_INT, 0, 0, WORLD, &request); /* leaked */
     if (rank == 2)
         MPI_Send(values, 1, MPI_INT, 3, 12, WORLD);
-} /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker) */
+}
 
 static void fall_over(void (*how)(void)) {
     printf("[%d]", rank);

@@ -1,0 +1,2 @@
+/* For sources that were written for SMPI. */
+#include "../mpi.h"

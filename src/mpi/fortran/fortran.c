@@ -1,0 +1,57 @@
+#include "mpi/fortran/fortran.h"
+
+#include <string.h>
+
+/* As gfortran aligns them. */
+_Alignas(16) struct rh_first_block mpipriv1_;
+_Alignas(16) struct rh_second_block mpipriv2_;
+_Alignas(16) MPI_Fint mpifcmb5_, mpifcmb9_;
+
+MPI_Fint *MPI_F_STATUS_IGNORE = &mpipriv1_.status_ignore.rh_low_bytes;
+MPI_Fint *MPI_F_STATUSES_IGNORE = &mpipriv2_.statuses_ignore.rh_low_bytes;
+MPI_F08_status *MPI_F08_STATUS_IGNORE = &mpipriv1_.status_ignore;
+MPI_F08_status *MPI_F08_STATUSES_IGNORE = &mpipriv2_.statuses_ignore;
+
+/* NOLINTBEGIN(performance-no-int-to-ptr): MPI's constants are such casts */
+void *rh_fortran_buffer(void *buffer) {
+    if (buffer == &mpipriv1_.in_place)
+        return MPI_IN_PLACE;
+    return buffer == &mpipriv1_.bottom ? MPI_BOTTOM : buffer;
+}
+
+MPI_Status *rh_fortran_status(MPI_Status *status) {
+    return status == &mpipriv1_.status_ignore || status == &mpipriv2_.statuses_ignore ? MPI_STATUS_IGNORE
+                                                                                      : status;
+}
+/* NOLINTEND(performance-no-int-to-ptr) */
+
+int *rh_fortran_weights(int *weights) {
+    if (weights == &mpifcmb5_)
+        return MPI_UNWEIGHTED;
+    return weights == &mpifcmb9_ ? MPI_WEIGHTS_EMPTY : weights;
+}
+
+char *rh_fortran_text_in(const char *text, size_t length) {
+    while (length > 0 && text[length - 1] == ' ')
+        length--;
+    for (; length > 0 && *text == ' '; length--)
+        text++;
+    return memcpy(rh_mpi_allocate(length + 1, 1), text, length);
+}
+
+void rh_fortran_text_out(char *to, size_t length, const char *text) {
+    memset(to, ' ', length);
+    memcpy(to, text, strnlen(text, length));
+}
+
+MPI_Aint *rh_fortran_widened(const MPI_Fint *numbers, int count) {
+    MPI_Aint *wide = rh_mpi_allocate(count > 0 ? (size_t)count : 0, sizeof *wide);
+    for (int i = 0; i < count; i++)
+        wide[i] = numbers[i];
+    return wide;
+}
+
+void rh_fortran_shift(int *indices, int count) {
+    for (int i = 0; i < count; i++)
+        indices[i] += indices[i] != MPI_UNDEFINED;
+}
