@@ -527,7 +527,9 @@ EXTRA_DIST = quickstart \
 	tests/cli/test_live_binaries.py \
 	tests/cli/test_live_calls.py \
 	tests/cli/test_live_failures.py \
+	tests/cli/test_live_languages.py \
 	tests/cli/test_live_time.py \
+	tests/cli/test_live_windows.py \
 	tests/cli/test_model.py \
 	tests/cli/test_openmpi_rules.py \
 	tests/cli/test_pages.py \
@@ -544,22 +546,31 @@ EXTRA_DIST = quickstart \
 	tests/data/version-1.rtz \
 	tests/data/version-1.trace \
 	tests/mpi/any_ranks.c \
+	tests/mpi/atomics.c \
 	tests/mpi/bindings.F90 \
 	tests/mpi/cases.h \
+	tests/mpi/classes.cpp \
 	tests/mpi/clocks.c \
 	tests/mpi/collectives.c \
 	tests/mpi/communicators.c \
 	tests/mpi/data.c \
 	tests/mpi/derived_sums.c \
+	tests/mpi/details.F90 \
+	tests/mpi/details_in_c.c \
 	tests/mpi/environment.c \
 	tests/mpi/failures.c \
+	tests/mpi/folded.c \
 	tests/mpi/groups.c \
+	tests/mpi/large_window.f \
 	tests/mpi/messages.c \
 	tests/mpi/mishaps.c \
 	tests/mpi/objects.cpp \
 	tests/mpi/one_collective.c \
 	tests/mpi/outcomes.c \
 	tests/mpi/random_types.c \
+	tests/mpi/random_windows.c \
+	tests/mpi/window_misuse.c \
+	tests/mpi/window_objects.c \
 	tests/mpi/windows.c \
 	tests/run.py
 

@@ -163,6 +163,11 @@ static bool report_ending(const rh_processes *processes, int rank, GError **erro
         g_string_append(text,
                         channel->stage == RH_FINALIZED ? " after MPI_Finalize" : " without calling MPI_Init");
     }
+    /* That is the loader's status. */
+    if (WIFEXITED(status) && WEXITSTATUS(status) == 127)
+        g_string_append(text,
+                        ". If a symbol is missing: a program that uses mpi_f08 or the MPI:: classes must "
+                        "be built with rehearse-mpifort or rehearse-mpicxx");
     if (channel->stage == RH_BEFORE_INIT && status == 0)
         g_string_append(text, ". A program must use MPICH's shared library, or be built with rehearse-mpicc; "
                               "'rehearse record' takes those for Open MPI");

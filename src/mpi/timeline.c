@@ -233,10 +233,15 @@ void rh_mpi_poll_memory(void) {
     rh_mpi_poll(rh_mpi_channel->news, NULL);
 }
 
+/* The rank's own messages are news too, and must not keep time still. */
 double rh_mpi_stall(double polls) {
+    rh_mpi_reach_present();
     double before = rh_mpi_channel->now;
+    rh_write write = rh_mpi_channel->last_write;
     rh_mpi_catch_up();
-    pause_for(polls * rh_mpi_commons->test_seconds, rh_mpi_channel->news, NULL, RH_WAS_POLLED);
+    do
+        pause_for(polls * rh_mpi_commons->test_seconds, rh_mpi_channel->news, NULL, RH_WAS_POLLED);
+    while (rh_mpi_channel->now == before && rh_mpi_channel->last_write.number == write.number);
     return rh_mpi_channel->now - before;
 }
 

@@ -152,9 +152,12 @@ bool rh_mpi_win_lock(int lock_type, int target_rank, int assertion, rh_mpi_win *
     win->is_fenced = false;
     win->locked.ranks = rh_mpi_resize(win->locked.ranks, (size_t)win->locked.count + 1, sizeof(uint64_t));
     win->locked.ranks[win->locked.count++] = (uint64_t)target_rank;
-    wait_for(win, (rh_action){.kind = RH_ACTION_WIN_LOCK,
-                              .flags = flags | (lock_type == MPI_LOCK_EXCLUSIVE ? RH_EXCLUSIVE : 0U),
-                              .send.peer = target_rank});
+    rh_mpi_win_do(win, (rh_action){.kind = RH_ACTION_WIN_LOCK,
+                                   .flags = flags | (lock_type == MPI_LOCK_EXCLUSIVE ? RH_EXCLUSIVE : 0U),
+                                   .send.peer = target_rank});
+    /* Only loads and stores could overtake the lock. */
+    if (target_rank == win->group->rank || win->flavor == MPI_WIN_FLAVOR_SHARED)
+        rh_mpi_park();
     return true;
 }
 

@@ -1,22 +1,31 @@
 """Builds programs against Rehearse's MPI library, and runs them live."""
 import functools
 import json
+import os
 import re
+import tempfile
 from pathlib import Path
 
-from real_mpi import build_folder
+from real_mpi import COMPILERS, ENVIRONMENT, build_folder, launcher
 from support import REHEARSE, ROOT, ReplayTest, run
 
 MPICC = Path(REHEARSE).with_name("rehearse-mpicc")
+SEEDS = range(int(os.environ.get("REHEARSE_SEEDS", 3)))
 
 
 @functools.cache
-def built_live(source, compiler=MPICC):
+def built_live(source, compiler=None, flags=()):
     path = ROOT / source if "/" in source else ROOT / "tests/mpi" / source
-    program = build_folder() / f"{Path(compiler).name}-{path.stem}"
-    done = run([compiler, "-g", "-w", "-pthread", "-o", program, path, "-lm"], build_folder())
+    compiler = compiler or MPICC.with_name(f"rehearse-{COMPILERS[path.suffix]}")
+    program = Path(tempfile.mkdtemp(dir=build_folder())) / path.stem
+    done = run([compiler, "-g", "-w", "-pthread", *flags, "-o", program, path, "-lm"], program.parent)
     assert done.returncode == 0, done.stderr
     return program
+
+
+def line_of(source, comment):
+    lines = (ROOT / "tests/mpi" / source).read_text().splitlines()
+    return f"{source}:{next(n for n, line in enumerate(lines, 1) if re.search(f'/[*/] {comment}( [*]/|$)', line))}"
 
 
 def cases_of(source):
@@ -34,3 +43,17 @@ class LiveTest(ReplayTest):
         done = self.live(*command, **options)
         self.assertEqual(done.returncode, 0, done.stderr)
         return done.stdout, json.loads((self.folder / "run.json").read_text())
+
+    def assert_prints_as_open_mpi(self, theirs, ours, *arguments, ranks=4, flags=()):
+        real = run([*launcher("openmpi", ranks), theirs, *arguments], self.folder, env=ENVIRONMENT)
+        self.assertEqual(real.returncode, 0, real.stderr)
+        output, _ = self.succeed(ours, *arguments, ranks=ranks, flags=flags)
+        self.assertEqual(sorted(output.splitlines()), sorted(real.stdout.splitlines()))
+        return output
+
+    def assert_replays(self, command, *flags, compute="none", ranks=4, tolerance=1e-3):
+        """Returns the program's output, and the results of the run and of its replay."""
+        output, live = self.succeed(*command, flags=["--record", "run.rtz", *flags], compute=compute, ranks=ranks)
+        replayed = self.result("run.rtz", *flags)
+        self.assert_close(replayed["simulated_time"], live["simulated_time"], tolerance)
+        return output, live, replayed

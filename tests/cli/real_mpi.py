@@ -10,7 +10,7 @@ from pathlib import Path
 from support import ROOT, ReplayTest, run
 
 MPIS = ("openmpi", "mpich")
-COMPILERS = {".c": "mpicc", ".cpp": "mpicxx", ".F90": "mpifort"}
+COMPILERS = {".c": "mpicc", ".cpp": "mpicxx", ".F90": "mpifort", ".f": "mpifort"}
 
 # No network but loopback, and no core that is kept by a waiting rank.
 ENVIRONMENT = {

@@ -1,26 +1,20 @@
 """The MPI library of live runs, against Open MPI, MPICH's header and smpirun."""
 import json
-import os
 import re
 import subprocess
 
-from live import MPICC, LiveTest, built_live, cases_of
-from real_mpi import ENVIRONMENT, built, launcher
+from live import MPICC, SEEDS, LiveTest, built_live, cases_of
+from real_mpi import built
 from support import BACK_ENDS, ROOT, cluster, run
 
 SOURCES = ["messages.c", "outcomes.c", "collectives.c", "communicators.c", "data.c", "groups.c", "environment.c"]
 CASES = [(source, case) for source in SOURCES for case in cases_of(source) if case != "version_4"]
-SEEDS = range(int(os.environ.get("REHEARSE_SEEDS", 3)))
 OVERHEADS = ["--cfg=smpi/os:0:1e-6:1e-9", "--cfg=smpi/ois:0:5e-7:0", "--cfg=smpi/or:0:2e-6:0"]
 
 
 class AgainstOpenMpi(LiveTest):
     def assert_same_lines(self, source, ranks, *arguments):
-        real = run([*launcher("openmpi", ranks), built("openmpi", source), *arguments], self.folder, env=ENVIRONMENT)
-        self.assertEqual(real.returncode, 0, real.stderr)
-        output, _ = self.succeed(built_live(source), *arguments, ranks=ranks)
-        self.assertEqual(sorted(output.splitlines()), sorted(real.stdout.splitlines()))
-        return output
+        return self.assert_prints_as_open_mpi(built("openmpi", source), built_live(source), *arguments, ranks=ranks)
 
     def test_every_family_prints_the_same(self):
         for source, case in CASES:
@@ -34,10 +28,8 @@ class AgainstOpenMpi(LiveTest):
 
 
 class Recordings(LiveTest):
-    def assert_replays(self, command, *flags, compute="none"):
-        _, live = self.succeed(*command, flags=["--record", "run.rtz", *flags], compute=compute)
-        replayed = self.result("run.rtz", *flags)
-        self.assert_close(replayed["simulated_time"], live["simulated_time"], 1e-3)
+    def assert_replays(self, *arguments, **options):
+        _, live, replayed = super().assert_replays(*arguments, **options)
         for field in "messages", "bytes", "p2p_messages", "p2p_bytes":
             self.assertEqual(replayed[field], live[field])
 

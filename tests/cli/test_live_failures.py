@@ -1,4 +1,5 @@
 """What a live run says when the program goes wrong, and what it leaves behind."""
+import functools
 import os
 import resource
 import signal
@@ -6,13 +7,11 @@ import subprocess
 import time
 from pathlib import Path
 
+import live
 from live import LiveTest, built_live
 from support import REHEARSE, ROOT
 
-
-def line_of(comment):
-    lines = (ROOT / "tests/mpi/failures.c").read_text().splitlines()
-    return "failures.c:" + str(next(number for number, line in enumerate(lines, 1) if f"/* {comment} */" in line))
+line_of = functools.partial(live.line_of, "failures.c")
 
 
 class Reports(LiveTest):

@@ -51,6 +51,14 @@ static inline void show_ints(const char *label, const int *values, int count) {
     show("%s%s", label, line);
 }
 
+/* The same numbers from a seed on every machine. */
+static unsigned long random_state;
+
+static inline int below(int bound) {
+    random_state = random_state * 6364136223846793005UL + 1442695040888963407UL;
+    return (int)((random_state >> 33) % (unsigned)bound);
+}
+
 static inline unsigned hash_of(const void *bytes, size_t count) {
     unsigned hash = 2166136261U;
     for (size_t i = 0; i < count; i++)

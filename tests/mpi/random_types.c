@@ -11,12 +11,10 @@ enum {
     ALIGNED = 16,
 };
 
-static uint64_t state;
 static unsigned char source[ROOM], target[ROOM], packed[ROOM];
 
 static int between(int least, int most) {
-    state = state * 6364136223846793005U + 1442695040888963407U;
-    return least + (int)((state >> 33) % (uint64_t)(most - least + 1));
+    return least + below(most - least + 1);
 }
 
 static void release(MPI_Datatype type) {
@@ -199,7 +197,7 @@ static void use(int number, MPI_Datatype type, size_t reach) {
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);
-    state = strtoull(argv[1], NULL, 10);
+    random_state = strtoul(argv[1], NULL, 10);
     for (int i = 0; i < ROOM; i++)
         source[i] = (unsigned char)between(1, 255);
     for (int number = 0; number < strtol(argv[2], NULL, 10); number++) {
