@@ -1,0 +1,77 @@
+/* For libFuzzer: hands each input, as a file in the working folder, to the parser that REHEARSE_FUZZ names. */
+#include "coll/rules.h"
+#include "platform/hostfile.h"
+#include "platform/spec.h"
+#include "trace/native/packed.h"
+#include "trace/trace.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void save(const char *path, const void *bytes, size_t count) {
+    g_file_set_contents_full(path, bytes, (gssize)count, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
+}
+
+static void read_trace(const char *path, GError **error) {
+    g_autoptr(rh_notes) notes = rh_notes_new();
+    g_autoptr(rh_source) source = rh_trace_read((const char *[]){path, NULL}, RH_TI_DETECT, notes, NULL, error);
+    rh_action action;
+    for (int rank = 0; source != NULL && rank < source->ranks && *error == NULL; rank++)
+        while (source->next(source, rank, &action, error))
+            continue;
+}
+
+/* Otherwise no change would get past it. */
+static void mend_checksum(char *bytes, size_t count) {
+    if (count < RH_PACKED_TAIL_BYTES)
+        return;
+    size_t covered = count - RH_CHECKSUM_BYTES - RH_SIGNATURE_BYTES;
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_checksum_update(checksum, (const guchar *)bytes, (gssize)covered);
+    g_checksum_get_digest(checksum, (guint8 *)bytes + covered, &(gsize){RH_CHECKSUM_BYTES});
+}
+
+/* All four ranks get the same file. */
+static void read_dumpi(const char *bytes, size_t count, GError **error) {
+    static const char META[] = "numprocs=4\nfileprefix=input\n";
+    save("input.meta", META, strlen(META));
+    for (int rank = 0; rank < 4; rank++) {
+        g_autofree char *path = g_strdup_printf("input-%04d.bin", rank);
+        save(path, bytes, count);
+    }
+    read_trace("input.meta", error);
+}
+
+static void read_hosts(GError **error) {
+    const rh_host hosts[] = {{"n0", 1e9, 1}, {"n1", 1e9, 4}, {"a.b:c", 1e9, 2}};
+    GArray *slots = rh_hostfile_read("input", hosts, G_N_ELEMENTS(hosts), error);
+    if (slots != NULL)
+        g_array_unref(slots);
+}
+
+static void read_spec(const char *text, GError **error) {
+    rh_generated platform = {0};
+    rh_spec_generate(text, 100, &platform, error);
+    g_free(platform.xml);
+    g_free(platform.description);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t count) { /* NOLINT: libFuzzer gives the name */
+    const char *parser = getenv("REHEARSE_FUZZ");
+    g_autoptr(GString) input = g_string_new_len((const char *)data, (gssize)count);
+    g_autoptr(GError) error = NULL;
+    if (g_str_equal(parser, "rtz"))
+        mend_checksum(input->str, count);
+    save("input", input->str, count);
+    if (g_str_equal(parser, "dumpi"))
+        read_dumpi(input->str, count, &error);
+    else if (g_str_equal(parser, "hosts"))
+        read_hosts(&error);
+    else if (g_str_equal(parser, "spec"))
+        read_spec(input->str, &error);
+    else if (g_str_equal(parser, "rules"))
+        rh_rules_find("input", RH_NOWHERE, &error);
+    else
+        read_trace("input", &error);
+    return 0;
+}

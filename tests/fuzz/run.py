@@ -1,0 +1,76 @@
+"""Fuzzes Rehearse's parsers with libFuzzer, under ASan and UBSan. It needs clang and libclang-rt-dev."""
+import argparse
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ["REHEARSE"]).parent
+SOURCES = "base/*.c action/*.c coll/**/*.c trace/**/*.c platform/hostfile.c platform/spec.c platform/topology.c"
+SEED_FILES = {
+    "ti": ["traces/*.txt", "../shared/data/ti/*/*.txt", "../shared/cases/*/*/rank0.txt"],
+    "trace": ["traces/*.trace", "tests/data/*.trace"],
+    "rtz": ["tests/data/*.rtz"],
+    "dumpi": ["../shared/data/dumpi/*/*.bin"],
+    "rules": ["rules/*.rules"],
+    "spec": [],
+    "hosts": [],
+}
+SEED_TEXTS = {
+    "spec": [
+        "cluster:hosts=4,cores=2,speed=1Gf,backbone-bw=1GBps,backbone-lat=1us,loopback-bw=3Gbps",
+        "fat-tree:down=4x2,up=1x2,links=1x1,limiter-bw=1GiBps",
+        "torus:dims=2x3x4,lat=5ns",
+        "dragonfly:groups=2,chassis=2,routers=4,nodes=8,links=1x1x1",
+        "ideal:bw=1e9",
+    ],
+    "hosts": ["n0\nn1:4\n# a comment\r\n", "n1 slots=2 max_slots=4\na.b:c\n"],
+}
+
+
+def words_of(*command: str) -> list[str]:
+    return subprocess.check_output(command, text=True).split()
+
+
+def build(folder: Path) -> None:
+    libraries = ["glib-2.0", "libzstd", "otf2"]
+    sources = {path.resolve() for pattern in SOURCES.split() for path in (ROOT / "src").glob(pattern)}
+    sources |= {(BUILD / "src/base/generated_texts.c").resolve(), Path(__file__).with_name("parsers.c").resolve()}
+    command = ["clang", "-g", "-O1", "-D_GNU_SOURCE", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all"]
+    command += [f"-I{path}" for path in (BUILD, ROOT / "src", ROOT / "include")]
+    command += [*map(str, sorted(sources)), *words_of("pkg-config", "--cflags", "--libs", *libraries), "-lm"]
+    subprocess.run([*command, "-o", "parsers"], cwd=folder, check=True)
+
+
+def fuzz(parser: str, folder: Path, seconds: int) -> bool:
+    corpus = folder / parser / "corpus"
+    corpus.mkdir(parents=True, exist_ok=True)
+    seeds = [path.read_bytes() for pattern in SEED_FILES[parser] for path in ROOT.glob(pattern)]
+    for number, seed in enumerate(seeds + [text.encode() for text in SEED_TEXTS.get(parser, [])]):
+        (corpus / f"seed-{number}").write_bytes(seed)
+    # Rules last as long as the process, by design.
+    flags = [f"-max_total_time={seconds}", "-timeout=20", "-rss_limit_mb=6000", "-max_len=16384"]
+    environment = {"REHEARSE_FUZZ": parser, "G_SLICE": "always-malloc", "ASAN_OPTIONS": f"detect_leaks={parser != 'rules':d}"}
+    with (corpus.parent / "log").open("w") as log:
+        done = subprocess.run(["../parsers", *flags, "corpus"], cwd=corpus.parent, env=os.environ | environment, stderr=log)
+    print(f"{parser}: {(corpus.parent / 'log').read_text(errors='replace').splitlines()[-1]}", flush=True)
+    return done.returncode == 0
+
+
+def main() -> None:
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("parsers", nargs="*", default=list(SEED_FILES), help=", ".join(SEED_FILES))
+    options.add_argument("--seconds", type=int, default=600)
+    options.add_argument("--jobs", type=int, default=os.cpu_count())
+    options.add_argument("--folder", type=Path, default=BUILD / "fuzzing", help="for the inputs and the logs")
+    given = options.parse_args()
+    given.folder.mkdir(exist_ok=True)
+    build(given.folder)
+    with ThreadPoolExecutor(given.jobs) as pool:
+        sys.exit(not all(list(pool.map(lambda parser: fuzz(parser, given.folder, given.seconds), given.parsers))))
+
+
+if __name__ == "__main__":
+    main()
