@@ -34,6 +34,8 @@ rehearse_SOURCES = \
 	src/cli/record.c \
 	src/cli/replay.c \
 	src/cli/run.c \
+	src/cli/shipped.c \
+	src/cli/shipped.h \
 	src/cli/terminal.c \
 	src/cli/terminal.h \
 	src/cli/trace_output.c \
@@ -262,6 +264,10 @@ librehearse_a_SOURCES = \
 	src/platform/contents.h \
 	src/platform/document.c \
 	src/platform/document.h \
+	src/platform/edits.c \
+	src/platform/edits.h \
+	src/platform/export.c \
+	src/platform/export.h \
 	src/platform/grammar.c \
 	src/platform/grammar.h \
 	src/platform/hostfile.c \
@@ -280,6 +286,8 @@ librehearse_a_SOURCES = \
 	src/platform/spec.h \
 	src/platform/topology.c \
 	src/platform/topology.h \
+	src/platform/upgrade.c \
+	src/platform/upgrade.h \
 	src/report/catalogue.c \
 	src/report/catalogue.h \
 	src/report/comparison.h \
@@ -545,6 +553,8 @@ EXTRA_DIST = quickstart \
 	tests/cli/test_windows.py \
 	tests/data/version-1.rtz \
 	tests/data/version-1.trace \
+	tests/fuzz/parsers.c \
+	tests/fuzz/run.py \
 	tests/mpi/any_ranks.c \
 	tests/mpi/atomics.c \
 	tests/mpi/bindings.F90 \

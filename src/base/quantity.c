@@ -120,6 +120,28 @@ const char *rh_base_unit(rh_dimension dimension) {
     return DIMENSIONS[dimension].base_unit;
 }
 
+rh_label rh_format_exactly(double value) {
+    rh_label label;
+    for (int digits = 15; digits <= 17; digits++) {
+        g_snprintf(label.text, sizeof label.text, "%.*g", digits, value);
+        if (g_ascii_strtod(label.text, NULL) == value)
+            break;
+    }
+    return label;
+}
+
+rh_label rh_format_quantity(double value, rh_dimension dimension) {
+    if (dimension == RH_SECONDS)
+        return rh_format_seconds(value);
+    int prefix = 0;
+    for (; value >= 999.95 && prefix < PREFIXES; prefix++)
+        value /= 1000;
+    rh_label label;
+    g_snprintf(label.text, sizeof label.text, "%.4g %s%s", value, prefix > 0 ? DECIMAL[prefix - 1] : "",
+               rh_base_unit(dimension));
+    return label;
+}
+
 rh_label rh_format_seconds(double seconds) {
     static const char *const units[] = {"s", "ms", "us", "ns"};
     size_t unit = 0;

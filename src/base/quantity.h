@@ -32,6 +32,9 @@ typedef struct {
     char text[48];
 } rh_label;
 
+/* In few digits, which read back as the same number. */
+rh_label rh_format_exactly(double value);
+rh_label rh_format_quantity(double value, rh_dimension dimension);
 rh_label rh_format_seconds(double seconds);
 rh_label rh_format_bytes(uint64_t bytes);
 rh_label rh_format_count(uint64_t count);

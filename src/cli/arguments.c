@@ -32,11 +32,12 @@ int rh_next_option(int argc, char **argv, const char *letters, const struct opti
     return *error == NULL ? code : -1;
 }
 
-bool rh_option_is_second_of(const char *first, const char *second, const char *option, GError **error) {
-    if (!rh_same_name(optarg, first) && !rh_same_name(optarg, second))
+bool rh_is_second_of(const char *value, const char *first, const char *second, const char *option,
+                     GError **error) {
+    if (!rh_same_name(value, first) && !rh_same_name(value, second))
         return rh_refuse(error, ((rh_place){option, 0}), "choose %s or %s, not '%.60s'", first, second,
-                         optarg);
-    return rh_same_name(optarg, second);
+                         value);
+    return rh_same_name(value, second);
 }
 
 bool rh_is_same_file(const char *a, const char *b) {

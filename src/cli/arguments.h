@@ -10,8 +10,9 @@
  * operands then start at `optind`. `letters` is getopt's list of short options, with its ':' in front. */
 int rh_next_option(int argc, char **argv, const char *letters, const struct option *known, GError **error);
 
-/* Refuses an `optarg` that is neither word. */
-bool rh_option_is_second_of(const char *first, const char *second, const char *option, GError **error);
+/* Refuses a value that is neither word. */
+bool rh_is_second_of(const char *value, const char *first, const char *second, const char *option,
+                     GError **error);
 
 /* Whether two paths, which may be NULL, lead to one regular file. */
 bool rh_is_same_file(const char *a, const char *b);

@@ -75,7 +75,7 @@ static bool take_options(conversion *job, int argc, char **argv, GError **error)
                                        &job->recorded_speed, error);
         } else if (code == TI_SYNTAX) {
             job->ti_syntax =
-                rh_option_is_second_of("old", "new", "--ti-syntax", error) ? RH_TI_NEW : RH_TI_OLD;
+                rh_is_second_of(optarg, "old", "new", "--ti-syntax", error) ? RH_TI_NEW : RH_TI_OLD;
         } else {
             job->wants_help = true;
         }

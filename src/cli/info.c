@@ -57,7 +57,7 @@ static bool run(int argc, char **argv, GError **error) {
         if (code == JSON)
             wants_json = true;
         else if (code == TI_SYNTAX)
-            syntax = rh_option_is_second_of("old", "new", "--ti-syntax", error) ? RH_TI_NEW : RH_TI_OLD;
+            syntax = rh_is_second_of(optarg, "old", "new", "--ti-syntax", error) ? RH_TI_NEW : RH_TI_OLD;
         else
             return rh_print(stdout, "standard output", HELP, error);
     }

@@ -6,15 +6,20 @@
 #include <errno.h>
 
 void rh_machine_init(rh_machine *machine) {
-    *machine = (rh_machine){
-        .options = {.platform = "cluster:", .plugins = g_ptr_array_new(), .forced = g_ptr_array_new()},
-        .notes = rh_notes_new()};
+    *machine = (rh_machine){.options = {.platform = "cluster:",
+                                        .edits = g_array_new(FALSE, FALSE, sizeof(rh_edit)),
+                                        .given = g_string_new(NULL),
+                                        .plugins = g_ptr_array_new(),
+                                        .forced = g_ptr_array_new()},
+                            .notes = rh_notes_new()};
     rh_settings_init(&machine->settings);
     machine->scenario.progress = rh_progress_bar();
 }
 
 void rh_machine_clear(rh_machine *machine) {
     g_clear_pointer(&machine->scenario.source, rh_source_free);
+    g_array_unref(machine->options.edits);
+    g_string_free(machine->options.given, TRUE);
     g_ptr_array_unref(machine->options.plugins);
     g_ptr_array_unref(machine->options.forced);
     rh_placement_clear(&machine->placement);
@@ -24,8 +29,10 @@ void rh_machine_clear(rh_machine *machine) {
 }
 
 bool rh_machine_load(rh_machine *machine, int ranks, GError **error) {
-    return rh_platform_load(&machine->platform, machine->options.platform, ranks, &machine->settings,
-                            machine->notes, error) &&
+    const rh_options *options = &machine->options;
+    rh_platform_request request = {options->platform, ranks, options->placement.ranks_per_host,
+                                   options->edits};
+    return rh_platform_load(&machine->platform, &request, &machine->settings, machine->notes, error) &&
            rh_settings_resolve(&machine->settings, machine->notes, error) &&
            rh_options_select_collectives(&machine->options, &machine->settings, machine->notes, error);
 }
@@ -44,12 +51,12 @@ bool rh_machine_start(rh_machine *machine, int ranks, GError **error) {
     const rh_options *options = &machine->options;
     rh_catch_simgrid_aborts();
     scenario->engine = rh_platform_start(&machine->platform, &machine->settings, ranks, error);
-    if (scenario->engine == NULL)
+    if (scenario->engine == NULL || !rh_edit_engine(options->edits, scenario->engine, error))
         return false;
     int host_count = 0;
     const rh_host *hosts = rh_engine_hosts(scenario->engine, &host_count);
     if (!rh_placement_make(&machine->placement, ranks, hosts, host_count, machine->platform.usable_hosts,
-                           options->hostfile, machine->notes, error))
+                           &options->placement, machine->notes, error))
         return false;
     scenario->settings = &machine->settings;
     scenario->placement = &machine->placement;
@@ -64,7 +71,8 @@ bool rh_machine_start(rh_machine *machine, int ranks, GError **error) {
 
 bool rh_machine_check_output(const rh_machine *machine, const char *path, GError **error) {
     const rh_options *options = &machine->options;
-    bool is_input = rh_is_same_file(path, options->platform) || rh_is_same_file(path, options->hostfile) ||
+    bool is_input = rh_is_same_file(path, options->platform) ||
+                    rh_is_same_file(path, options->placement.hostfile) ||
                     rh_is_same_file(path, options->rules);
     for (guint i = 0; i < options->plugins->len; i++)
         is_input = is_input || rh_is_same_file(path, options->plugins->pdata[i]);

@@ -1,8 +1,10 @@
 #include "cli/options.h"
 
+#include "base/limits.h"
 #include "base/quantity.h"
 #include "base/spelling.h"
 #include "cli/plugin.h"
+#include "cli/shipped.h"
 #include "coll/catalogue.h"
 
 #include <string.h>
@@ -12,6 +14,11 @@ const char rh_options_help[] =
     "  --platform FILE|SPEC    SimGrid XML, or a spec: cluster:, fat-tree:, torus:,\n"
     "                          dragonfly: or ideal:, then KEY=VALUE pairs. Default:\n"
     "                          cluster:hosts=RANKS,cores=1,speed=1Gf,bw=12.5GBps,lat=1us\n"
+    "  --set KEY=VALUE         Change the bandwidth or latency of every link, or the speed\n"
+    "                          of every host, to a value (25GBps) or by a factor (x4).\n"
+    "                          KEY:PATTERN chooses by name, as in 'speed:node1*=x0.5'\n"
+    "  --placement ORDER       block (the default), round-robin, or shuffle[:SEED]\n"
+    "  --ranks-per-host N      In place of one rank for each core\n"
     "  --hostfile FILE         Where ranks run: lines of HOST, HOST:N or HOST slots=N.\n"
     "                          Default: hosts in natural order, filling their cores\n"
     "  --recorded-speed SPEED  The speed, as in 2.5Gf, of the machine that measured the\n"
@@ -38,6 +45,8 @@ enum {
     HELP = 'h',
     PLATFORM = 256,
     HOSTFILE,
+    PLACEMENT,
+    RANKS_PER_HOST,
     RECORDED_SPEED,
     CFG,
     RULES,
@@ -53,6 +62,8 @@ enum {
 static const struct option OPTIONS[] = {
     {"platform", required_argument, NULL, PLATFORM},
     {"hostfile", required_argument, NULL, HOSTFILE},
+    {"placement", required_argument, NULL, PLACEMENT},
+    {"ranks-per-host", required_argument, NULL, RANKS_PER_HOST},
     {"recorded-speed", required_argument, NULL, RECORDED_SPEED},
     {"cfg", required_argument, NULL, CFG},
     {"rules", required_argument, NULL, RULES},
@@ -72,8 +83,8 @@ static rh_place at_option(const char *name) {
 }
 
 /* As for smpirun, one option may hold several settings, with blanks between them. */
-static void give_settings(rh_settings *settings, GError **error) {
-    g_auto(GStrv) given = g_regex_split_simple("\\s+(?=[\\w-]+/)", optarg, G_REGEX_RAW, 0);
+static void give_settings(rh_settings *settings, const char *text, GError **error) {
+    g_auto(GStrv) given = g_regex_split_simple("\\s+(?=[\\w-]+/)", text, G_REGEX_RAW, 0);
     if (*given == NULL)
         (void)rh_refuse(error, at_option("--cfg"), "the option needs KEY:VALUE");
     for (char **setting = given; *setting != NULL; setting++) {
@@ -95,58 +106,71 @@ static void force_algorithm(rh_selection *selection, const char *text, GError **
         selection->forced[collective] = rh_choice_parse(collective, parts[1], place, error);
 }
 
-static void set_value(rh_options *options, GError **error) {
-    g_auto(GStrv) parts = g_strsplit(optarg, "=", 2);
-    if (g_strv_length(parts) == 2 && rh_same_name(g_strstrip(parts[0]), "reduce"))
-        rh_parse_platform_quantity(g_strstrip(parts[1]), RH_BANDWIDTH, "reduce", at_option("--set"),
-                                   &options->reduce_rate, error);
-    else
-        (void)rh_refuse(error, at_option("--set"), "'%.60s' is not reduce=RATE, as in reduce=8GBps", optarg);
+static void set_value(rh_options *options, const char *text, GError **error) {
+    g_auto(GStrv) parts = g_strsplit(text, "=", 2);
+    rh_place place = at_option("--set");
+    rh_edit edit;
+    if (g_strv_length(parts) != 2)
+        (void)rh_refuse(error, place, "'%.60s' is not KEY=VALUE, as in bandwidth=x2 or reduce=8GBps", text);
+    else if (rh_same_name(g_strstrip(parts[0]), "reduce"))
+        rh_parse_platform_quantity(g_strstrip(parts[1]), RH_BANDWIDTH, "reduce", place, &options->reduce_rate,
+                                   error);
+    else if (rh_edit_parse(&edit, parts[0], g_strstrip(parts[1]), place, error))
+        g_array_append_val(options->edits, edit);
 }
 
-static void take_option(rh_options *options, rh_settings *settings, int code, GError **error) {
+static void take_option(rh_options *options, rh_settings *settings, int code, const char *value,
+                        GError **error) {
+    int64_t count = 0;
+    if (code != HELP && code != JSON)
+        g_string_append_printf(options->given, "%s=%s\n", OPTIONS[code - PLATFORM].name, value);
     switch (code) {
     case PLATFORM:
-        options->platform = optarg;
+        options->platform = strchr(value, ':') != NULL ? value : rh_find_shipped("platforms", value);
         break;
     case HOSTFILE:
-        options->hostfile = optarg;
+        options->placement.hostfile = value;
+        break;
+    case PLACEMENT:
+        rh_placement_order_parse(&options->placement, value, at_option("--placement"), error);
+        break;
+    case RANKS_PER_HOST:
+        rh_parse_count(value, 1, RH_MAX_RANKS, "the number", at_option("--ranks-per-host"), &count, error);
+        options->placement.ranks_per_host = (int)count;
         break;
     case RECORDED_SPEED:
-        rh_parse_platform_quantity(optarg, RH_SPEED, "the speed", at_option("--recorded-speed"),
+        rh_parse_platform_quantity(value, RH_SPEED, "the speed", at_option("--recorded-speed"),
                                    &options->recorded_speed, error);
         break;
     case CFG:
-        give_settings(settings, error);
+        give_settings(settings, value, error);
         break;
     case RULES:
-        options->rules = optarg;
+        options->rules = value;
         break;
     case COLL:
-        g_ptr_array_add(options->forced, optarg);
-        break;
     case PLUGIN:
-        g_ptr_array_add(options->plugins, optarg);
+        g_ptr_array_add(code == COLL ? options->forced : options->plugins, (char *)value);
         break;
     case SET:
-        set_value(options, error);
+        set_value(options, value, error);
         break;
     case NETWORK:
-        options->network = rh_option_is_second_of("flow", "simgrid", "--network", error) ? RH_NETWORK_SIMGRID
+        options->network = rh_is_second_of(value, "flow", "simgrid", "--network", error) ? RH_NETWORK_SIMGRID
                                                                                          : RH_NETWORK_FLOW;
         break;
     case BUFFERS:
-        options->buffers = rh_option_is_second_of("folded", "private", "--buffers", error)
+        options->buffers = rh_is_second_of(value, "folded", "private", "--buffers", error)
                                ? RH_BUFFERS_PRIVATE
                                : RH_BUFFERS_FOLDED;
         break;
     case TI_SYNTAX:
         options->ti_syntax =
-            rh_option_is_second_of("old", "new", "--ti-syntax", error) ? RH_TI_NEW : RH_TI_OLD;
+            rh_is_second_of(value, "old", "new", "--ti-syntax", error) ? RH_TI_NEW : RH_TI_OLD;
         break;
     case JSON:
         options->wants_json = true;
-        options->json_path = optarg;
+        options->json_path = value;
         break;
     default:
         options->wants_help = true;
@@ -155,8 +179,6 @@ static void take_option(rh_options *options, rh_settings *settings, int code, GE
 
 /* Last, since rules and choices may name a plug-in that a later option gives. */
 static bool name_algorithms(rh_options *options, GError **error) {
-    for (guint i = 0; i < options->plugins->len && *error == NULL; i++)
-        rh_plugin_load(options->plugins->pdata[i], error);
     if (options->rules != NULL && *error == NULL)
         options->selection.rules = rh_rules_find(options->rules, at_option("--rules"), error);
     for (guint i = 0; i < options->forced->len; i++)
@@ -175,10 +197,23 @@ bool rh_options_parse(rh_options *options, rh_settings *settings, const rh_own_o
         if (code != HELP && (code < PLATFORM || code >= RH_FIRST_OWN_OPTION))
             own->take(own->context, code, error);
         else
-            take_option(options, settings, code, error);
+            take_option(options, settings, code, optarg, error);
     }
     options->operands = (const char *const *)argv + optind;
+    for (guint i = 0; i < options->plugins->len && *error == NULL; i++)
+        rh_plugin_load(options->plugins->pdata[i], error);
     return name_algorithms(options, error);
+}
+
+bool rh_options_add(rh_options *options, rh_settings *settings, const char *name, const char *value,
+                    GError **error) {
+    for (const struct option *known = OPTIONS; known->val != JSON; known++) {
+        if (rh_same_name(known->name, name) && known->val != PLUGIN && known->val != TI_SYNTAX) {
+            take_option(options, settings, known->val, value, error);
+            return name_algorithms(options, error);
+        }
+    }
+    return false;
 }
 
 static bool take_selector(rh_selection *selection, const rh_setting *setting, rh_notes *notes,

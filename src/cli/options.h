@@ -3,12 +3,16 @@
 #define RH_CLI_OPTIONS_H
 
 #include "cli/arguments.h"
+#include "platform/edits.h"
 #include "sim/sim.h"
 #include "trace/ti/ti.h"
 
 typedef struct {
     const char *const *operands; /* ends with NULL */
-    const char *platform, *hostfile;
+    const char *platform;
+    GArray *edits;
+    rh_placement_rule placement;
+    GString *given; /* those that shape the prediction, a line each */
     const char *rules;
     GPtrArray *plugins, *forced;        /* the values of --plugin and --coll */
     double recorded_speed, reduce_rate; /* 0 if not given */
@@ -37,6 +41,11 @@ typedef struct {
 /* --cfg goes to `settings`. */
 bool rh_options_parse(rh_options *options, rh_settings *settings, const rh_own_options *own, int argc,
                       char **argv, GError **error);
+
+/* Takes one more of them, as in ("rules", "smpi"). False, with no error, for an unknown name. The value must
+ * last. */
+bool rh_options_add(rh_options *options, rh_settings *settings, const char *name, const char *value,
+                    GError **error);
 
 /* Completes the selection from SMPI's settings for it, which our own options override, and the defaults. */
 bool rh_options_select_collectives(rh_options *options, const rh_settings *settings, rh_notes *notes,

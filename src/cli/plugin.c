@@ -1,5 +1,6 @@
 #include "cli/plugin.h"
 
+#include "cli/shipped.h"
 #include "cli/terminal.h"
 #include "coll/catalogue.h"
 #include "coll/choice.h"
@@ -17,19 +18,9 @@ enum {
     SIGNAL_STACK_BYTES = 1 << 16,
 };
 
-/* In a build folder they are among the sources. */
-static char *find_headers(void) {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(program != NULL ? program : "/");
-    g_autofree char *in_sources = g_canonicalize_filename(RH_SOURCE_DIR "/include", folder);
-    g_autofree char *makefile = g_build_filename(folder, "Makefile", NULL);
-    return g_file_test(makefile, G_FILE_TEST_EXISTS) ? g_steal_pointer(&in_sources)
-                                                     : g_strdup(RH_INCLUDE_DIR);
-}
-
 /* The compiler's own messages go to the terminal. */
 static bool compile(const char *source, const char *object, GError **error) {
-    g_autofree char *headers = find_headers();
+    g_autofree char *headers = rh_own_folder("include", RH_INCLUDE_DIR);
     g_autofree char *path = g_strconcat(source[0] == '-' || source[0] == '@' ? "./" : "", source, NULL);
     const char *command[] = {"sh",
                              "-c",

@@ -1,21 +1,8 @@
 #include "cli/preload.h"
 
-#include <string.h>
+#include "cli/shipped.h"
 
-/* In a build folder the libraries are beside the program. */
-static char *folder_of(const char *library, GError **error) {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *own_folder = g_path_get_dirname(program != NULL ? program : "/");
-    const char *folders[] = {own_folder, RH_LIB_DIR};
-    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
-        g_autofree char *path = g_build_filename(folders[i], library, NULL);
-        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            return g_strdup(folders[i]);
-    }
-    (void)rh_refuse(error, ((rh_place){library, 0}), "it is neither in %s nor in %s; run 'make'", own_folder,
-                    RH_LIB_DIR);
-    return NULL;
-}
+#include <string.h>
 
 void rh_add_to_list(GStrv *environment, const char *variable, const char *separator, const char *entry) {
     const char *older = g_environ_getenv(*environment, variable);
@@ -26,7 +13,7 @@ void rh_add_to_list(GStrv *environment, const char *variable, const char *separa
 }
 
 bool rh_preload(GStrv *environment, const char *library, bool *has_path, GError **error) {
-    g_autofree char *folder = folder_of(library, error);
+    g_autofree char *folder = rh_folder_of_part(library, error);
     if (folder == NULL)
         return false;
     bool has_space = strchr(folder, ' ') != NULL; /* which would end an entry of LD_PRELOAD */

@@ -100,7 +100,7 @@ static void take_option(void *context, int code, GError **error) {
             it->live.launch.ranks = (int)ranks;
         break;
     case COMPUTE:
-        it->live.measures_computation = !rh_option_is_second_of("measured", "none", "--compute", error);
+        it->live.measures_computation = !rh_is_second_of(optarg, "measured", "none", "--compute", error);
         break;
     case RECORD:
         it->recording_path = optarg;

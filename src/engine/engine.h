@@ -19,7 +19,14 @@ typedef struct {
     const char *name;
     double speed; /* of one core, in flops per second */
     int cores;
+    double speed_before_edits;
 } rh_host;
+
+typedef struct {
+    const char *name;
+    double bandwidth, latency;
+    bool is_fatpipe;
+} rh_link_facts;
 
 typedef struct {
     const char *name;            /* of the platform, for errors */
@@ -45,7 +52,15 @@ rh_engine *rh_engine_open(const rh_engine_setup *setup, GError **error);
 
 const rh_host *rh_engine_hosts(const rh_engine *engine, int *count);
 const char *rh_engine_host_property(const rh_engine *engine, int host, const char *key);
+void rh_engine_set_speed(rh_engine *engine, int host, double speed);
 rh_router rh_engine_router(rh_engine *engine);
+
+/* By its number in a path. */
+rh_link_facts rh_engine_link(const rh_engine *engine, uint32_t link);
+
+/* The visitor may change a bandwidth or a latency, before any route is asked for. */
+void rh_engine_visit_links(rh_engine *engine, void (*visit)(rh_link_facts *link, void *context),
+                           void *context);
 
 /* Creates the ranks' actors, and returns when nothing more can happen. */
 bool rh_engine_run(rh_engine *engine, const int *host_of_rank, const rh_engine_client *client,

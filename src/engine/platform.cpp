@@ -91,6 +91,11 @@ bool load(rh_engine &engine, const rh_engine_setup &setup, int file, GError **er
     }
 }
 
+rh_link_facts facts_of(const s4u::Link &link) {
+    return {link.get_cname(), link.get_bandwidth(), link.get_latency(),
+            link.get_sharing_policy() == s4u::Link::SharingPolicy::FATPIPE};
+}
+
 bool find_path(void *context, int from, int to, bool required, rh_path *path, GError **error) {
     auto &engine = *static_cast<rh_engine *>(context);
     const s4u::Host *source = engine.simgrid_hosts[static_cast<size_t>(from)];
@@ -111,10 +116,12 @@ bool find_path(void *context, int from, int to, bool required, rh_path *path, GE
             "with --hostfile",
             source->get_cname(), destination->get_cname());
     for (const s4u::Link *link : engine.route) {
-        auto next_number = static_cast<uint32_t>(engine.link_numbers.size());
-        engine.hops.push_back({engine.link_numbers.try_emplace(link, next_number).first->second,
-                               link->get_sharing_policy() == s4u::Link::SharingPolicy::FATPIPE,
-                               link->get_bandwidth()});
+        auto [entry, is_new] =
+            engine.link_numbers.try_emplace(link, static_cast<uint32_t>(engine.links.size()));
+        if (is_new)
+            engine.links.push_back(facts_of(*link));
+        const rh_link_facts &facts = engine.links[entry->second];
+        engine.hops.push_back({entry->second, facts.is_fatpipe, facts.bandwidth});
     }
     path->hops = engine.hops.data();
     path->count = engine.hops.size();
@@ -142,7 +149,8 @@ rh_engine *rh_engine_open(const rh_engine_setup *setup, GError **error) {
     engine->simgrid_hosts = engine->simgrid->get_all_hosts();
     engine->hosts.reserve(engine->simgrid_hosts.size());
     for (const s4u::Host *host : engine->simgrid_hosts)
-        engine->hosts.push_back({host->get_cname(), host->get_speed(), host->get_core_count()});
+        engine->hosts.push_back(
+            {host->get_cname(), host->get_speed(), host->get_core_count(), host->get_speed()});
     return engine;
 }
 
@@ -153,6 +161,26 @@ const rh_host *rh_engine_hosts(const rh_engine *engine, int *count) {
 
 const char *rh_engine_host_property(const rh_engine *engine, int host, const char *key) {
     return engine->simgrid_hosts[static_cast<size_t>(host)]->get_property(key);
+}
+
+void rh_engine_set_speed(rh_engine *engine, int host, double speed) {
+    engine->hosts[static_cast<size_t>(host)].speed = speed;
+}
+
+rh_link_facts rh_engine_link(const rh_engine *engine, uint32_t link) {
+    return engine->links[link];
+}
+
+void rh_engine_visit_links(rh_engine *engine, void (*visit)(rh_link_facts *link, void *context),
+                           void *context) {
+    for (s4u::Link *link : engine->simgrid->get_all_links()) {
+        rh_link_facts facts = facts_of(*link);
+        visit(&facts, context);
+        if (facts.bandwidth != link->get_bandwidth())
+            link->set_bandwidth(facts.bandwidth);
+        if (facts.latency != link->get_latency())
+            link->set_latency(facts.latency);
+    }
 }
 
 rh_router rh_engine_router(rh_engine *engine) {

@@ -157,6 +157,9 @@ bool rh_engine_transfer(rh_engine *engine, int from, int to, uint64_t bytes, rh_
 }
 
 void rh_engine_compute(rh_engine *engine, int rank, double flops, rh_event *done) {
+    // SimGrid cannot change the speed of a sealed host.
+    const rh_host &host = engine->hosts[static_cast<size_t>(engine->host_of_rank[rank])];
+    flops *= host.speed_before_edits / host.speed;
     engine->computations++;
     if (engine->ranks > RH_MAX_ACTORS) {
         // The rank's actor is shared, and lives on another rank's host.

@@ -32,6 +32,7 @@ struct rh_engine {
     std::vector<rh_host> hosts;
 
     std::unordered_map<const simgrid::s4u::Link *, uint32_t> link_numbers;
+    std::vector<rh_link_facts> links;
     std::vector<simgrid::s4u::Link *> route;
     std::vector<rh_hop> hops;
 

@@ -167,6 +167,16 @@ char *rh_document_write(const rh_document *document) {
     return g_string_free(g_string_append_c(out.text, '\n'), FALSE);
 }
 
+static void visit_tree(xmlNode *element, void (*visit)(xmlNode *, void *), void *context) {
+    visit(element, context);
+    for (xmlNode *child = xmlFirstElementChild(element); child != NULL; child = xmlNextElementSibling(child))
+        visit_tree(child, visit, context);
+}
+
+void rh_document_visit(rh_document *document, void (*visit)(xmlNode *element, void *context), void *context) {
+    visit_tree(xmlDocGetRootElement(document->tree), visit, context);
+}
+
 bool rh_element_is(const xmlNode *element, const char *name) {
     return strcmp(rh_element_name(element), name) == 0;
 }

@@ -26,6 +26,9 @@ rh_place rh_document_place(const rh_document *document, const xmlNode *element, 
 /* For SimGrid's parser, which is stricter than XML. Each element keeps its line. */
 char *rh_document_write(const rh_document *document);
 
+/* Every element, parents first. */
+void rh_document_visit(rh_document *document, void (*visit)(xmlNode *element, void *context), void *context);
+
 static inline const char *rh_element_name(const xmlNode *element) {
     return (const char *)element->name;
 }

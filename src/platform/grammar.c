@@ -115,7 +115,7 @@ static char *normal_quantity(const char *text, const char *what, rh_dimension di
     if (!(dimension == RH_SPEED ? rh_parse_quantity : rh_parse_platform_quantity)(text, dimension, what,
                                                                                   RH_NOWHERE, &value, error))
         return NULL;
-    return g_strdup_printf("%.17g%s", value, rh_base_unit(dimension));
+    return g_strconcat(rh_format_exactly(value).text, rh_base_unit(dimension), NULL);
 }
 
 static char *normal_quantities(const char *text, const char *what, rh_dimension dimension, GError **error) {
@@ -304,9 +304,9 @@ bool rh_grammar_check(rh_document *document, GError **error) {
     const char *written = rh_attribute(root, "version");
     double version = 0;
     if (written != NULL && (!rh_parse_number(written, &version) || version < 4 || version > 4.1))
-        return rh_refuse_element(error, document, root, "version",
-                                 "the platform has version '%.60s', and Rehearse reads 4 and 4.1%s", written,
-                                 version > 0 && version < 4 ? "; simgrid_update_xml converts older files"
-                                                            : "");
+        return rh_refuse_element(
+            error, document, root, "version",
+            "the platform has version '%.60s', and Rehearse reads 3, 4 and 4.1%s", written,
+            version > 0 && version < 3 ? "; simgrid_update_xml converts older files" : "");
     return check_element(document, root, error);
 }

@@ -1,5 +1,7 @@
 #include "platform/placement.h"
 
+#include "base/quantity.h"
+#include "base/spelling.h"
 #include "platform/hostfile.h"
 
 #include <string.h>
@@ -30,23 +32,98 @@ static void note_oversubscription(const rh_placement *placement, const rh_host *
     }
 }
 
-bool rh_placement_make(rh_placement *placement, int ranks, const rh_host *hosts, int host_count,
-                       int usable_hosts, const char *hostfile, rh_notes *notes, GError **error) {
-    g_autoptr(GArray) slots = hostfile != NULL ? rh_hostfile_read(hostfile, hosts, host_count, error)
-                                               : slots_by_core(hosts, host_count, usable_hosts);
-    if (slots == NULL)
-        return false;
-    *placement = (rh_placement){ranks, g_new(int, (size_t)ranks), g_new0(int, (size_t)host_count), 0};
-    int rank = 0;
-    for (guint i = 0; rank < ranks; i = (i + 1) % slots->len) {
+bool rh_placement_order_parse(rh_placement_rule *rule, const char *text, rh_place place, GError **error) {
+    static const char *const NAMES[] = {"block", "round-robin", "shuffle"};
+    g_autofree char *name = g_strndup(text, strcspn(text, ":"));
+    const char *seed_text = strchr(text, ':');
+    for (rule->order = 0; rule->order < G_N_ELEMENTS(NAMES); rule->order++) {
+        int64_t seed = 1;
+        if (!rh_same_name(name, NAMES[rule->order]) || (seed_text != NULL && rule->order != RH_SHUFFLED))
+            continue;
+        bool is_valid = seed_text == NULL ||
+                        rh_parse_count(seed_text + 1, 0, UINT32_MAX, "the seed", place, &seed, error);
+        rule->seed = (uint32_t)seed;
+        return is_valid;
+    }
+    return rh_refuse(error, place, "choose block, round-robin, shuffle or shuffle:SEED, not '%.60s'", text);
+}
+
+/* One entry for each host, in the order of its first. */
+static void merge_by_host(GArray *slots, int host_count) {
+    g_autofree guint *places = g_new0(guint, (size_t)host_count);
+    guint kept = 0;
+    for (guint i = 0; i < slots->len; i++) {
         rh_slots entry = g_array_index(slots, rh_slots, i);
-        for (int slot = 0; slot < entry.count && rank < ranks; slot++) {
-            placement->host_of_rank[rank++] = entry.host;
-            placement->hosts_used += placement->ranks_on_host[entry.host]++ == 0;
+        if (places[entry.host] == 0) {
+            places[entry.host] = ++kept;
+            g_array_index(slots, rh_slots, kept - 1) = entry;
+        } else {
+            int *count = &g_array_index(slots, rh_slots, places[entry.host] - 1).count;
+            *count = (int)MIN((int64_t)*count + entry.count, INT32_MAX);
         }
     }
+    g_array_set_size(slots, kept);
+}
+
+/* Each pass takes `most` slots from every entry that has any left. */
+static void deal(rh_placement *placement, const GArray *slots, int most) {
+    g_autoptr(GArray) left = g_array_new(FALSE, FALSE, sizeof(rh_slots));
+    for (int rank = 0; rank < placement->ranks;) {
+        if (left->len == 0)
+            g_array_append_vals(left, slots->data, slots->len);
+        guint kept = 0;
+        for (guint i = 0; i < left->len; i++) {
+            rh_slots entry = g_array_index(left, rh_slots, i);
+            for (int taken = 0; taken < most && entry.count > 0 && rank < placement->ranks;
+                 taken++, entry.count--) {
+                placement->host_of_rank[rank++] = entry.host;
+                placement->hosts_used += placement->ranks_on_host[entry.host]++ == 0;
+            }
+            if (entry.count > 0)
+                g_array_index(left, rh_slots, kept++) = entry;
+        }
+        g_array_set_size(left, kept);
+    }
+}
+
+static void shuffle(rh_placement *placement, uint32_t seed) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    for (int rank = placement->ranks - 1; rank > 0; rank--) {
+        int other = g_rand_int_range(random, 0, rank + 1);
+        int host = placement->host_of_rank[other];
+        placement->host_of_rank[other] = placement->host_of_rank[rank];
+        placement->host_of_rank[rank] = host;
+    }
+}
+
+bool rh_placement_make(rh_placement *placement, int ranks, const rh_host *hosts, int host_count,
+                       int usable_hosts, const rh_placement_rule *rule, rh_notes *notes, GError **error) {
+    g_autoptr(GArray) slots = rule->hostfile != NULL
+                                  ? rh_hostfile_read(rule->hostfile, hosts, host_count, error)
+                                  : slots_by_core(hosts, host_count, usable_hosts);
+    if (slots == NULL)
+        return false;
+    if (rule->order == RH_ROUND_ROBIN || rule->ranks_per_host > 0)
+        merge_by_host(slots, host_count);
+    for (guint i = 0; i < slots->len && rule->ranks_per_host > 0; i++)
+        g_array_index(slots, rh_slots, i).count = rule->ranks_per_host;
+    if (rule->ranks_per_host > 0 && (int64_t)slots->len * rule->ranks_per_host < ranks)
+        return rh_refuse(error, ((rh_place){"--ranks-per-host", 0}),
+                         "%d ranks do not fit on %u hosts at %d each", ranks, slots->len,
+                         rule->ranks_per_host);
+    *placement = (rh_placement){ranks, g_new(int, (size_t)ranks), g_new0(int, (size_t)host_count), 0};
+    deal(placement, slots, rule->order == RH_ROUND_ROBIN ? 1 : ranks);
+    if (rule->order == RH_SHUFFLED)
+        shuffle(placement, rule->seed);
     note_oversubscription(placement, hosts, host_count, notes);
     return true;
+}
+
+const rh_host *rh_first_host(const rh_host *hosts, int count) {
+    const rh_host *first = hosts;
+    for (const rh_host *host = first + 1; host < hosts + count; host++)
+        first = strverscmp(host->name, first->name) < 0 ? host : first;
+    return first;
 }
 
 void rh_placement_clear(rh_placement *placement) {

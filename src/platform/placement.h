@@ -1,9 +1,20 @@
-/* Which host each rank runs on. Ranks fill the slots in order, and start again when they run out. */
+/* Which host each rank runs on. Ranks fill the slots, and start again when they run out. */
 #ifndef RH_PLATFORM_PLACEMENT_H
 #define RH_PLATFORM_PLACEMENT_H
 
 #include "base/notes.h"
 #include "engine/engine.h"
+
+typedef struct {
+    const char *hostfile; /* without one, each host in natural order has a slot per core */
+    int ranks_per_host;   /* in place of the slots, unless it is 0 */
+    enum {
+        RH_BY_BLOCK,
+        RH_ROUND_ROBIN,
+        RH_SHUFFLED, /* by block, and then the ranks swap places */
+    } order;
+    uint32_t seed;
+} rh_placement_rule;
 
 typedef struct {
     int ranks;
@@ -12,10 +23,16 @@ typedef struct {
     int hosts_used;
 } rh_placement;
 
-/* With no `hostfile`, each of the first `usable_hosts` (0 for all) in natural order has a slot per core. */
+/* Takes block, round-robin, shuffle or shuffle:SEED. */
+bool rh_placement_order_parse(rh_placement_rule *rule, const char *text, rh_place place, GError **error);
+
+/* `usable_hosts` is 0 for all. */
 bool rh_placement_make(rh_placement *placement, int ranks, const rh_host *hosts, int host_count,
-                       int usable_hosts, const char *hostfile, rh_notes *notes, GError **error);
+                       int usable_hosts, const rh_placement_rule *rule, rh_notes *notes, GError **error);
 void rh_placement_clear(rh_placement *placement);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rh_placement, rh_placement_clear)
+
+/* In natural order. */
+const rh_host *rh_first_host(const rh_host *hosts, int count);
 
 #endif

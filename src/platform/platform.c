@@ -3,27 +3,46 @@
 #include "platform/contents.h"
 #include "platform/grammar.h"
 #include "platform/spec.h"
+#include "platform/upgrade.h"
 
-static bool open_document(rh_platform *platform, rh_document *document, const char *argument, int ranks,
+static bool open_document(rh_platform *platform, rh_document *document, const rh_platform_request *request,
                           GError **error) {
+    const char *argument = request->name;
     if (!rh_is_spec(argument)) {
         *platform = (rh_platform){.description = g_strdup(argument), .is_file = true};
         return rh_document_read(document, argument, error);
     }
     rh_generated generated = {0};
-    if (!rh_spec_generate(argument, ranks, &generated, error))
+    if (!rh_spec_generate(argument, request->ranks, request->ranks_per_host, &generated, error))
         return false;
-    *platform = (rh_platform){.description = generated.description, .usable_hosts = generated.hosts};
+    *platform = (rh_platform){.description = generated.description,
+                              .is_ideal = generated.is_ideal,
+                              .usable_hosts = generated.hosts};
     return rh_document_parse_generated(document, "--platform", generated.xml, error);
 }
 
-bool rh_platform_load(rh_platform *platform, const char *argument, int ranks, rh_settings *settings,
+static void list_profiles(xmlNode *element, void *profiles) {
+    for (const xmlAttr *attribute = element->properties; attribute != NULL; attribute = attribute->next) {
+        const char *path = rh_attribute(element, (const char *)attribute->name);
+        if (g_str_has_suffix((const char *)attribute->name, "file") && *path != '\0')
+            g_ptr_array_add(profiles, g_strconcat("/", path, NULL));
+    }
+}
+
+bool rh_platform_load(rh_platform *platform, const rh_platform_request *request, rh_settings *settings,
                       rh_notes *notes, GError **error) {
     rh_document document = {0};
-    bool sound = open_document(platform, &document, argument, ranks, error) &&
-                 rh_grammar_check(&document, error) && rh_contents_check(&document, settings, notes, error);
+    bool sound = open_document(platform, &document, request, error);
     if (sound)
+        rh_document_upgrade(&document, notes);
+    sound = sound && rh_grammar_check(&document, error) &&
+            rh_contents_check(&document, settings, notes, error) &&
+            rh_edit_all_links(request->edits, &document, platform->is_ideal, notes, error);
+    platform->profiles = g_ptr_array_new_with_free_func(g_free);
+    if (sound) {
+        rh_document_visit(&document, list_profiles, platform->profiles);
         platform->xml = rh_document_write(&document);
+    }
     rh_document_clear(&document);
     return sound;
 }
@@ -31,6 +50,7 @@ bool rh_platform_load(rh_platform *platform, const char *argument, int ranks, rh
 void rh_platform_clear(rh_platform *platform) {
     g_free(platform->description);
     g_free(platform->xml);
+    g_clear_pointer(&platform->profiles, g_ptr_array_unref);
 }
 
 rh_engine *rh_platform_start(const rh_platform *platform, const rh_settings *settings, int ranks,

@@ -2,18 +2,25 @@
 #ifndef RH_PLATFORM_PLATFORM_H
 #define RH_PLATFORM_PLATFORM_H
 
-#include "engine/engine.h"
+#include "platform/edits.h"
 #include "platform/settings.h"
 
 typedef struct {
     char *description; /* the file's path, or the spec with its defaults */
-    bool is_file;
+    bool is_file, is_ideal;
     char *xml;
-    int usable_hosts; /* the first ones, in natural order; 0 for all */
+    GPtrArray *profiles; /* the paths of the files that it names */
+    int usable_hosts;    /* the first ones, in natural order; 0 for all */
 } rh_platform;
 
-/* `argument` is a file or a spec. Its <config> is given to `settings`. */
-bool rh_platform_load(rh_platform *platform, const char *argument, int ranks, rh_settings *settings,
+typedef struct {
+    const char *name;          /* a file or a spec */
+    int ranks, ranks_per_host; /* for a spec; the second may be 0 */
+    const GArray *edits;
+} rh_platform_request;
+
+/* The platform's <config> is given to `settings`. */
+bool rh_platform_load(rh_platform *platform, const rh_platform_request *request, rh_settings *settings,
                       rh_notes *notes, GError **error);
 void rh_platform_clear(rh_platform *platform);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rh_platform, rh_platform_clear)

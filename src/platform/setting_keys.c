@@ -2,14 +2,16 @@
 
 #include "base/spelling.h"
 
+#include <string.h>
+
 #define OURS(key, kind, member) \
-    { key, RH_SETTING_##kind, false, offsetof(rh_settings, member), NULL }
+    { key, RH_SETTING_##kind, false, offsetof(rh_settings, member), NULL, false }
 #define BOTH(key, kind, member) \
-    { key, RH_SETTING_##kind, true, offsetof(rh_settings, member), NULL }
+    { key, RH_SETTING_##kind, true, offsetof(rh_settings, member), NULL, false }
 #define SIMGRIDS(key, kind, choices) \
-    { key, RH_SETTING_##kind, true, RH_NO_FIELD, choices }
+    { key, RH_SETTING_##kind, true, RH_NO_FIELD, choices, false }
 #define OTHER(key, kind) \
-    { key, RH_SETTING_##kind, false, RH_NO_FIELD, NULL }
+    { key, RH_SETTING_##kind, false, RH_NO_FIELD, NULL, false }
 
 static const rh_setting_key KEYS[] = {
     OTHER("network/model", MODEL),
@@ -66,6 +68,7 @@ static const rh_setting_key KEYS[] = {
     {"maxmin/concurrency-limit", RH_SETTING_UNSUPPORTED, .choices = "-1"},
     {"smpi/iprobe-cpu-usage", RH_SETTING_UNSUPPORTED, .choices = "1|1.0"},
     {"smpi/comp-adjustment-file", RH_SETTING_UNSUPPORTED, .choices = ""},
+    {"network/sender-gap", RH_SETTING_UNSUPPORTED, .choices = "0|0.0", .is_gone = true},
     {"plugin", RH_SETTING_UNSUPPORTED,
      .choices = "host_energy|host_load|link_energy|link_energy_wifi|link_load"},
 
@@ -102,6 +105,27 @@ static const rh_setting_key KEYS[] = {
     OTHER("smpi/trace-call-location", NO_EFFECT),
     OTHER("smpi/trace-call-use-absolute-path", NO_EFFECT),
 };
+
+const char *rh_setting_name_today(const char *key) {
+    static const char *const RENAMED[][2] = {
+        {"smpi/running-power", "smpi/host-speed"},
+        {"smpi/async-small-thres", "smpi/async-small-thresh"},
+        {"smpi/send-is-detached-thres", "smpi/send-is-detached-thresh"},
+        {"smpi/privatize-global-variables", "smpi/privatization"},
+        {"smpi/use-shared-malloc", "smpi/shared-malloc"},
+        {"workstation/model", "host/model"},
+        /* From later SimGrids. */
+        {"precision/timing", "surf/precision"},
+        {"precision/work-amount", "maxmin/precision"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(RENAMED); i++) {
+        if (rh_same_name(key, RENAMED[i][0]))
+            return RENAMED[i][1];
+    }
+    const rh_setting_key *known =
+        strchr(key, '_') != NULL ? rh_setting_key_find(key, RH_NOWHERE, NULL) : NULL;
+    return known != NULL && strchr(known->key, '-') != NULL && !known->is_gone ? known->key : key;
+}
 
 const rh_setting_key *rh_setting_key_find(const char *key, rh_place place, GError **error) {
     rh_suggestion suggestion = {.typed = key};

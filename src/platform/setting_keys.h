@@ -29,7 +29,11 @@ typedef struct {
     bool goes_to_simgrid;
     size_t field;        /* its offset in rh_settings, or RH_NO_FIELD */
     const char *choices; /* separated by '|' */
+    bool is_gone;        /* from SimGrid 3.32 */
 } rh_setting_key;
+
+/* What SimGrid 3.32 calls it. */
+const char *rh_setting_name_today(const char *key);
 
 #define RH_NO_FIELD SIZE_MAX
 

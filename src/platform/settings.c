@@ -36,6 +36,7 @@ static const network_model MODELS[] = {
 static void free_setting(void *entry) {
     rh_setting *setting = entry;
     g_free(setting->key);
+    g_free(setting->written_key);
     g_free(setting->value);
     g_free(setting);
 }
@@ -94,7 +95,9 @@ static rh_setting *find_given(const rh_settings *settings, const char *key) {
 void rh_settings_give(rh_settings *settings, const char *key, const char *value, rh_place place,
                       bool from_command_line) {
     rh_setting *added = g_new(rh_setting, 1);
-    *added = (rh_setting){g_strstrip(g_strdup(key)), g_strstrip(g_strdup(value)), place, from_command_line};
+    char *written = g_strstrip(g_strdup(key));
+    *added = (rh_setting){g_strdup(rh_setting_name_today(written)), written, g_strstrip(g_strdup(value)),
+                          place, from_command_line};
     rh_setting *earlier = find_given(settings, added->key);
     if (earlier != NULL && earlier->from_command_line && !from_command_line) {
         free_setting(added);
@@ -298,6 +301,8 @@ static bool resolve_one(rh_settings *settings, rh_setting *setting, const networ
     const rh_setting_key *key = rh_setting_key_find(setting->key, setting->place, error);
     if (key == NULL || !check_supported(setting, key, error))
         return false;
+    if (strcmp(setting->key, setting->written_key) != 0)
+        rh_note(notes, setting->place, "%s is read as %s", setting->written_key, setting->key);
     bool is_from_a_spec = !setting->from_command_line && setting->place.line == 0;
     if (!has_effect(settings, key))
         rh_note(notes, setting->place, "%.60s changes nothing in this %s", setting->key,

@@ -6,7 +6,7 @@
 #include "net/model.h"
 
 typedef struct {
-    char *key, *value;
+    char *key, *written_key, *value;
     rh_place place;
     bool from_command_line;
 } rh_setting;

@@ -260,9 +260,10 @@ static char *shape(spec *parsed, double hosts, GError **error) {
 }
 
 /* Appends the cluster's size and topology. */
-static bool write_shape(spec *parsed, int ranks, GString *xml, GError **error) {
+static bool write_shape(spec *parsed, int ranks, int ranks_per_host, GString *xml, GError **error) {
     bool has_hosts = parsed->texts[HOSTS] != NULL;
-    double wanted = has_hosts ? parsed->numbers[HOSTS] : ceil(ranks / parsed->numbers[CORES]);
+    double wanted = has_hosts ? parsed->numbers[HOSTS]
+                              : ceil(ranks / (ranks_per_host > 0 ? ranks_per_host : parsed->numbers[CORES]));
     int64_t built = (int64_t)wanted;
     const char *topology = TOPOLOGIES[parsed->kind];
     if (wanted > RH_MAX_HOSTS)
@@ -302,8 +303,8 @@ static char *describe(const spec *parsed) {
     GString *text = g_string_new(KIND_NAMES[parsed->kind]);
     for (spec_key key = 0; key < KEYS; key++) {
         if (parsed->texts[key] != NULL)
-            g_string_append_printf(text, "%c%s=%s", key == HOSTS ? ':' : ',', KEY_RULES[key].name,
-                                   parsed->texts[key]);
+            g_string_append_printf(text, "%c%s=%s", strchr(text->str, ':') == NULL ? ':' : ',',
+                                   KEY_RULES[key].name, parsed->texts[key]);
     }
     return g_string_free(text, FALSE);
 }
@@ -313,7 +314,20 @@ bool rh_spec_check(const char *text, GError **error) {
     return parse(&parsed, text, error);
 }
 
-bool rh_spec_generate(const char *text, int ranks, rh_generated *platform, GError **error) {
+char *rh_spec_with(const char *text, const char *key, const char *value, GError **error) {
+    g_auto(spec) parsed = {0};
+    g_autofree char *pair = g_strconcat(key, "=", value, NULL);
+    if (!parse(&parsed, text, error))
+        return NULL;
+    for (spec_key known = 0; known < KEYS; known++) {
+        if (rh_same_name(key, KEY_RULES[known].name))
+            g_clear_pointer(&parsed.texts[known], g_free);
+    }
+    return parse_pair(&parsed, pair, error) ? describe(&parsed) : NULL;
+}
+
+bool rh_spec_generate(const char *text, int ranks, int ranks_per_host, rh_generated *platform,
+                      GError **error) {
     g_auto(spec) parsed = {0};
     if (!parse(&parsed, text, error))
         return false;
@@ -327,11 +341,12 @@ bool rh_spec_generate(const char *text, int ranks, rh_generated *platform, GErro
     if (parsed.kind == IDEAL)
         g_string_append(xml, "<prop id=\"smpi/send-is-detached-thresh\" value=\"0\"/>\n");
     g_string_append(xml, "</config>\n<cluster id=\"cluster\" prefix=\"n\" suffix=\"\"");
-    if (!write_shape(&parsed, ranks, xml, error))
+    if (!write_shape(&parsed, ranks, ranks_per_host, xml, error))
         return false;
     write_attributes(&parsed, xml);
     g_string_append(xml, parsed.kind == IDEAL ? ">\n<prop id=\"rehearse/envelope\" value=\"0\"/>\n" : ">\n");
     g_string_append(xml, "</cluster>\n</platform>\n");
-    *platform = (rh_generated){g_strdup(xml->str), describe(&parsed), (int)parsed.numbers[HOSTS]};
+    *platform = (rh_generated){g_strdup(xml->str), describe(&parsed), parsed.kind == IDEAL,
+                               (int)parsed.numbers[HOSTS]};
     return true;
 }

@@ -2,15 +2,6 @@
 #include "base/quantity.h"
 #include "sim/state.h"
 
-#include <string.h>
-
-const rh_host *rh_sim_first_host(const rh_sim *sim) {
-    const rh_host *first = sim->hosts;
-    for (const rh_host *host = first + 1; host < sim->hosts + sim->host_count; host++)
-        first = strverscmp(host->name, first->name) < 0 ? host : first;
-    return first;
-}
-
 void rh_sim_count_outcome(rh_sim *sim, const rh_action *action) {
     rh_outcomes *held = &sim->result->held;
     held->wildcards += rh_action_is(action, RH_WAS_ANY_SOURCE);
@@ -51,10 +42,11 @@ static void note_speed(const rh_sim *sim) {
                         : "replay: the trace has no computation in seconds");
     else if (sim->recorded_speed > 0 && given_by == NULL)
         rh_note(sim->scenario.notes, RH_NOWHERE,
-                "a second of %s computation takes a second on host '%s' (%gGf); --recorded-speed gives the "
+                "a second of %s computation takes a second on host '%s' (%gGf, before any --set); "
+                "--recorded-speed gives the "
                 "speed of the machine that %s it",
-                is_live ? "measured" : "recorded", rh_sim_first_host(sim)->name, sim->recorded_speed / 1e9,
-                is_live ? "measured" : "recorded");
+                is_live ? "measured" : "recorded", rh_first_host(sim->hosts, sim->host_count)->name,
+                sim->recorded_speed / 1e9, is_live ? "measured" : "recorded");
     else if (sim->scenario.recorded_speed > 0 && sim->settings->recorded_speed > 0)
         rh_note(sim->scenario.notes, RH_NOWHERE,
                 "smpi/host-speed changes nothing, since --recorded-speed overrides it");

@@ -26,9 +26,10 @@ void rh_rank_compute(rh_rank *rank, double flops) {
 
 double rh_sim_recorded_speed(rh_sim *sim) {
     if (sim->recorded_speed == 0)
-        sim->recorded_speed = sim->scenario.recorded_speed > 0    ? sim->scenario.recorded_speed
-                              : sim->settings->recorded_speed > 0 ? sim->settings->recorded_speed
-                                                                  : rh_sim_first_host(sim)->speed;
+        sim->recorded_speed = sim->scenario.recorded_speed > 0 ? sim->scenario.recorded_speed
+                              : sim->settings->recorded_speed > 0
+                                  ? sim->settings->recorded_speed
+                                  : rh_first_host(sim->hosts, sim->host_count)->speed_before_edits;
     return sim->recorded_speed;
 }
 

@@ -122,8 +122,6 @@ static inline bool rh_rank_has_own_core(const rh_rank *rank) {
 
 double rh_sim_recorded_speed(rh_sim *sim);
 
-/* In natural order. */
-const rh_host *rh_sim_first_host(const rh_sim *sim);
 void rh_sim_count_outcome(rh_sim *sim, const rh_action *action);
 void rh_sim_note_assumptions(const rh_sim *sim);
 

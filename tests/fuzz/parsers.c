@@ -1,4 +1,5 @@
-/* For libFuzzer: hands each input, as a file in the working folder, to the parser that REHEARSE_FUZZ names. */
+/* For libFuzzer: hands each input, as a file in the working folder, to the parser that REHEARSE_FUZZ names.
+ */
 #include "coll/rules.h"
 #include "platform/hostfile.h"
 #include "platform/spec.h"
@@ -14,7 +15,8 @@ static void save(const char *path, const void *bytes, size_t count) {
 
 static void read_trace(const char *path, GError **error) {
     g_autoptr(rh_notes) notes = rh_notes_new();
-    g_autoptr(rh_source) source = rh_trace_read((const char *[]){path, NULL}, RH_TI_DETECT, notes, NULL, error);
+    g_autoptr(rh_source) source =
+        rh_trace_read((const char *[]){path, NULL}, RH_TI_DETECT, notes, NULL, error);
     rh_action action;
     for (int rank = 0; source != NULL && rank < source->ranks && *error == NULL; rank++)
         while (source->next(source, rank, &action, error))
@@ -43,7 +45,7 @@ static void read_dumpi(const char *bytes, size_t count, GError **error) {
 }
 
 static void read_hosts(GError **error) {
-    const rh_host hosts[] = {{"n0", 1e9, 1}, {"n1", 1e9, 4}, {"a.b:c", 1e9, 2}};
+    const rh_host hosts[] = {{"n0", .cores = 1}, {"n1", .cores = 4}, {"a.b:c", .cores = 2}};
     GArray *slots = rh_hostfile_read("input", hosts, G_N_ELEMENTS(hosts), error);
     if (slots != NULL)
         g_array_unref(slots);
@@ -51,7 +53,7 @@ static void read_hosts(GError **error) {
 
 static void read_spec(const char *text, GError **error) {
     rh_generated platform = {0};
-    rh_spec_generate(text, 100, &platform, error);
+    rh_spec_generate(text, 100, 0, &platform, error);
     g_free(platform.xml);
     g_free(platform.description);
 }

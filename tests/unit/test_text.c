@@ -180,8 +180,8 @@ START_TEST(a_spec_describes_itself_so_that_it_can_be_given_again) {
     for (int ranks = 1; ranks < 5000; ranks += 1 + ranks / 4) {
         rh_generated first;
         rh_generated second;
-        ck_assert(rh_spec_generate(specs[_i], ranks, &first, NULL));
-        ck_assert(rh_spec_generate(first.description, 1, &second, NULL));
+        ck_assert(rh_spec_generate(specs[_i], ranks, 0, &first, NULL));
+        ck_assert(rh_spec_generate(first.description, 1, 0, &second, NULL));
         ck_assert_int_ge(_i == 0 ? 3 * first.hosts : first.hosts, ranks);
         ck_assert_str_eq(first.xml, second.xml);
         g_free(first.xml);
