@@ -9,6 +9,7 @@ bin_PROGRAMS = rehearse
 rehearse_SOURCES = \
 	src/cli/arguments.c \
 	src/cli/arguments.h \
+	src/cli/calibrate.c \
 	src/cli/coll.c \
 	src/cli/coll.h \
 	src/cli/coll_check.c \
@@ -25,6 +26,7 @@ rehearse_SOURCES = \
 	src/cli/main.c \
 	src/cli/options.c \
 	src/cli/options.h \
+	src/cli/platform.c \
 	src/cli/plugin.c \
 	src/cli/plugin.h \
 	src/cli/prediction.c \
@@ -36,8 +38,13 @@ rehearse_SOURCES = \
 	src/cli/run.c \
 	src/cli/shipped.c \
 	src/cli/shipped.h \
+	src/cli/sweep.c \
+	src/cli/sweep.h \
+	src/cli/sweep_points.c \
+	src/cli/sweep_slurm.c \
 	src/cli/terminal.c \
 	src/cli/terminal.h \
+	src/cli/tolerance.c \
 	src/cli/trace_output.c \
 	src/cli/trace_output.h
 
@@ -64,12 +71,22 @@ librehearse_a_SOURCES = \
 	src/action/shape.c \
 	src/action/shape.h \
 	src/action/source.h \
+	src/analysis/calibration.c \
+	src/analysis/calibration.h \
 	src/analysis/comparison.c \
 	src/analysis/comparison.h \
+	src/analysis/diagnosis.c \
+	src/analysis/diagnosis.h \
+	src/analysis/sweep.c \
+	src/analysis/sweep.h \
+	src/analysis/tolerance.c \
+	src/analysis/tolerance.h \
 	src/base/agenda.c \
 	src/base/agenda.h \
 	src/base/arrays.c \
 	src/base/arrays.h \
+	src/base/children.c \
+	src/base/children.h \
 	src/base/error.c \
 	src/base/error.h \
 	src/base/file_head.c \
@@ -288,24 +305,44 @@ librehearse_a_SOURCES = \
 	src/platform/topology.h \
 	src/platform/upgrade.c \
 	src/platform/upgrade.h \
+	src/report/calibration.c \
+	src/report/calibration.h \
 	src/report/catalogue.c \
 	src/report/catalogue.h \
+	src/report/chart.c \
+	src/report/chart.h \
 	src/report/comparison.h \
 	src/report/comparison_picture.c \
 	src/report/comparison_text.c \
 	src/report/contents.c \
 	src/report/contents.h \
+	src/report/findings.c \
+	src/report/heat_map.c \
+	src/report/heat_map.h \
 	src/report/json.c \
 	src/report/page.c \
 	src/report/page.h \
+	src/report/paje.c \
+	src/report/perfetto.c \
 	src/report/plain.c \
 	src/report/plain.h \
+	src/report/platform.h \
+	src/report/platform_picture.c \
+	src/report/platform_text.c \
 	src/report/report.h \
 	src/report/rounds.h \
 	src/report/rounds_picture.c \
 	src/report/rounds_text.c \
+	src/report/run_page.c \
 	src/report/summary.c \
+	src/report/sweep.h \
+	src/report/sweep_picture.c \
+	src/report/sweep_text.c \
+	src/report/timeline.h \
+	src/report/timeline_data.c \
 	src/report/traffic.c \
+	src/sim/accounts.c \
+	src/sim/accounts.h \
 	src/sim/assumptions.c \
 	src/sim/collective.c \
 	src/sim/collective.h \
@@ -316,6 +353,8 @@ librehearse_a_SOURCES = \
 	src/sim/completion.c \
 	src/sim/completion.h \
 	src/sim/ending.c \
+	src/sim/journal.c \
+	src/sim/journal.h \
 	src/sim/live.h \
 	src/sim/live_rank.c \
 	src/sim/live_rank.h \
@@ -323,6 +362,9 @@ librehearse_a_SOURCES = \
 	src/sim/lone_call.h \
 	src/sim/matching.c \
 	src/sim/matching.h \
+	src/sim/passage.c \
+	src/sim/passage.h \
+	src/sim/path.h \
 	src/sim/point_to_point.c \
 	src/sim/point_to_point.h \
 	src/sim/probe.c \
@@ -452,7 +494,8 @@ pkginclude_HEADERS = include/rehearse/call.h include/rehearse/coll.h include/reh
 	include/rehearse/steps.h
 
 # Text that the program carries, so that it needs no file of its own at run time.
-EMBEDDED = rules/mpich.rules rules/openmpi.rules rules/smpi.rules src/report/page.css src/report/rounds.js
+EMBEDDED = rules/mpich.rules rules/openmpi.rules rules/smpi.rules src/report/page.css src/report/rounds.js \
+	src/report/timeline.js
 nodist_librehearse_a_SOURCES = src/base/generated_texts.c
 CLEANFILES = src/base/generated_texts.c
 
@@ -467,8 +510,12 @@ nobase_dist_pkgdata_DATA = \
 	examples/ping_pong.c \
 	examples/reduce_scatter_exercise.c \
 	examples/task_farm.c \
+	platforms/aries-dragonfly.xml \
+	platforms/blue-gene-torus.xml \
 	platforms/ethernet.xml \
 	platforms/fat-tree.xml \
+	platforms/gigabit-ethernet.xml \
+	platforms/infiniband-fat-tree.xml \
 	platforms/two-sites.xml \
 	rules/mpich.rules \
 	rules/openmpi.rules \
@@ -522,7 +569,9 @@ EXTRA_DIST = quickstart \
 	tests/cli/recorded.c \
 	tests/cli/support.py \
 	tests/cli/test_agreement.py \
+	tests/cli/test_analysis.py \
 	tests/cli/test_applications.py \
+	tests/cli/test_calibrate.py \
 	tests/cli/test_choosing.py \
 	tests/cli/test_coll_check.py \
 	tests/cli/test_command.py \
@@ -531,6 +580,7 @@ EXTRA_DIST = quickstart \
 	tests/cli/test_costs.py \
 	tests/cli/test_docs.py \
 	tests/cli/test_dumpi.py \
+	tests/cli/test_editing.py \
 	tests/cli/test_failures.py \
 	tests/cli/test_live_binaries.py \
 	tests/cli/test_live_calls.py \
@@ -548,9 +598,15 @@ EXTRA_DIST = quickstart \
 	tests/cli/test_recordings.py \
 	tests/cli/test_requests.py \
 	tests/cli/test_shared.py \
+	tests/cli/test_sweep.py \
 	tests/cli/test_ti.py \
 	tests/cli/test_time.py \
 	tests/cli/test_windows.py \
+	tests/cli/with_slurm.sh \
+	tests/data/sweep-1/out.csv \
+	tests/data/sweep-1/out.csv.points/1b3ae27223ecc1df37fa6563.json \
+	tests/data/sweep-1/out.csv.points/dc143135ee3adb7877116b25.json \
+	tests/data/sweep-1/run.trace \
 	tests/data/version-1.rtz \
 	tests/data/version-1.trace \
 	tests/fuzz/parsers.c \
@@ -610,6 +666,7 @@ endif
 
 EXTRA_DIST += src/base/embed.py src/coll/public.list $(EMBEDDED)
 
+include src/calibrate/sources.am
 include src/record/sources.am
 include src/mpi/sources.am
 

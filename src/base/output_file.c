@@ -87,3 +87,8 @@ bool rh_write_text(const char *path, char *text, GError **error) {
     g_free(text);
     return is_written;
 }
+
+bool rh_check_writable(const char *path, GError **error) {
+    g_auto(rh_output_file) trial = {0};
+    return rh_output_file_open(&trial, path, error);
+}

@@ -29,6 +29,9 @@ bool rh_output_file_commit(rh_output_file *output, GError **error);
 void rh_output_file_close(rh_output_file *output);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rh_output_file, rh_output_file_close)
 
+/* Only tries to open it. */
+bool rh_check_writable(const char *path, GError **error);
+
 /* All of that for one text, which it frees. */
 bool rh_write_text(const char *path, char *text, GError **error);
 

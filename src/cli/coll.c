@@ -42,10 +42,6 @@ void rh_coll_request_clear(rh_coll_request *request) {
     g_ptr_array_unref(request->reports);
 }
 
-bool rh_is_svg_path(const char *path) {
-    return rh_same_name(rh_path_ending(path), "svg");
-}
-
 void rh_coll_take_option(rh_coll_request *request, int code, GError **error) {
     int64_t number = 0;
     if (code == 'n' &&
@@ -59,9 +55,7 @@ void rh_coll_take_option(rh_coll_request *request, int code, GError **error) {
     if (code != RH_OPTION_REPORT)
         return;
     g_ptr_array_add(request->reports, optarg);
-    if (!rh_is_svg_path(optarg) && !rh_same_name(rh_path_ending(optarg), "html") &&
-        !rh_same_name(rh_path_ending(optarg), "htm"))
-        (void)rh_refuse(error, ((rh_place){optarg, 0}), "end a report's name in .html or .svg");
+    rh_check_report_name(optarg, error);
 }
 
 bool rh_coll_request_check(rh_coll_request *request, const char *command, GError **error) {

@@ -45,6 +45,4 @@ void rh_coll_take_option(rh_coll_request *request, int code, GError **error);
 /* Reads the collective from the first operand, and checks the options against it. */
 bool rh_coll_request_check(rh_coll_request *request, const char *command, GError **error);
 
-bool rh_is_svg_path(const char *path);
-
 #endif

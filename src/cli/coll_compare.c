@@ -3,6 +3,7 @@
 #include "cli/coll.h"
 #include "cli/plugin.h"
 #include "cli/terminal.h"
+#include "cli/trace_output.h"
 #include "coll/catalogue.h"
 #include "report/comparison.h"
 
@@ -123,9 +124,10 @@ static bool check_request(comparing *job, GError **error) {
 static bool present(const comparing *job, const rh_ranking *ranking, GError **error) {
     const GPtrArray *reports = job->request.reports;
     for (guint i = 0; i < reports->len; i++) {
-        if (!rh_write_text(reports->pdata[i],
-                           (rh_is_svg_path(reports->pdata[i]) ? rh_ranking_svg : rh_ranking_html)(ranking),
-                           error))
+        if (!rh_write_text(
+                reports->pdata[i],
+                (rh_path_ends_in(reports->pdata[i], "svg") ? rh_ranking_svg : rh_ranking_html)(ranking),
+                error))
             return false;
     }
     g_autofree char *text = rh_ranking_text(ranking);
@@ -140,10 +142,8 @@ static bool run(comparing *job, int argc, char **argv, GError **error) {
     if (!rh_options_parse(&machine->options, &machine->settings,
                           &(rh_own_options){":hn:", OPTIONS, take_option, job}, argc, argv, error))
         return false;
-    if (machine->options.wants_help) {
-        g_autofree char *help = g_strconcat(USAGE, rh_coll_options_help, NULL);
-        return rh_print(stdout, "standard output", help, error);
-    }
+    if (machine->options.wants_help)
+        return rh_print_help(error, USAGE, rh_coll_options_help, NULL);
     const rh_case *shape = &job->request.shape;
     if (!check_request(job, error) || !rh_machine_load(machine, shape->ranks, error) ||
         !rh_machine_start(machine, shape->ranks, error))

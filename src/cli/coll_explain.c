@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "cli/coll.h"
 #include "cli/terminal.h"
+#include "cli/trace_output.h"
 #include "report/rounds.h"
 
 static const char USAGE[] =
@@ -79,9 +80,10 @@ static bool present(const explaining *job, const rh_explanation *explanation, GE
         return rh_refuse(error, ((rh_place){"--round", 0}), "there are only %d rounds",
                          explanation->story->rounds);
     for (guint i = 0; i < reports->len; i++) {
-        if (!rh_write_text(reports->pdata[i],
-                           (rh_is_svg_path(reports->pdata[i]) ? rh_rounds_svg : rh_rounds_html)(explanation),
-                           error))
+        if (!rh_write_text(
+                reports->pdata[i],
+                (rh_path_ends_in(reports->pdata[i], "svg") ? rh_rounds_svg : rh_rounds_html)(explanation),
+                error))
             return false;
     }
     g_autofree char *text = rh_rounds_text(explanation);
@@ -119,10 +121,8 @@ static bool run(explaining *job, int argc, char **argv, GError **error) {
     if (!rh_options_parse(&machine->options, &machine->settings,
                           &(rh_own_options){":hn:", OPTIONS, take_option, job}, argc, argv, error))
         return false;
-    if (machine->options.wants_help) {
-        g_autofree char *help = g_strconcat(USAGE, rh_coll_options_help, NULL);
-        return rh_print(stdout, "standard output", help, error);
-    }
+    if (machine->options.wants_help)
+        return rh_print_help(error, USAGE, rh_coll_options_help, NULL);
     return check_request(job, error) && rh_machine_load(machine, job->request.shape.ranks, error) &&
            rh_machine_start(machine, job->request.shape.ranks, error) && explain(job, error);
 }

@@ -4,6 +4,10 @@
 
 int rh_command_replay(int argc, char **argv);
 int rh_command_run(int argc, char **argv);
+int rh_command_sweep(int argc, char **argv);
+int rh_command_tolerance(int argc, char **argv);
+int rh_command_platform(int argc, char **argv);
+int rh_command_calibrate(int argc, char **argv);
 int rh_command_record(int argc, char **argv);
 int rh_command_info(int argc, char **argv);
 int rh_command_convert(int argc, char **argv);

@@ -1,7 +1,10 @@
 #include "cli/machine.h"
 
+#include "base/output_file.h"
 #include "cli/arguments.h"
 #include "cli/terminal.h"
+#include "cli/trace_output.h"
+#include "trace/trace.h"
 
 #include <errno.h>
 
@@ -11,6 +14,7 @@ void rh_machine_init(rh_machine *machine) {
                                         .given = g_string_new(NULL),
                                         .plugins = g_ptr_array_new(),
                                         .forced = g_ptr_array_new()},
+                            .outputs = g_ptr_array_new_with_free_func(g_free),
                             .notes = rh_notes_new()};
     rh_settings_init(&machine->settings);
     machine->scenario.progress = rh_progress_bar();
@@ -25,6 +29,7 @@ void rh_machine_clear(rh_machine *machine) {
     rh_placement_clear(&machine->placement);
     rh_platform_clear(&machine->platform);
     rh_settings_clear(&machine->settings);
+    g_ptr_array_unref(machine->outputs);
     rh_notes_free(machine->notes);
 }
 
@@ -69,18 +74,45 @@ bool rh_machine_start(rh_machine *machine, int ranks, GError **error) {
     return true;
 }
 
-bool rh_machine_check_output(const rh_machine *machine, const char *path, GError **error) {
+bool rh_machine_read_trace(rh_machine *machine, GError **error) {
     const rh_options *options = &machine->options;
-    bool is_input = rh_is_same_file(path, options->platform) ||
-                    rh_is_same_file(path, options->placement.hostfile) ||
-                    rh_is_same_file(path, options->rules);
-    for (guint i = 0; i < options->plugins->len; i++)
-        is_input = is_input || rh_is_same_file(path, options->plugins->pdata[i]);
-    return !is_input || rh_refuse(error, ((rh_place){path, 0}), "the output would overwrite this input");
+    rh_source *source = rh_trace_read(options->operands, options->ti_syntax, machine->notes,
+                                      machine->scenario.progress, error);
+    machine->scenario.source = source;
+    if (source != NULL)
+        rh_origin_note_gaps(&source->origin, options->operands[0], machine->notes);
+    return source != NULL;
 }
 
-/* Not through an rh_output_file, since it may be a pipe. */
+static bool is_stream(const char *path) {
+    return g_file_test(path, G_FILE_TEST_EXISTS) &&
+           !g_file_test(path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR);
+}
+
+bool rh_machine_check_output(const rh_machine *machine, const char *path, GError **error) {
+    const rh_options *options = &machine->options;
+    if (path == NULL || (path == options->json_path && is_stream(path)))
+        return true;
+    bool is_input = rh_is_same_file(path, options->platform) ||
+                    rh_is_same_file(path, options->placement.hostfile) ||
+                    rh_is_same_file(path, options->rules) ||
+                    (options->names_trace && rh_is_part_of_trace(path, options->operands));
+    for (guint i = 0; i < options->plugins->len; i++)
+        is_input = is_input || rh_is_same_file(path, options->plugins->pdata[i]);
+    for (const char *const *operand = options->operands; *operand != NULL; operand++)
+        is_input = is_input || rh_is_same_file(path, *operand);
+    char *whole_path = g_canonicalize_filename(path, NULL);
+    bool is_taken = g_ptr_array_find_with_equal_func(machine->outputs, whole_path, g_str_equal, NULL);
+    g_ptr_array_add(machine->outputs, whole_path);
+    if (is_input || is_taken)
+        return rh_refuse(error, ((rh_place){path, 0}),
+                         is_input ? "the output would overwrite this input" : "two outputs have this name");
+    return rh_check_writable(path, error);
+}
+
 static bool write_json(const char *path, const char *text, GError **error) {
+    if (!is_stream(path))
+        return rh_write_text(path, g_strdup(text), error);
     FILE *file = fopen(path, "w");
     bool written = file != NULL && fputs(text, file) != EOF;
     written = file != NULL && fclose(file) == 0 && written;

@@ -12,6 +12,7 @@ typedef struct {
     rh_platform platform;
     rh_placement placement;
     rh_scenario scenario;
+    GPtrArray *outputs; /* the paths that have been checked */
 } rh_machine;
 
 void rh_machine_init(rh_machine *machine);
@@ -24,7 +25,10 @@ bool rh_machine_load(rh_machine *machine, int ranks, GError **error);
 /* Fills in all of the scenario but its source. */
 bool rh_machine_start(rh_machine *machine, int ranks, GError **error);
 
-/* Refuses an output, which may be NULL, that is one of the files that the options name. */
+/* The trace that the operands name, as the scenario's source. */
+bool rh_machine_read_trace(rh_machine *machine, GError **error);
+
+/* Refuses an output, which may be NULL, that cannot be written, or is an input or another output. */
 bool rh_machine_check_output(const rh_machine *machine, const char *path, GError **error);
 
 /* Prints the summary, or the JSON, or the first and writes the second, as --json says. A running

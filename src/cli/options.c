@@ -199,6 +199,8 @@ bool rh_options_parse(rh_options *options, rh_settings *settings, const rh_own_o
         else
             take_option(options, settings, code, optarg, error);
     }
+    if (options->names_trace && optind < argc)
+        argv[optind] = (char *)rh_find_shipped("traces", argv[optind]);
     options->operands = (const char *const *)argv + optind;
     for (guint i = 0; i < options->plugins->len && *error == NULL; i++)
         rh_plugin_load(options->plugins->pdata[i], error);

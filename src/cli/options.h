@@ -9,6 +9,7 @@
 
 typedef struct {
     const char *const *operands; /* ends with NULL */
+    bool names_trace;            /* set beforehand: the operands may then be names of shipped traces */
     const char *platform;
     GArray *edits;
     rh_placement_rule placement;

@@ -1,7 +1,49 @@
 #include "cli/prediction.h"
 
 #include "base/output_file.h"
-#include "report/report.h"
+#include "base/spelling.h"
+#include "cli/trace_output.h"
+#include "report/timeline.h"
+
+const char rh_outputs_help[] =
+    "  --critical-path         Split the critical path by rank and by call\n"
+    "  --report FILE.html      One page with the findings, a timeline, traffic and links\n"
+    "  --timeline FILE         Every call and message: .json for Perfetto, or .paje\n"
+    "  --traffic FILE.csv      The messages and bytes between each pair of ranks\n"
+    "  -h, --help              This text\n"
+    "\n";
+
+void rh_outputs_take(void *outputs, int code, GError **error) {
+    rh_outputs *it = outputs;
+    rh_output_kind kind = (rh_output_kind)(code - RH_FIRST_OUTPUT_OPTION);
+    if (kind == RH_OUTPUT_COUNT)
+        it->wants_steps = true;
+    else
+        it->paths[kind] = optarg;
+    if (kind == RH_REPORT && !rh_path_ends_in(optarg, "html") && !rh_path_ends_in(optarg, "htm"))
+        (void)rh_refuse(error, ((rh_place){optarg, 0}), "end a report's name in .html");
+    if (kind == RH_TIMELINE && !rh_path_ends_in(optarg, "json") && !rh_path_ends_in(optarg, "paje"))
+        (void)rh_refuse(error, ((rh_place){optarg, 0}),
+                        "end a timeline's name in .json, for Perfetto, or in .paje");
+}
+
+bool rh_outputs_prepare(const rh_outputs *outputs, rh_machine *machine, GError **error) {
+    const char *const *paths = outputs->paths;
+    machine->scenario.counts_pairs = paths[RH_TRAFFIC] != NULL;
+    machine->scenario.keeps_journal =
+        outputs->wants_steps || paths[RH_REPORT] != NULL || paths[RH_TIMELINE] != NULL;
+    for (rh_output_kind kind = 0; kind < RH_OUTPUT_COUNT && *error == NULL; kind++)
+        rh_machine_check_output(machine, paths[kind], error);
+    return *error == NULL && rh_machine_check_output(machine, machine->options.json_path, error);
+}
+
+static bool write_timeline(const rh_report *report, const char *path, GError **error) {
+    g_auto(rh_output_file) output = {0};
+    if (!rh_output_file_open(&output, path, error))
+        return false;
+    (rh_path_ends_in(path, "json") ? rh_write_perfetto : rh_write_paje)(report, output.stream);
+    return rh_output_file_commit(&output, error);
+}
 
 void rh_note_unused_choices(const rh_machine *machine, const rh_result *result) {
     const GArray *uses = result->algorithms;
@@ -30,10 +72,16 @@ void rh_note_unused_choices(const rh_machine *machine, const rh_result *result) 
 }
 
 bool rh_print_prediction(const rh_machine *machine, const char *subject, const rh_result *result,
-                         const char *traffic_path, GError **error) {
-    rh_report report = {subject, &machine->platform, &machine->scenario, result};
+                         const rh_outputs *outputs, GError **error) {
+    const char *const *paths = outputs->paths;
+    g_auto(rh_diagnosis) diagnosis;
+    rh_diagnose(&diagnosis, result, machine->scenario.source->ranks);
+    rh_report report = {subject, &machine->platform, &machine->scenario, result, &diagnosis};
     g_autofree char *json = rh_report_json(&report);
     g_autofree char *summary = rh_report_summary(&report);
     return rh_machine_print(machine, summary, json, error) &&
-           (traffic_path == NULL || rh_write_text(traffic_path, rh_report_traffic_csv(&report), error));
+           (paths[RH_TRAFFIC] == NULL ||
+            rh_write_text(paths[RH_TRAFFIC], rh_report_traffic_csv(&report), error)) &&
+           (paths[RH_REPORT] == NULL || rh_write_text(paths[RH_REPORT], rh_report_html(&report), error)) &&
+           (paths[RH_TIMELINE] == NULL || write_timeline(&report, paths[RH_TIMELINE], error));
 }

@@ -33,10 +33,7 @@ static const char USAGE[] =
     "                          block. Its contents are then garbage\n"
     "\n";
 
-static const char EXAMPLES[] = "  --traffic FILE.csv      The messages and bytes between each pair of ranks\n"
-                               "  -h, --help              This text\n"
-                               "\n"
-                               "Examples:\n"
+static const char EXAMPLES[] = "Examples:\n"
                                "  rehearse run -n 64 --platform fat-tree:hosts=16,cores=4 -- ./heat 1000\n"
                                "  rehearse run -n 4 --compute none --record ring.trace -- ./ring\n"
                                "\n"
@@ -54,7 +51,6 @@ enum {
     WRAP,
     CHECK_CONFLICTS,
     FOLD_ABOVE,
-    TRAFFIC,
 };
 
 static const struct option OWN_OPTIONS[] = {
@@ -64,14 +60,15 @@ static const struct option OWN_OPTIONS[] = {
     {"wrap", required_argument, NULL, WRAP},
     {"check-conflicts", no_argument, NULL, CHECK_CONFLICTS},
     {"fold-above", required_argument, NULL, FOLD_ABOVE},
-    {"traffic", required_argument, NULL, TRAFFIC},
+    RH_OUTPUT_OPTIONS,
     {0},
 };
 
 typedef struct {
     rh_machine machine;
     rh_live_run live;
-    const char *recording_path, *traffic_path;
+    const char *recording_path;
+    rh_outputs outputs;
     rh_trace_writer *write;
 } job;
 
@@ -118,20 +115,8 @@ static void take_option(void *context, int code, GError **error) {
                             "below 64KiB, it would fold the C library's own buffers");
         break;
     default:
-        it->traffic_path = optarg;
+        rh_outputs_take(&it->outputs, code, error);
     }
-}
-
-/* A run may be long, so an output that cannot be written is refused first. */
-static bool check_output(const job *it, const char *path, GError **error) {
-    for (char **word = it->live.launch.command; path != NULL && *word != NULL; word++) {
-        if (rh_is_same_file(path, *word))
-            return rh_refuse(error, ((rh_place){path, 0}), "the output would overwrite this input");
-    }
-    bool is_stream = path != NULL && g_file_test(path, G_FILE_TEST_EXISTS) &&
-                     !g_file_test(path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR);
-    return path == NULL || (is_stream && path == it->machine.options.json_path) ||
-           (rh_machine_check_output(&it->machine, path, error) && rh_check_trace_output(path, error));
 }
 
 static bool check_request(job *it, GError **error) {
@@ -147,9 +132,10 @@ static bool check_request(job *it, GError **error) {
     it->live.records = it->recording_path != NULL;
     it->write = it->live.records ? rh_trace_writer_for(it->recording_path, error) : NULL;
     return *error == NULL && rh_check_rank_count(launch->ranks, error) &&
-           rh_check_program(launch->command[0], error) && check_output(it, it->recording_path, error) &&
-           check_output(it, it->traffic_path, error) &&
-           check_output(it, it->machine.options.json_path, error);
+           rh_check_program(launch->command[0], error) &&
+           rh_machine_check_output(&it->machine, it->recording_path, error) &&
+           (!it->live.records || rh_check_trace_output(it->recording_path, error)) &&
+           rh_outputs_prepare(&it->outputs, &it->machine, error);
 }
 
 /* A library that is already loaded answers to its soname, whatever paths the program names. */
@@ -168,7 +154,6 @@ static bool set_up(job *it, GError **error) {
     int ranks = it->live.launch.ranks;
     machine->settings.is_live = true;
     machine->scenario.progress = NULL;
-    machine->scenario.counts_pairs = it->traffic_path != NULL;
     it->live.store = rh_store_new(ranks);
     machine->scenario.source = rh_store_source(it->live.store);
     return prepare_environment(&it->live.launch.environment, it->live.fold_above > 0, error) &&
@@ -194,10 +179,8 @@ static bool run(job *it, int argc, char **argv, GError **error) {
     rh_own_options own = {"+:hn:", OWN_OPTIONS, take_option, it};
     if (!rh_options_parse(&machine->options, &machine->settings, &own, argc, argv, error))
         return false;
-    if (machine->options.wants_help) {
-        g_autofree char *help = g_strconcat(USAGE, rh_options_help, EXAMPLES, NULL);
-        return rh_print(stdout, "standard output", help, error);
-    }
+    if (machine->options.wants_help)
+        return rh_print_help(error, USAGE, rh_options_help, rh_outputs_help, EXAMPLES, NULL);
     it->live.launch.command = argv + optind;
     if (!check_request(it, error) || !set_up(it, error))
         return false;
@@ -209,7 +192,7 @@ static bool run(job *it, int argc, char **argv, GError **error) {
     if (*error == NULL || (*error)->code == RH_ERROR_PROGRAM)
         rh_print_notes(machine->notes);
     if (it->live.has_prediction)
-        rh_print_prediction(machine, command, &result, it->traffic_path, error);
+        rh_print_prediction(machine, command, &result, &it->outputs, error);
     if (it->live.has_recording)
         write_recording(it, command, error);
     return *error == NULL;

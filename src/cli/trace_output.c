@@ -55,3 +55,12 @@ bool rh_is_part_of_trace(const char *path, const char *const *traces) {
         found = found || rh_is_same_file(path, listed.paths->pdata[i]);
     return found;
 }
+
+bool rh_path_ends_in(const char *path, const char *ending) {
+    return rh_same_name(rh_path_ending(path), ending);
+}
+
+bool rh_check_report_name(const char *path, GError **error) {
+    return rh_path_ends_in(path, "svg") || rh_path_ends_in(path, "html") || rh_path_ends_in(path, "htm") ||
+           rh_refuse(error, ((rh_place){path, 0}), "end a report's name in .html or .svg");
+}

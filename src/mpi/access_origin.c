@@ -31,6 +31,7 @@ typedef struct {
     MPI_Aint end, lowest, highest;
 } flattener;
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): other walkers write */
 static bool add_run(rh_mpi_walker *walker, const rh_mpi_type *type, char *start, MPI_Count count) {
     flattener *it = (flattener *)walker;
     rh_mpi_region run = {(MPI_Aint)start, count * type->size};
@@ -49,9 +50,8 @@ static bool add_run(rh_mpi_walker *walker, const rh_mpi_type *type, char *start,
 static flattener flatten(const arguments *call, rh_mpi_region *runs) {
     flattener it = {{add_run, false}, .runs = runs};
     rh_mpi_data remote = call->remote;
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is an offset, and never followed */
-    remote.start =
-        (char *)((uint64_t)call->displacement * (uint64_t)call->win->table->parts[call->target].unit);
+    uint64_t offset = (uint64_t)call->displacement * (uint64_t)call->win->table->parts[call->target].unit;
+    remote.start = (char *)offset; /* NOLINT(performance-no-int-to-ptr): it is never followed */
     rh_mpi_walk(&remote, &it.walker);
     return it;
 }
@@ -225,7 +225,7 @@ bool rh_mpi_bring_results_home(rh_mpi_win *win) {
 
 /* The target's side has a layout, and no address here. */
 static bool take_remote(arguments *call, MPI_Count count, MPI_Datatype type) {
-    return rh_mpi_take_data(call, count, type, &call->remote);
+    return rh_mpi_take_data(&call->displacement, count, type, &call->remote) && call->remote.type != NULL;
 }
 
 static bool take_own(const arguments *call, const void *buffer, MPI_Count count, MPI_Datatype type,

@@ -44,9 +44,9 @@ void rh_mpi_serve_for_simulator(void) {
     rh_mpi_type *byte = rh_mpi_take_type(MPI_BYTE);
     rh_mpi_data *memory = rh_mpi_allocate(access->run_count, sizeof *memory);
     for (uint64_t i = 0; i < access->run_count; i++) {
+        MPI_Aint address = (MPI_Aint)win->base + access->runs[i].start;
         /* NOLINTNEXTLINE(performance-no-int-to-ptr): a dynamic window's base is MPI_BOTTOM */
-        memory[i] =
-            (rh_mpi_data){(char *)((MPI_Aint)win->base + access->runs[i].start), access->runs[i].bytes, byte};
+        memory[i] = (rh_mpi_data){(char *)address, access->runs[i].bytes, byte};
         access->is_outside = access->is_outside ||
                              (win->flavor == MPI_WIN_FLAVOR_DYNAMIC && !is_attached(win, access->runs[i]));
     }

@@ -67,12 +67,18 @@ static void begin_moving(rh_event *event) {
     rh_sharing_join(&moving->flows->sharing, &moving->share);
 }
 
-bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, rh_event *arrival, GError **error) {
-    const rh_route *route = rh_routes_find(flows->routes, from, to, error);
+bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, rh_event *arrival, rh_lone_times *lone,
+                    GError **error) {
+    rh_route *route = rh_routes_find(flows->routes, from, to, error);
     if (route == NULL)
         return false;
     double size = (double)bytes;
     double delay = route->latency * rh_size_table_factor(&flows->model->latency_factor, size);
+    double bandwidth_factor = rh_size_table_factor(&flows->model->bandwidth_factor, size);
+    *lone = (rh_lone_times){delay, size / (route->lone_share * bandwidth_factor)};
+    route->bytes += size;
+    if (arrival == NULL)
+        return true;
     if (!route->has_links) {
         rh_agenda_after(flows->agenda, arrival, delay);
         return true;
@@ -86,7 +92,7 @@ bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, rh_event 
         .flows = flows,
         .arrival = arrival,
         .remaining = size,
-        .rate_per_level = rh_size_table_factor(&flows->model->bandwidth_factor, size) / penalty,
+        .rate_per_level = bandwidth_factor / penalty,
         .share = {.cap = route->cap * penalty, .uses = started->uses, .use_count = route->count},
     };
     for (uint32_t i = 0; i < route->count; i++)
@@ -96,6 +102,11 @@ bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, rh_event 
     else
         begin_moving(&started->event);
     return true;
+}
+
+void rh_flows_visit_loads(rh_flows *flows, void (*visit)(uint32_t link, double bytes, void *context),
+                          void *context) {
+    rh_routes_visit_loads(flows->routes, visit, context);
 }
 
 size_t rh_flows_in_progress(const rh_flows *flows) {

@@ -10,8 +10,18 @@ typedef struct rh_flows rh_flows;
 rh_flows *rh_flows_new(const rh_net_model *model, rh_router router, rh_agenda *agenda);
 void rh_flows_free(rh_flows *flows);
 
-/* `arrival` is fired when the last byte has arrived. */
-bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, rh_event *arrival, GError **error);
+/* What a flow would take with the network to itself. */
+typedef struct {
+    double latency, sending;
+} rh_lone_times;
+
+/* `arrival` is fired when the last byte has arrived. Without one, the flow is only estimated and counted. */
+bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, rh_event *arrival, rh_lone_times *lone,
+                    GError **error);
+
+/* Each link that has carried anything, by its number in the router's paths. */
+void rh_flows_visit_loads(rh_flows *flows, void (*visit)(uint32_t link, double bytes, void *context),
+                          void *context);
 
 size_t rh_flows_in_progress(const rh_flows *flows);
 

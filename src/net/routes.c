@@ -90,6 +90,11 @@ static rh_route *build(rh_routes *routes, int from, int to, GError **error) {
         load_path(routes, &path, CROSS_TRAFFIC_WEIGHT);
     }
     head.count = routes->building->len;
+    head.lone_share = head.cap;
+    for (guint i = 0; i < head.count; i++) {
+        const rh_route_link *use = &g_array_index(routes->building, rh_route_link, i);
+        head.lone_share = fmin(head.lone_share, use->link->capacity / use->weight);
+    }
     rh_route *route = g_malloc(sizeof head + head.count * sizeof(rh_route_link));
     *route = head;
     if (head.count > 0)
@@ -97,7 +102,29 @@ static rh_route *build(rh_routes *routes, int from, int to, GError **error) {
     return route;
 }
 
-const rh_route *rh_routes_find(rh_routes *routes, int from, int to, GError **error) {
+static void empty_cache(rh_routes *routes) {
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, routes->cache);
+    for (void *entry; g_hash_table_iter_next(&iterator, &entry, NULL);) {
+        const rh_route *route = entry;
+        for (const rh_route_link *use = route->links; use < route->links + route->count; use++)
+            use->link->carried += floor(use->weight) * route->bytes;
+    }
+    g_hash_table_remove_all(routes->cache);
+    routes->cached_bytes = 0;
+}
+
+void rh_routes_visit_loads(rh_routes *routes, void (*visit)(uint32_t link, double bytes, void *context),
+                           void *context) {
+    empty_cache(routes);
+    for (guint number = 0; number < routes->links_by_number->len; number++) {
+        const rh_link *link = routes->links_by_number->pdata[number];
+        if (link != NULL && link->carried > 0)
+            visit(number, link->carried, context);
+    }
+}
+
+rh_route *rh_routes_find(rh_routes *routes, int from, int to, GError **error) {
     uint64_t hosts = (uint64_t)from << 32 | (uint64_t)to;
     rh_route *route = g_hash_table_lookup(routes->cache, &hosts);
     if (route != NULL)
@@ -105,10 +132,8 @@ const rh_route *rh_routes_find(rh_routes *routes, int from, int to, GError **err
     route = build(routes, from, to, error);
     if (route == NULL)
         return NULL;
-    if (routes->cached_bytes > routes->cache_bytes) {
-        g_hash_table_remove_all(routes->cache);
-        routes->cached_bytes = 0;
-    }
+    if (routes->cached_bytes > routes->cache_bytes)
+        empty_cache(routes);
     route->hosts = hosts;
     routes->cached_bytes += sizeof *route + route->count * sizeof(rh_route_link);
     g_hash_table_add(routes->cache, route);

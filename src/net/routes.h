@@ -16,6 +16,8 @@ typedef struct {
     double latency;
     double penalty; /* a flow's share is its level divided by this */
     double cap;     /* on its share */
+    double lone_share;
+    double bytes;   /* that its user has sent */
     bool has_links; /* false for a route that is only a delay */
     uint32_t count; /* of links, each named once */
     rh_route_link links[];
@@ -28,6 +30,9 @@ rh_routes *rh_routes_new(const rh_net_model *model, rh_router router, rh_sharing
 void rh_routes_free(rh_routes *routes);
 
 /* The route lasts until the next call. NULL on error. */
-const rh_route *rh_routes_find(rh_routes *routes, int from, int to, GError **error);
+rh_route *rh_routes_find(rh_routes *routes, int from, int to, GError **error);
+
+void rh_routes_visit_loads(rh_routes *routes, void (*visit)(uint32_t link, double bytes, void *context),
+                           void *context);
 
 #endif

@@ -27,6 +27,7 @@ typedef struct {
 
 struct rh_link {
     double capacity, level, load;
+    double carried; /* bytes */
     rh_use **uses;
     uint32_t use_count, use_room;
     bool is_fatpipe;

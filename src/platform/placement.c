@@ -8,16 +8,22 @@
 
 static int in_natural_order(const void *a, const void *b, void *context) {
     const rh_host *hosts = context;
-    return strverscmp(hosts[((const rh_slots *)a)->host].name, hosts[((const rh_slots *)b)->host].name);
+    return strverscmp(hosts[*(const int *)a].name, hosts[*(const int *)b].name);
+}
+
+int *rh_hosts_in_natural_order(const rh_host *hosts, int count) {
+    int *order = g_new(int, (size_t)count);
+    for (int host = 0; host < count; host++)
+        order[host] = host;
+    g_qsort_with_data(order, count, sizeof *order, in_natural_order, (void *)hosts);
+    return order;
 }
 
 static GArray *slots_by_core(const rh_host *hosts, int host_count, int usable_hosts) {
+    g_autofree int *order = rh_hosts_in_natural_order(hosts, host_count);
     GArray *slots = g_array_sized_new(FALSE, FALSE, sizeof(rh_slots), (guint)host_count);
-    for (int host = 0; host < host_count; host++) {
-        rh_slots entry = {host, hosts[host].cores};
-        g_array_append_val(slots, entry);
-    }
-    g_array_sort_with_data(slots, in_natural_order, (void *)hosts);
+    for (int i = 0; i < host_count; i++)
+        g_array_append_vals(slots, &(rh_slots){order[i], hosts[order[i]].cores}, 1);
     return usable_hosts > 0 ? g_array_set_size(slots, (guint)usable_hosts) : slots;
 }
 

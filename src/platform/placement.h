@@ -32,7 +32,8 @@ bool rh_placement_make(rh_placement *placement, int ranks, const rh_host *hosts,
 void rh_placement_clear(rh_placement *placement);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rh_placement, rh_placement_clear)
 
-/* In natural order. */
+/* That puts n2 before n10. The numbers are for g_free. */
+int *rh_hosts_in_natural_order(const rh_host *hosts, int count);
 const rh_host *rh_first_host(const rh_host *hosts, int count);
 
 #endif

@@ -170,10 +170,7 @@ char *rh_ranking_html(const rh_ranking *ranking) {
     GString *page = rh_page_begin(title);
     for (guint i = 0; i < findings->len; i++)
         rh_add_markup(page, "<p>%s</p>\n", (const char *)findings->pdata[i]);
-    for (size_t i = 0; i < rh_notes_count(comparison->scenario->notes); i++) {
-        g_autofree char *note = rh_notes_text(comparison->scenario->notes, i);
-        rh_add_markup(page, "<p class='aside'>Note: %s</p>\n", note);
-    }
+    rh_page_add_notes(page, comparison->scenario->notes);
     draw_plot(ranking, page);
     g_string_append(page, "<div class='wide'><table class='times'>\n<thead><tr><th>Algorithm</th>");
     for (guint i = 0; i < comparison->sizes->len; i++)

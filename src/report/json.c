@@ -67,6 +67,7 @@ char *rh_report_json(const rh_report *report) {
         {"buffers", json_string(rh_buffer_mode_name(result->buffers))},
         {"rules", json_string(scenario->selection.rules->name)},
         {"algorithms", algorithms(result)},
+        {"analysis", rh_report_findings_json(report)},
         {"caveats", json_pack("[s*]", rh_report_caveat(report))},
         {"notes", rh_json_notes(scenario->notes)},
     };

@@ -27,6 +27,13 @@ GString *rh_page_begin(const char *title) {
     return page;
 }
 
+void rh_page_add_notes(GString *page, const rh_notes *notes) {
+    for (size_t i = 0; i < rh_notes_count(notes); i++) {
+        g_autofree char *note = rh_notes_text(notes, i);
+        rh_add_markup(page, "<p class='aside'>Note: %s</p>\n", note);
+    }
+}
+
 char *rh_page_end(GString *page, const char *const *script) {
     if (script != NULL)
         add_lines(page, "script", script);

@@ -2,13 +2,14 @@
 #ifndef RH_REPORT_PAGE_H
 #define RH_REPORT_PAGE_H
 
-#include <glib.h>
+#include "base/notes.h"
 
 /* Like printf, but the arguments stay text. */
 void rh_add_markup(GString *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* A page needs no other file. `script` may be NULL. */
 GString *rh_page_begin(const char *title);
+void rh_page_add_notes(GString *page, const rh_notes *notes);
 char *rh_page_end(GString *page, const char *const *script);
 
 /* A picture carries its own styles, so that it can be saved alone. */

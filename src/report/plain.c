@@ -1,5 +1,7 @@
 #include "report/plain.h"
 
+#include "base/quantity.h"
+
 #include <string.h>
 
 void rh_add_row(GString *text, const char *label, const char *format, ...) {
@@ -9,6 +11,10 @@ void rh_add_row(GString *text, const char *label, const char *format, ...) {
     g_string_append_vprintf(text, format, arguments);
     va_end(arguments);
     g_string_append_c(text, '\n');
+}
+
+void rh_add_share(GString *text, const char *label, double seconds, double whole) {
+    rh_add_row(text, label, "%10s  %5.1f%%", rh_format_seconds(seconds).text, 100 * seconds / whole);
 }
 
 void rh_add_wrapped(GString *text, const char *indent, const char *words) {

@@ -13,6 +13,8 @@ static inline const char *rh_plural(uint64_t count) {
 /* An indented line that starts with its label. */
 void rh_add_row(GString *text, const char *label, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+void rh_add_share(GString *text, const char *label, double seconds, double whole);
+
 /* Lines of at most 100 columns, each after `indent`. */
 void rh_add_wrapped(GString *text, const char *indent, const char *words);
 

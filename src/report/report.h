@@ -2,20 +2,32 @@
 #ifndef RH_REPORT_REPORT_H
 #define RH_REPORT_REPORT_H
 
+#include "analysis/diagnosis.h"
 #include "platform/platform.h"
-#include "sim/sim.h"
+
+#include <jansson.h>
 
 typedef struct {
     const char *trace; /* or the program */
     const rh_platform *platform;
     const rh_scenario *scenario;
     const rh_result *result;
+    const rh_diagnosis *diagnosis;
 } rh_report;
 
 /* The caller frees these. The last needs a scenario that counted pairs. */
 char *rh_report_summary(const rh_report *report);
 char *rh_report_json(const rh_report *report);
 char *rh_report_traffic_csv(const rh_report *report);
+
+/* The same; it needs a journal. */
+char *rh_report_html(const rh_report *report);
+
+/* Parts of those. */
+void rh_report_add_findings(GString *text, const rh_report *report);
+json_t *rh_report_findings_json(const rh_report *report);
+char *rh_path_share_label(const rh_path_share *share);
+char *rh_as_label(const char *name); /* "late_sender" gives "Late sender" */
 
 /* What every collective of a trace without communicators rests on; otherwise NULL. */
 const char *rh_report_caveat(const rh_report *report);

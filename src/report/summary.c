@@ -35,10 +35,6 @@ static void add_setup(GString *text, const rh_report *report) {
         rh_add_row(text, "Network", "SimGrid's own model");
 }
 
-static void add_share(GString *text, const char *label, double seconds, double whole) {
-    rh_add_row(text, label, "%10s  %5.1f%%", rh_format_seconds(seconds).text, 100 * seconds / whole);
-}
-
 static void add_time_split(GString *text, const rh_report *report) {
     static const char *const labels[RH_ACTIVITY_COUNT] = {
         [RH_COMPUTING] = "Computing",       [RH_SLEEPING] = "Sleeping",
@@ -52,10 +48,10 @@ static void add_time_split(GString *text, const rh_report *report) {
         double seconds = rh_report_mean_time(report, activity);
         idle -= seconds;
         if (seconds > 0 || activity == RH_COMPUTING)
-            add_share(text, labels[activity], seconds, whole);
+            rh_add_share(text, labels[activity], seconds, whole);
     }
     if (idle >= whole / 2000)
-        add_share(text, "Ended early", idle, whole);
+        rh_add_share(text, "Ended early", idle, whole);
 }
 
 /* Collectives make ranks end together, and then the one that computed longest is the one that was slow. */
@@ -182,5 +178,7 @@ char *rh_report_summary(const rh_report *report) {
     }
     add_traffic(text, report->result);
     add_algorithms(text, report);
+    if (seconds > 0)
+        rh_report_add_findings(text, report);
     return g_string_free(text, FALSE);
 }

@@ -44,7 +44,8 @@ static void post(run *active, const rh_step *step, rh_range range) {
                         step->kind == RH_STEP_BLOCKING_SEND ? &active->sending : &active->due);
     rh_collective_data_lend(&active->data, range, transfer);
     transfer->place = active->place;
-    transfer->collective = active->name;
+    transfer->call = active->name;
+    transfer->is_of_collective = true;
     if (step->due > active->round) {
         rh_request *deferred = rh_request_open(sim, &active->task, (uint64_t)step->due);
         transfer->tally = &deferred->tally;
@@ -56,7 +57,7 @@ static void post(run *active, const rh_step *step, rh_range range) {
 
 static void release_rank(run *active) {
     if (active->launch != NULL)
-        rh_tally_complete(g_steal_pointer(&active->launch), 0);
+        rh_tally_complete(g_steal_pointer(&active->launch), 0, 0);
 }
 
 /* False if the run has to wait before the step is done. */
@@ -143,7 +144,7 @@ static void finish(run *active) {
     rh_sim *sim = active->rank->sim;
     rh_collective_data_return(&active->data);
     release_rank(active);
-    rh_tally_complete(active->completion, active->due.owed);
+    rh_tally_complete(active->completion, active->due.owed, MAX(active->task.ideal, active->due.ideal));
     g_ptr_array_add(sim->idle_runs, active);
 }
 
@@ -277,6 +278,8 @@ static void start(rh_rank *rank, rh_comm *comm, const rh_seat *seat, const char 
         return;
 
     rh_task_init(&active->task, &sim->scheduler, resume);
+    active->task.rank = rank->number;
+    active->task.call = name;
     active->sending = active->due = (rh_tally){.waiter = &active->task};
     active->has_deferred = false;
     active->completion = &rank->tally;

@@ -55,11 +55,11 @@ static void describe_transfer(GString *text, const rh_rank *rank, const rh_trans
     else
         g_string_append(text, "to receive from ");
     describe_peer(text, rank->sim, peer_of(transfer));
-    if (transfer->collective != NULL)
-        g_string_append_printf(text, " in %s", transfer->collective);
+    if (transfer->is_of_collective)
+        g_string_append_printf(text, " in %s", transfer->call);
     else
         describe_tag(text, transfer->posting.envelope.tag);
-    if (transfer->collective == NULL &&
+    if (!transfer->is_of_collective &&
         transfer->posting.envelope.context != rh_message_context(RH_COMM_WORLD))
         g_string_append_printf(
             text, " on communicator %s",
@@ -197,7 +197,7 @@ static bool is_in_sendrecv(const rh_transfer *transfer) {
 static bool may_be_void(const rh_transfer *transfer) {
     const rh_rank *rank = rank_of(transfer);
     bool is_in_wait = rank->action.kind == RH_ACTION_WAIT || rank->action.kind == RH_ACTION_WAIT_ALL;
-    return !transfer->is_send && transfer->collective == NULL && is_in_wait &&
+    return !transfer->is_send && !transfer->is_of_collective && is_in_wait &&
            (peer_of(transfer) == RH_ANY_SOURCE || rank->then != NULL);
 }
 
@@ -250,11 +250,11 @@ static void describe_deadlock(GString *text, const rh_sim *sim, const GPtrArray 
 
 /* Only sends that are detached, and what was freed, can outlive their ranks. */
 static void report_unreceived(rh_sim *sim, const rh_transfer *send) {
-    if (send->collective != NULL)
+    if (send->is_of_collective)
         (void)rh_program_failed(&sim->error, send->place,
                                 "mismatched collectives: in %s, rank %d sends %" PRIu64
                                 " bytes to rank %d, which expects none",
-                                send->collective, owner_of(send), send->bytes, peer_of(send));
+                                send->call, owner_of(send), send->bytes, peer_of(send));
     else
         rh_note_recurring(sim->scenario.notes, send->place,
                           "rank %d never receives this message from rank %d with tag %d%s", peer_of(send),

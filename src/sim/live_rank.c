@@ -34,12 +34,15 @@ static void end_pause(rh_rank *rank) {
         return;
     if (rank->is_parked)
         rh_task_wake(&rank->task);
-    else if (rh_heap_holds(&alarm->node))
+    if (rh_heap_holds(&alarm->node)) {
+        rank->task.path = *rank->sim->scheduler.cause;
         rh_agenda_after(&rank->sim->scheduler.agenda, alarm, 0);
+    }
 }
 
 void rh_live_rank_pause(rh_rank *rank) {
     rank->activity = RH_IN_MESSAGES;
+    rank->task.part = RH_PART_OVERHEAD;
     if (rank->action.kind == RH_ACTION_PROBE)
         rank->action.recv.peer = world_source(rank, &rank->action);
     rank->is_parked = isinf(rank->cargo.pause);

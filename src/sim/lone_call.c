@@ -2,12 +2,8 @@
 
 #include "action/check.h"
 #include "base/arrays.h"
+#include "base/children.h"
 #include "base/pool.h"
-
-#include <errno.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 typedef struct {
     rh_source source;
@@ -18,10 +14,9 @@ typedef struct {
 } caller;
 
 typedef struct {
-    double seconds;
-    int status;
-    char message[2048];
-} answer;
+    rh_scenario scenario;
+    const rh_trial *trial;
+} job;
 
 static rh_list sizes_of(const rh_blocks *blocks, size_t count, uint64_t *room) {
     for (size_t i = 0; blocks->offsets != NULL && i < count; i++)
@@ -52,7 +47,9 @@ static bool next_action(rh_source *source, int rank, rh_action *action, GError *
     return rh_action_check(action, rank, &source->definitions, error);
 }
 
-static void simulate(rh_scenario scenario, const rh_trial *trial, answer *found) {
+static bool simulate(void *context, void *seconds, GError **error) {
+    rh_scenario scenario = ((job *)context)->scenario;
+    const rh_trial *trial = ((job *)context)->trial;
     size_t ranks = (size_t)trial->shape.ranks;
     g_autofree bool *has_called = rh_new_zeroed(bool, ranks);
     g_autofree uint64_t *sizes = rh_new_zeroed(uint64_t, 2 * ranks + 2);
@@ -61,34 +58,17 @@ static void simulate(rh_scenario scenario, const rh_trial *trial, answer *found)
     scenario.source = &it.source;
     scenario.progress = NULL;
     g_auto(rh_result) result = {0};
-    g_autoptr(GError) error = NULL;
-    found->status = rh_simulate(&scenario, &result, &error) ? 0 : error->code;
-    found->seconds = result.simulated_time;
-    if (error != NULL)
-        g_strlcpy(found->message, error->message, sizeof found->message);
+    bool has_time = rh_simulate(&scenario, &result, error);
+    *(double *)seconds = result.simulated_time;
+    return has_time;
 }
 
 bool rh_time_lone_call(const rh_scenario *scenario, const rh_trial *trial, const rh_choice *choice,
                        double *seconds, GError **error) {
-    rh_scenario forced = *scenario;
-    forced.selection.forced[trial->shape.collective] = choice;
-    answer *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED)
-        return rh_refuse(error, RH_NOWHERE, "cannot start a simulation: %s", g_strerror(errno));
-    *shared =
-        (answer){.status = RH_ERROR_PROGRAM, .message = "its simulation crashed, or could not be started"};
-    pid_t child = fork();
-    if (child == 0) {
-        simulate(forced, trial, shared);
-        _exit(0);
-    }
-    if (child > 0)
-        waitpid(child, NULL, 0);
-    answer found = *shared;
-    munmap(shared, sizeof *shared);
-    *seconds = found.seconds;
-    if (found.status != 0)
-        rh_set_error(error, (rh_error_code)found.status, ((rh_place){rh_choice_label(choice), 0}), "%s",
-                     found.message);
-    return found.status == 0;
+    job it = {*scenario, trial};
+    it.scenario.selection.forced[trial->shape.collective] = choice;
+    if (rh_in_child(simulate, &it, seconds, sizeof *seconds, error))
+        return true;
+    g_prefix_error(error, "%s: ", rh_choice_label(choice));
+    return false;
 }

@@ -13,6 +13,7 @@ static void post(rh_rank *rank, bool is_send) {
     rh_transfer *transfer = rh_transfer_new(rank, is_send, side, rh_message_context(action->comm),
                                             request != NULL ? &request->tally : &rank->tally);
     transfer->place = action->place;
+    transfer->call = rank->task.call;
     transfer->mode = action->mode;
     transfer->ticket = is_send ? rank->cargo.parcel : rank->cargo.receipt;
     if (request != NULL) {

@@ -1,5 +1,6 @@
 /* A rank takes its actions one after another. An action that must wait leaves the rest of itself in `then`.
  */
+#include "sim/accounts.h"
 #include "sim/collective.h"
 #include "sim/completion.h"
 #include "sim/live_rank.h"
@@ -111,29 +112,29 @@ static void perform(rh_rank *rank) {
     }
     rh_action_kind kind = rh_action_is_on_window(action) ? RH_ACTION_WIN_CREATE : action->kind;
     rank->activity = HANDLERS[kind].activity;
+    rank->task.part = rank->activity == RH_COMPUTING  ? RH_PART_COMPUTATION
+                      : rank->activity == RH_SLEEPING ? RH_PART_SLEEP
+                                                      : RH_PART_OVERHEAD;
     HANDLERS[kind].start(rank);
-}
-
-static void account_for_time(rh_rank *rank) {
-    double now = rank->sim->scheduler.agenda.now;
-    rank->sim->result->times[rank->number].spent[rank->activity] += now - rank->activity_since;
-    rank->activity_since = now;
 }
 
 void rh_rank_end(rh_rank *rank) {
     rh_sim *sim = rank->sim;
-    account_for_time(rank);
+    rh_rank_account(rank);
     rh_regions_leave_all(rank);
     rank->has_ended = true;
     sim->ended_ranks++;
+    sim->result->path = rank->task.path;
+    sim->result->ideal_time = MAX(sim->result->ideal_time, rank->task.ideal);
     sim->result->simulated_time = sim->result->times[rank->number].end = sim->scheduler.agenda.now;
 }
 
 static void end_with_barrier(rh_rank *rank) {
-    account_for_time(rank);
+    rh_rank_account(rank);
     rank->action =
         (rh_action){.kind = RH_ACTION_COLLECTIVE, .collective = RH_BARRIER, .place = rank->action.place};
     rank->then = rh_rank_end;
+    rh_rank_begin_call(rank);
     perform(rank);
 }
 
@@ -155,11 +156,12 @@ static void read_action(rh_rank *rank) {
 }
 
 static void take_next_action(rh_rank *rank) {
-    account_for_time(rank);
+    rh_rank_account(rank);
     if (rank->sim->scenario.live == NULL)
         read_action(rank);
     else if (!rh_live_rank_next(rank))
         wind_up(rank);
+    rh_rank_begin_call(rank);
     (rh_rank_is_pausing(rank) ? rh_live_rank_pause : perform)(rank);
 }
 
@@ -183,6 +185,7 @@ void rh_rank_init(rh_rank *rank, rh_sim *sim, int number) {
         .host = sim->scenario.placement->host_of_rank[number],
     };
     rh_task_init(&rank->task, &sim->scheduler, resume);
+    rank->task.rank = number;
 }
 
 void rh_rank_clear(rh_rank *rank) {

@@ -14,6 +14,15 @@ static visit *visit_at(const rh_rank *rank, guint depth) {
     return &g_array_index(rank->visits, visit, depth);
 }
 
+static void write_entry(const rh_rank *rank, rh_entry_kind kind, const visit *it) {
+    const rh_sim *sim = rank->sim;
+    if (sim->result->journal != NULL)
+        rh_journal_add(sim->result->journal,
+                       &(rh_entry){(uint8_t)kind, .rank = rank->number,
+                                   .name = rh_sim_definitions(sim)->regions->pdata[it->region],
+                                   .date = sim->scheduler.agenda.now, .since = it->since});
+}
+
 void rh_region_enter(rh_rank *rank) {
     visit entered = {rank->action.number, rank->sim->scheduler.agenda.now, false};
     for (guint depth = depth_of(rank); depth > 0 && !entered.is_recursive; depth--)
@@ -21,11 +30,13 @@ void rh_region_enter(rh_rank *rank) {
     if (rank->visits == NULL)
         rank->visits = g_array_new(FALSE, FALSE, sizeof(visit));
     g_array_append_val(rank->visits, entered);
+    write_entry(rank, RH_REGION_BEGINS, &entered);
     rank->sim->result->regions[entered.region].visits++;
 }
 
 static void leave_innermost(rh_rank *rank) {
     const visit *left = visit_at(rank, depth_of(rank) - 1);
+    write_entry(rank, RH_REGION_ENDS, left);
     if (!left->is_recursive)
         rank->sim->result->regions[left->region].seconds += rank->sim->scheduler.agenda.now - left->since;
     g_array_set_size(rank->visits, depth_of(rank) - 1);

@@ -23,6 +23,7 @@ void rh_request_make_newest(rh_sim *sim, rh_request *request) {
 
 void rh_request_hand_over(rh_sim *sim, rh_request *request, rh_tally *heir) {
     heir->owed += request->tally.owed;
+    heir->ideal = MAX(heir->ideal, request->tally.ideal);
     if (request->tally.pending > 0) {
         heir->pending++;
         *request->reporter = heir;

@@ -1,6 +1,7 @@
 /* Sets a simulation up, lets SimGrid run it, and takes it down. */
 #include "base/quantity.h"
 #include "sim/collective.h"
+#include "sim/passage.h"
 #include "sim/transfer.h"
 #include "sim/window.h"
 
@@ -67,6 +68,7 @@ static guint hash_pair(const void *pair) {
 }
 
 static void set_up(rh_sim *sim, const rh_scenario *scenario, rh_result *result) {
+    static const rh_path_sums NO_CAUSE;
     *sim = (rh_sim){
         .scenario = *scenario,
         .settings = scenario->settings,
@@ -75,6 +77,7 @@ static void set_up(rh_sim *sim, const rh_scenario *scenario, rh_result *result) 
         .comms = g_ptr_array_new_with_free_func(rh_comm_destroy),
         .layouts = g_hash_table_new_full(NULL, NULL, NULL, rh_layout_destroy),
         .scheduler.agenda.precision = scenario->settings->precision,
+        .scheduler.cause = &NO_CAUSE,
         .fold = rh_fold_new(scenario->buffers),
         .transfer_pool.item_size = sizeof(rh_transfer),
         .request_pool.item_size = sizeof(rh_request),
@@ -92,9 +95,12 @@ static void set_up(rh_sim *sim, const rh_scenario *scenario, rh_result *result) 
         .buffers = rh_fold_mode(sim->fold),
     };
     sim->hosts = rh_engine_hosts(scenario->engine, &sim->host_count);
-    if (scenario->network == RH_NETWORK_FLOW)
-        sim->flows =
+    if (scenario->keeps_journal)
+        sim->scheduler.journal = result->journal = rh_journal_new(&sim->error);
+    if (sim->settings->network_has_factors)
+        *(scenario->network == RH_NETWORK_FLOW ? &sim->flows : &sim->estimates) =
             rh_flows_new(&sim->settings->network, rh_engine_router(scenario->engine), &sim->scheduler.agenda);
+    rh_passages_init(sim);
     rh_matching_init(&sim->matching, ranks);
     rh_windows_init(sim);
     create_ranks(sim);
@@ -102,6 +108,8 @@ static void set_up(rh_sim *sim, const rh_scenario *scenario, rh_result *result) 
 
 static void take_down(rh_sim *sim) {
     g_clear_pointer(&sim->flows, rh_flows_free);
+    g_clear_pointer(&sim->estimates, rh_flows_free);
+    rh_pool_clear(&sim->passage_pool);
     rh_heap_clear(&sim->scheduler.agenda.events);
     rh_fold_destroy(sim->fold);
     rh_matching_clear(&sim->matching);
@@ -151,6 +159,31 @@ static bool needs_host(void *context, int host) {
     return false;
 }
 
+static void rank_link(uint32_t link, double bytes, void *context) {
+    const rh_sim *sim = context;
+    rh_result *result = sim->result;
+    rh_link_facts facts = rh_engine_link(sim->scenario.engine, link);
+    if (facts.is_fatpipe || result->simulated_time == 0)
+        return;
+    rh_link_load added = {facts.name, bytes, bytes / facts.bandwidth / result->simulated_time};
+    size_t place = MIN(result->links_used, RH_LINKS_LISTED);
+    result->links_used++;
+    for (; place > 0 && result->busiest_links[place - 1].load < added.load; place--) {
+        if (place < RH_LINKS_LISTED)
+            result->busiest_links[place] = result->busiest_links[place - 1];
+    }
+    if (place < RH_LINKS_LISTED)
+        result->busiest_links[place] = added;
+}
+
+static void conclude(rh_sim *sim) {
+    rh_sim_note_assumptions(sim);
+    if (sim->settings->network_has_factors)
+        rh_flows_visit_loads(sim->flows != NULL ? sim->flows : sim->estimates, rank_link, sim);
+    if (sim->result->journal != NULL)
+        rh_journal_close(sim->result->journal, &sim->error);
+}
+
 bool rh_simulate(const rh_scenario *scenario, rh_result *result, GError **error) {
     rh_sim sim;
     set_up(&sim, scenario, result);
@@ -160,7 +193,7 @@ bool rh_simulate(const rh_scenario *scenario, rh_result *result, GError **error)
         sim.error == NULL)
         rh_sim_check_ending(&sim);
     if (sim.error == NULL && failure == NULL)
-        rh_sim_note_assumptions(&sim);
+        conclude(&sim);
     take_down(&sim);
     if (sim.error == NULL && failure == NULL)
         return true;
@@ -169,6 +202,7 @@ bool rh_simulate(const rh_scenario *scenario, rh_result *result, GError **error)
 }
 
 void rh_result_clear(rh_result *result) {
+    g_clear_pointer(&result->journal, rh_journal_free);
     g_clear_pointer(&result->times, g_free);
     g_clear_pointer(&result->pairs, g_hash_table_unref);
     g_clear_pointer(&result->regions, g_free);

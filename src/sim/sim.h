@@ -8,6 +8,7 @@
 #include "fold/fold.h"
 #include "platform/placement.h"
 #include "platform/settings.h"
+#include "sim/journal.h"
 #include "sim/live.h"
 
 typedef enum {
@@ -26,19 +27,30 @@ typedef struct {
     rh_buffer_mode buffers;
     double recorded_speed; /* overrides the settings' unless it is 0 */
     double reduce_rate;    /* bytes a second; 0 if reducing is free */
-    bool counts_pairs;
+    bool counts_pairs, keeps_journal;
     rh_notes *notes;
     rh_progress *progress; /* may be NULL */
 } rh_scenario;
 
 typedef enum {
-    RH_COMPUTING,
-    RH_SLEEPING,
-    RH_IN_MESSAGES,
-    RH_IN_COLLECTIVES,
-    RH_IN_ONE_SIDED,
-    RH_ACTIVITY_COUNT
-} rh_activity;
+    RH_WAIT_LATE_SENDER,
+    RH_WAIT_LATE_RECEIVER,
+    RH_WAIT_TRANSFERS, /* both sides are ready */
+    RH_WAIT_COLLECTIVES,
+    RH_WAIT_FENCES, /* and post, start, complete and wait */
+    RH_WAIT_LOCKS,
+    RH_WAIT_CAUSE_COUNT
+} rh_wait_cause;
+
+enum {
+    RH_LINKS_LISTED = 20
+};
+
+typedef struct {
+    const char *name;
+    double bytes;
+    double load; /* the share of what it could have carried in the whole run */
+} rh_link_load;
 
 typedef struct {
     double end;
@@ -79,6 +91,12 @@ typedef struct {
     rh_traffic point_to_point, collective, one_sided;
     uint64_t rma_operations, rma_bytes; /* as the calls give them */
     GHashTable *pairs;                  /* a set of rh_pair_traffic, if the scenario counts them */
+    rh_path_sums path;
+    double ideal_time;                   /* if communicating took no time */
+    double waiting[RH_WAIT_CAUSE_COUNT]; /* of all ranks together */
+    rh_link_load busiest_links[RH_LINKS_LISTED];
+    size_t links_used;   /* but for fat pipes, which are not shared */
+    rh_journal *journal; /* if the scenario keeps one */
     rh_outcomes held;
     GArray *algorithms; /* of rh_algorithm_use, in the order of first use */
     rh_buffer_mode buffers;

@@ -29,6 +29,9 @@ struct rh_rank {
     double seconds_in_polls;
     rh_activity activity;
     double activity_since;
+    double kept_until; /* by the latest of the partners that it has waited for */
+    rh_wait_cause kept_by;
+    uint64_t call_entry; /* in the journal */
     bool is_probing, has_ended;
     bool is_parked; /* until a message is sent to it */
 };
@@ -43,7 +46,8 @@ struct rh_sim {
     GError *error; /* once set, nothing more happens */
 
     rh_scheduler scheduler;
-    rh_flows *flows; /* NULL when SimGrid moves the data */
+    rh_flows *flows;     /* NULL when SimGrid moves the data */
+    rh_flows *estimates; /* then, for what each message would take alone; may be NULL */
     rh_fold *fold;
     rh_matching matching;
     GPtrArray *comms;    /* by number: the rh_comm of each one that is in use */
@@ -61,7 +65,7 @@ struct rh_sim {
 
     rh_keyed_queues requests;
     rh_tally freed_requests;
-    rh_pool transfer_pool, request_pool, window_message_pool;
+    rh_pool transfer_pool, passage_pool, request_pool, window_message_pool;
     GPtrArray *runs, *idle_runs;
     GPtrArray *host_overheads;
 };

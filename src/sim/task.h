@@ -3,12 +3,16 @@
 #define RH_SIM_TASK_H
 
 #include "base/agenda.h"
+#include "sim/journal.h"
 
 typedef struct rh_task rh_task;
 
 typedef struct {
     rh_agenda agenda;
     rh_task *first_ready, *last_ready;
+    const rh_path_sums *cause; /* of whatever is happening */
+    const rh_task *running;
+    rh_journal *journal; /* may be NULL */
 } rh_scheduler;
 
 struct rh_task {
@@ -22,6 +26,11 @@ struct rh_task {
     bool in_background; /* no rank is waiting for it yet */
     rh_event alarm;
     rh_task *next_ready;
+    double ideal; /* its date if communicating took no time */
+    rh_path_sums path;
+    rh_path_part part; /* that its sleep counts as */
+    int rank;
+    const char *call; /* if there is a journal */
 };
 
 /* Counts operations in progress, and the receive overheads that the finished ones left to pay. */
@@ -30,6 +39,7 @@ typedef struct rh_tally {
     void (*on_completion)(struct rh_tally *tally); /* for one without a waiter; may be NULL */
     size_t pending;
     double owed;
+    double ideal; /* the latest of the operations' ideal ends */
 } rh_tally;
 
 void rh_task_init(rh_task *task, rh_scheduler *scheduler, void (*resume)(rh_task *task));
@@ -46,10 +56,12 @@ static inline bool rh_task_has_settled(rh_task *task, rh_tally *tally) {
         rh_task_sleep(task, tally->owed);
         tally->owed = 0;
     }
+    task->ideal = MAX(task->ideal, tally->ideal);
     return task->state != RH_TASK_ASLEEP && tally->pending == 0;
 }
 
-static inline void rh_tally_complete(rh_tally *tally, double owed) {
+static inline void rh_tally_complete(rh_tally *tally, double owed, double ideal) {
+    tally->ideal = MAX(tally->ideal, ideal);
     tally->pending--;
     tally->owed += owed;
     if (tally->waiter != NULL && (tally->pending == 0 || owed > 0))

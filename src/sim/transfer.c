@@ -1,6 +1,8 @@
 #include "sim/transfer.h"
 
+#include "sim/accounts.h"
 #include "sim/live_rank.h"
+#include "sim/passage.h"
 
 #include <inttypes.h>
 
@@ -50,58 +52,42 @@ static void deliver(rh_transfer *send) {
         move_sparsely(send, receive);
     else if (send->ticket == NULL)
         rh_fold_copy(sim->fold, receive->data, send->data, send->bytes);
-    const rh_rank *receiver = &sim->ranks[receive->posting.envelope.destination];
+    rh_rank *receiver = &sim->ranks[receive->posting.envelope.destination];
+    rh_rank *sender = &sim->ranks[send->posting.envelope.source];
+    double ideal = MAX(send->ideal, receive->ideal);
+    if (send->tally == &sender->tally)
+        rh_rank_was_kept_waiting(sender, receive->posted_at, RH_WAIT_LATE_RECEIVER);
+    if (receive->tally == &receiver->tally)
+        rh_rank_was_kept_waiting(receiver, send->posted_at, RH_WAIT_LATE_SENDER);
     if (!send->is_detached)
-        rh_tally_complete(send->tally, 0);
+        rh_tally_complete(send->tally, 0, ideal);
     rh_tally_complete(
         receive->tally,
-        send->is_detached ? rh_size_table_cost(&receiver->overheads->receive, (double)send->bytes) : 0);
+        send->is_detached ? rh_size_table_cost(&receiver->overheads->receive, (double)send->bytes) : 0,
+        ideal);
     release(send);
     release(receive);
 }
 
-static void arrive(rh_event *arrival) {
-    rh_transfer *send = RH_CONTAINER_OF(arrival, rh_transfer, arrival);
+static void arrive(void *cargo) {
+    rh_transfer *send = cargo;
     send->has_arrived = true;
     if (send->receive != NULL)
         deliver(send);
 }
 
-static void count_pair(GHashTable *pairs, int source, int destination, uint64_t bytes) {
-    rh_pair_traffic sought = {(uint64_t)source << 32 | (uint64_t)destination, {0, 0}};
-    rh_pair_traffic *pair = g_hash_table_lookup(pairs, &sought);
-    if (pair == NULL) {
-        pair = g_memdup2(&sought, sizeof sought);
-        g_hash_table_add(pairs, pair);
-    }
-    pair->traffic.messages++;
-    pair->traffic.bytes += bytes;
-}
-
-void rh_transmit(rh_sim *sim, int source, int destination, uint64_t payload, rh_event *arrival) {
-    if (sim->result->pairs != NULL)
-        count_pair(sim->result->pairs, source, destination, payload);
-    int from = sim->scenario.placement->host_of_rank[source];
-    int to = sim->scenario.placement->host_of_rank[destination];
-    uint64_t bytes = payload + sim->settings->envelope_bytes;
-    if (sim->flows != NULL)
-        rh_flows_start(sim->flows, from, to, bytes, arrival, &sim->error);
-    else
-        rh_engine_transfer(sim->scenario.engine, from, to, bytes, arrival, &sim->error);
-}
-
 static void start(rh_transfer *send) {
     const rh_envelope *envelope = &send->posting.envelope;
     send->has_started = true;
-    send->arrival.fire = arrive;
-    rh_transmit(send->sim, envelope->source, envelope->destination, send->bytes, &send->arrival);
+    rh_transmit(send->sim, &(rh_waybill){envelope->source, envelope->destination, send->bytes, send->call,
+                                         arrive, send});
 }
 
 static void report_misfit(const rh_transfer *send, const rh_transfer *receive) {
     const rh_envelope *envelope = &send->posting.envelope;
     g_autoptr(GString) text = g_string_new(NULL);
-    if (send->collective != NULL)
-        g_string_printf(text, "mismatched collectives: in %s,", send->collective);
+    if (send->is_of_collective)
+        g_string_printf(text, "mismatched collectives: in %s,", send->call);
     else
         g_string_printf(text, "truncated message: with tag %d,", envelope->tag);
     g_string_append_printf(text, " rank %d %s %" PRIu64 " bytes, but rank %d sends it %" PRIu64,
@@ -118,7 +104,7 @@ static void provide_buffer(rh_transfer *transfer, uint64_t bytes) {
 
 static void pair(rh_transfer *send, rh_transfer *receive) {
     rh_live *live = send->sim->scenario.live;
-    bool falls_short = send->collective != NULL && send->bytes < receive->bytes;
+    bool falls_short = send->is_of_collective && send->bytes < receive->bytes;
     if (send->bytes > receive->bytes || (falls_short && live != NULL)) {
         report_misfit(send, receive);
         return;
@@ -127,7 +113,7 @@ static void pair(rh_transfer *send, rh_transfer *receive) {
         rh_note_recurring(send->sim->scenario.notes, receive->place,
                           "%s expects %" PRIu64 " bytes from rank %d, which sends %" PRIu64
                           "; MPI needs the two to agree, and the sender's size is replayed",
-                          send->collective, receive->bytes, send->posting.envelope.source, send->bytes);
+                          send->call, receive->bytes, send->posting.envelope.source, send->bytes);
     if (live != NULL && send->ticket != NULL)
         live->matched(live, receive->posting.envelope.destination, send->ticket, receive->ticket);
     else if (receive->data == NULL && receive->sparse == NULL)
@@ -153,7 +139,7 @@ static void keep_data(rh_transfer *send) {
 static void post_send(rh_transfer *send) {
     rh_sim *sim = send->sim;
     rh_count_message(sim, send->bytes,
-                     send->collective != NULL ? &sim->result->collective : &sim->result->point_to_point,
+                     send->is_of_collective ? &sim->result->collective : &sim->result->point_to_point,
                      send->place);
     send->is_detached = is_detached(sim->settings, send->bytes, send->mode);
     if (send->is_detached)
@@ -191,6 +177,8 @@ rh_transfer *rh_transfer_new(rh_rank *rank, bool is_send, const rh_side *side, u
         .bytes = side->bytes,
         .tally = tally,
         .sim = rank->sim,
+        .ideal = rank->sim->scheduler.running->ideal,
+        .posted_at = rank->sim->scheduler.agenda.now,
         .is_send = is_send,
     };
     return transfer;
@@ -207,6 +195,6 @@ void rh_transfer_cancel(rh_transfer *receive) {
     if (receive->is_matched)
         return;
     rh_matching_withdraw(&receive->sim->matching, &receive->posting);
-    rh_tally_complete(receive->tally, 0);
+    rh_tally_complete(receive->tally, 0, 0);
     release(receive);
 }

@@ -18,11 +18,13 @@ struct rh_transfer {
     rh_tally *tally; /* counts it until it is complete for its rank; may be redirected until then */
     rh_place place;
     rh_send_mode mode;
-    const char *collective; /* its name, if this is a part of one */
+    const char *call; /* the name of its collective; otherwise only for a journal */
+    bool is_of_collective;
+    double ideal; /* of the task that posts it */
 
     rh_sim *sim;
     rh_transfer *receive; /* of a send that has been matched */
-    rh_event arrival;
+    double posted_at;
     bool is_send, owns_data, is_detached, is_matched, has_started, has_arrived;
 };
 
@@ -45,8 +47,5 @@ void rh_transfer_cancel(rh_transfer *receive);
 
 /* Counts a message in the whole traffic, and in its `share` of it. */
 void rh_count_message(rh_sim *sim, uint64_t bytes, rh_traffic *share, rh_place place);
-
-/* Puts a payload and its envelope on the network, between two world ranks. */
-void rh_transmit(rh_sim *sim, int source, int destination, uint64_t payload, rh_event *arrival);
 
 #endif

@@ -1,4 +1,5 @@
 /* Put, get and the accumulate family. Each is a message to the target and one back. */
+#include "sim/accounts.h"
 #include "sim/completion.h"
 #include "sim/transfer.h"
 #include "sim/window_state.h"
@@ -23,7 +24,7 @@ static void complete_locally(rh_window_message *operation) {
     operation->channel->operations.local--;
     window->members[operation->channel->origin].operations.local--;
     if (operation->request != NULL)
-        rh_tally_complete(operation->request, 0);
+        rh_tally_complete(operation->request, 0, operation->task.ideal);
     rh_rank_unpark(&window->sim->ranks[window->world_ranks[operation->channel->origin]]);
 }
 
@@ -102,6 +103,7 @@ static void issue(rh_rank *rank) {
 static void pay_once_locked(rh_rank *rank) {
     if (rh_rank_parks(rank, rh_own_channel(rank)->lock == RH_LOCK_REQUESTED, pay_once_locked))
         return;
+    rh_rank_was_kept_waiting(rank, rank->sim->scheduler.agenda.now, RH_WAIT_LOCKS);
     if (rank->action.send.peer != rank->window_rank)
         rh_task_sleep(&rank->task,
                       rh_send_overhead(rank, outward_bytes(&rank->action), RH_SEND_STANDARD, false));

@@ -2,6 +2,7 @@
 
 #include "action/codec.h"
 #include "base/pool.h"
+#include "trace/native/header.h"
 #include "trace/spool.h"
 
 enum {
@@ -13,6 +14,7 @@ struct rh_store {
     rh_spool *spool;
     const char **files;
     uint8_t *record;
+    size_t record_bytes;
     size_t record_room; /* enough for every action that was added */
     rh_list_storage lists;
 };
@@ -23,10 +25,10 @@ bool rh_store_add(rh_store *store, int rank, const rh_action *action, GError **e
         store->record_room = bound;
         store->record = g_realloc(store->record, bound);
     }
-    const uint8_t *end = rh_action_encode(action, store->record);
+    store->record_bytes = (size_t)(rh_action_encode(action, store->record) - store->record);
     store->files[rank] = action->place.file;
     store->source.actions++;
-    return rh_spool_write(store->spool, rank, store->record, (size_t)(end - store->record), error);
+    return rh_spool_write(store->spool, rank, store->record, store->record_bytes, error);
 }
 
 static bool next_action(rh_source *source, int rank, rh_action *action, GError **error) {
@@ -68,4 +70,31 @@ rh_store *rh_store_new(int ranks) {
 
 rh_source *rh_store_source(rh_store *store) {
     return &store->source;
+}
+
+bool rh_store_absorb(rh_source **source, char **digest, GError **error) {
+    g_autoptr(rh_source) original = *source;
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autoptr(GString) header = g_string_new(NULL);
+    rh_store *store = rh_store_new(original->ranks);
+    *source = &store->source;
+    for (int rank = 0; rank < original->ranks && *error == NULL; rank++) {
+        for (rh_action action;
+             original->next(original, rank, &action, error) && rh_store_add(store, rank, &action, error);) {
+            g_checksum_update(checksum, store->record, (gssize)store->record_bytes);
+        }
+        store->files[rank] = g_intern_string(store->files[rank]);
+        g_checksum_update(checksum, (const guchar *)"", 1);
+    }
+    rh_header_append(header, original);
+    g_checksum_update(checksum, (guchar *)header->str, (gssize)header->len);
+    if (digest != NULL)
+        *digest = g_strdup(g_checksum_get_string(checksum));
+    rh_source emptied = store->source;
+    store->source.definitions = original->definitions;
+    store->source.origin = original->origin;
+    store->source.format = original->format;
+    original->definitions = emptied.definitions;
+    original->origin = emptied.origin;
+    return *error == NULL;
 }

@@ -12,6 +12,10 @@ rh_store *rh_store_new(int ranks);
 /* All the actions of one rank come from one file, whose name must outlive the store. */
 bool rh_store_add(rh_store *store, int rank, const rh_action *action, GError **error);
 
+/* Puts a store in the source's place, so that child processes can each replay it without reading it again.
+ * `digest` may be NULL; it gets a checksum of the actions and their definitions, for g_free. */
+bool rh_store_absorb(rh_source **source, char **digest, GError **error);
+
 /* The store's other face. Freeing the source frees the store. */
 rh_source *rh_store_source(rh_store *store);
 

@@ -12,6 +12,8 @@ enum {
 static double in[RANKS * LONG], out[RANKS * LONG];
 static int rank;
 
+void smpi_execute_flops(double flops);
+
 static void work(void) {
     smpi_execute_flops(1e5 * (1 + rank * 5 % 7));
 }

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import live
 from live import LiveTest, built_live
-from support import REHEARSE, ROOT
+from support import REHEARSE
 
 line_of = functools.partial(live.line_of, "failures.c")
 

@@ -6,7 +6,6 @@
 #include "trace/native/packed.h"
 #include "trace/trace.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static void save(const char *path, const void *bytes, size_t count) {
@@ -59,7 +58,7 @@ static void read_spec(const char *text, GError **error) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t count) { /* NOLINT: libFuzzer gives the name */
-    const char *parser = getenv("REHEARSE_FUZZ");
+    const char *parser = g_getenv("REHEARSE_FUZZ");
     g_autoptr(GString) input = g_string_new_len((const char *)data, (gssize)count);
     g_autoptr(GError) error = NULL;
     if (g_str_equal(parser, "rtz"))

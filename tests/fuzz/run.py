@@ -38,7 +38,14 @@ def build(folder: Path) -> None:
     libraries = ["glib-2.0", "libzstd", "otf2"]
     sources = {path.resolve() for pattern in SOURCES.split() for path in (ROOT / "src").glob(pattern)}
     sources |= {(BUILD / "src/base/generated_texts.c").resolve(), Path(__file__).with_name("parsers.c").resolve()}
-    command = ["clang", "-g", "-O1", "-D_GNU_SOURCE", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all"]
+    command = [
+        "clang",
+        "-g",
+        "-O1",
+        "-D_GNU_SOURCE",
+        "-fsanitize=fuzzer,address,undefined",
+        "-fno-sanitize-recover=all",
+    ]
     command += [f"-I{path}" for path in (BUILD, ROOT / "src", ROOT / "include")]
     command += [*map(str, sorted(sources)), *words_of("pkg-config", "--cflags", "--libs", *libraries), "-lm"]
     subprocess.run([*command, "-o", "parsers"], cwd=folder, check=True)
@@ -52,9 +59,15 @@ def fuzz(parser: str, folder: Path, seconds: int) -> bool:
         (corpus / f"seed-{number}").write_bytes(seed)
     # Rules last as long as the process, by design.
     flags = [f"-max_total_time={seconds}", "-timeout=20", "-rss_limit_mb=6000", "-max_len=16384"]
-    environment = {"REHEARSE_FUZZ": parser, "G_SLICE": "always-malloc", "ASAN_OPTIONS": f"detect_leaks={parser != 'rules':d}"}
+    environment = {
+        "REHEARSE_FUZZ": parser,
+        "G_SLICE": "always-malloc",
+        "ASAN_OPTIONS": f"detect_leaks={parser != 'rules':d}",
+    }
     with (corpus.parent / "log").open("w") as log:
-        done = subprocess.run(["../parsers", *flags, "corpus"], cwd=corpus.parent, env=os.environ | environment, stderr=log)
+        done = subprocess.run(
+            ["../parsers", *flags, "corpus"], cwd=corpus.parent, env=os.environ | environment, stderr=log
+        )
     print(f"{parser}: {(corpus.parent / 'log').read_text(errors='replace').splitlines()[-1]}", flush=True)
     return done.returncode == 0
 

@@ -1,5 +1,5 @@
 // MPI-2's C++ classes, on 4 ranks. It prints the same under every MPI that has them.
-#include <mpi.h>
+#include "mpi.h"
 
 #include <array>
 #include <iostream>
@@ -50,12 +50,13 @@ void show_name(const char *label, const MPI::Win &win) {
     show(label, name.data(), length);
 }
 
-int never_copy(const MPI::Win &, int, void *, void *, void *, bool &is_copied) {
+int never_copy(const MPI::Win & /*win*/, int /*keyval*/, void * /*state*/, void * /*value*/, void * /*copy*/,
+               bool &is_copied) {
     is_copied = false;
     return MPI::SUCCESS;
 }
 
-int on_delete(MPI::Win &win, int, void *value, void *state) {
+int on_delete(MPI::Win &win, int /*keyval*/, void *value, void *state) {
     show_name(static_cast<char *>(value), win);
     ++*static_cast<int *>(state);
     return MPI::SUCCESS;
@@ -102,7 +103,8 @@ void append_digit(const void *in, void *inout, int count, const MPI::Datatype &t
     }
 }
 
-int on_copy(const MPI::Comm &comm, int, void *, void *value, void *copy, bool &is_copied) {
+int on_copy(const MPI::Comm &comm, int /*keyval*/, void * /*state*/, void *value, void *copy,
+            bool &is_copied) {
     show("copies from a grid", dynamic_cast<const MPI::Cartcomm *>(&comm) != nullptr);
     *static_cast<void **>(copy) = value;
     is_copied = true;

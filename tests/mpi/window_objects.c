@@ -61,6 +61,7 @@ static void keyvals(void) {
     CHECK(calls == 3);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the standard gives the type */
 static void on_error(MPI_Win *owner, int *code, ...) {
     int class;
     MPI_Error_class(*code, &class);

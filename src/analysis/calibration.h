@@ -1,0 +1,31 @@
+/* Fits the model's figures to what the benchmark in src/calibrate has measured. */
+#ifndef RH_ANALYSIS_CALIBRATION_H
+#define RH_ANALYSIS_CALIBRATION_H
+
+#include "base/size_table.h"
+
+typedef struct {
+    double bytes;
+    bool waits; /* a send of this size waits for its receive */
+    double one_way, send, isend, receive, both_ways;
+} rh_sample;
+
+typedef struct {
+    GArray *samples;                    /* in rising size */
+    rh_size_table send, isend, receive; /* the calls' costs */
+    rh_size_table transit;              /* the rest of the time one way, by the size with its envelope */
+    double threshold;                   /* the least size that waits */
+    double latency, bandwidth;          /* of the smallest and the largest messages */
+    double duplex;                      /* how many times as long both ways take as one, from 1 to 2 */
+} rh_calibration;
+
+bool rh_calibrate(rh_calibration *calibration, const char *output, GError **error);
+void rh_calibration_clear(rh_calibration *calibration);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rh_calibration, rh_calibration_clear)
+
+double rh_calibration_one_way(const rh_calibration *calibration, double bytes);
+
+/* A cluster whose every pair of hosts is like the measured one. For g_free. */
+char *rh_calibration_xml(const rh_calibration *calibration, int hosts);
+
+#endif

@@ -1,0 +1,144 @@
+#include "analysis/diagnosis.h"
+
+#include "base/quantity.h"
+
+/* A loss below this share of the time leaves computation as the limit. */
+static const double TELLING_LOSS = 0.2;
+
+const char *rh_part_name(rh_path_part part) {
+    static const char *const NAMES[RH_PART_COUNT] = {"computation", "latency",  "bandwidth",
+                                                     "contention",  "overhead", "sleep"};
+    return NAMES[part];
+}
+
+const char *rh_wait_cause_name(rh_wait_cause cause) {
+    static const char *const NAMES[RH_WAIT_CAUSE_COUNT] = {"late_sender", "late_receiver", "transfers",
+                                                           "collectives", "fences",        "locks"};
+    return NAMES[cause];
+}
+
+typedef struct {
+    const char *name;
+    double seconds;
+    const char *remedy;
+} loss;
+
+static double useful_time(const rh_rank_times *times) {
+    return times->spent[RH_COMPUTING] + times->spent[RH_SLEEPING];
+}
+
+static double ratio(double part, double whole) {
+    return whole > 0 ? MIN(1, part / whole) : 1;
+}
+
+/* No change to one part can save more than that part of the path, nor more than a perfect network does. */
+static loss network_loss(const rh_result *result) {
+    static const char *const REMEDIES[RH_PART_COUNT] = {
+        [RH_PART_LATENCY] = "links without latency",
+        [RH_PART_BANDWIDTH] = "links of unlimited bandwidth",
+        [RH_PART_CONTENTION] = "messages that never shared a link",
+        [RH_PART_OVERHEAD] = "calls and polls that cost nothing"};
+    const double *parts = result->path.parts;
+    rh_path_part largest = RH_PART_LATENCY;
+    for (rh_path_part part = RH_PART_BANDWIDTH; part <= RH_PART_OVERHEAD; part++)
+        largest = parts[part] > parts[largest] ? part : largest;
+    /* Unlimited bandwidth ends contention too. */
+    double seconds = parts[largest] + (largest == RH_PART_BANDWIDTH ? parts[RH_PART_CONTENTION] : 0);
+    return (loss){rh_part_name(largest), MIN(seconds, result->simulated_time - result->ideal_time),
+                  REMEDIES[largest]};
+}
+
+static char *saving_of(loss it, double whole) {
+    return g_strdup_printf("%s would save up to %s (%.0f%%)", it.remedy, rh_format_seconds(it.seconds).text,
+                           100 * ratio(it.seconds, whole));
+}
+
+static void give_verdict(rh_diagnosis *diagnosis, const rh_result *result, double mean, double most) {
+    const double *parts = result->path.parts;
+    double whole = result->simulated_time;
+    loss losses[] = {
+        network_loss(result),
+        {"imbalance", most - mean, "work spread evenly over the ranks"},
+        {"serialisation", result->ideal_time - most, "ranks that never waited for each other's work"}};
+    loss worst = losses[0];
+    for (size_t i = 1; i < G_N_ELEMENTS(losses); i++)
+        worst = losses[i].seconds > worst.seconds ? losses[i] : worst;
+    bool is_sleep = parts[RH_PART_SLEEP] > parts[RH_PART_COMPUTATION];
+    rh_path_part work = is_sleep ? RH_PART_SLEEP : RH_PART_COMPUTATION;
+    loss limit = worst.seconds >= TELLING_LOSS * whole || worst.seconds > mean
+                     ? worst
+                     : (loss){rh_part_name(work), parts[work] / 2,
+                              is_sleep ? "sleeps half as long" : "hosts twice as fast"};
+    g_autofree char *saving = saving_of(limit, whole);
+    g_autofree char *other_saving = saving_of(worst, whole);
+    bool names_both = limit.name != worst.name && worst.seconds >= whole / 100;
+    diagnosis->limit = limit.name;
+    diagnosis->gain = limit.seconds;
+    diagnosis->verdict = g_strdup_printf("This run is limited by %s: %s%s%s.", limit.name, saving,
+                                         names_both ? ", and " : "", names_both ? other_saving : "");
+}
+
+void rh_diagnose(rh_diagnosis *diagnosis, const rh_result *result, int ranks) {
+    double mean = 0;
+    int busiest = 0;
+    for (int rank = 0; rank < ranks; rank++) {
+        mean += useful_time(&result->times[rank]) / ranks;
+        busiest = useful_time(&result->times[rank]) > useful_time(&result->times[busiest]) ? rank : busiest;
+    }
+    double most = useful_time(&result->times[busiest]);
+    *diagnosis =
+        (rh_diagnosis){{ratio(mean, result->simulated_time), ratio(mean, most),
+                        ratio(most, result->ideal_time), ratio(result->ideal_time, result->simulated_time)},
+                       .limit = NULL};
+    if (result->simulated_time > 0)
+        give_verdict(diagnosis, result, mean, most);
+}
+
+void rh_diagnosis_clear(rh_diagnosis *diagnosis) {
+    g_free(diagnosis->verdict);
+}
+
+static int by_falling_time(const void *a, const void *b) {
+    double first = ((const rh_path_share *)a)->seconds;
+    double second = ((const rh_path_share *)b)->seconds;
+    return (first < second) - (first > second);
+}
+
+static void add_step(rh_path_share *share, const rh_entry *step) {
+    double seconds = step->date - step->since;
+    share->seconds += seconds;
+    if (step->kind == RH_SPELL) {
+        share->parts[step->part] += seconds;
+        return;
+    }
+    share->parts[RH_PART_LATENCY] += step->latency;
+    share->parts[RH_PART_BANDWIDTH] += step->sending;
+    share->parts[RH_PART_CONTENTION] += seconds - step->latency - step->sending;
+}
+
+static GArray *split_path(const rh_result *result, bool is_by_rank) {
+    const rh_entry *entries = rh_journal_entries(result->journal, &(uint64_t){0});
+    GArray *shares = g_array_new(FALSE, FALSE, sizeof(rh_path_share));
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    for (const rh_entry *step = &entries[result->path.step]; step != entries; step = &entries[step->cause]) {
+        void *key = is_by_rank ? &result->times[step->rank] : (void *)g_intern_static_string(step->name);
+        if (!g_hash_table_contains(places, key)) {
+            g_hash_table_insert(places, key,
+                                GUINT_TO_POINTER(shares->len)); /* NOLINT(performance-no-int-to-ptr) */
+            g_array_append_vals(shares, &(rh_path_share){step->rank, .call = is_by_rank ? NULL : step->name},
+                                1);
+        }
+        add_step(&g_array_index(shares, rh_path_share, GPOINTER_TO_UINT(g_hash_table_lookup(places, key))),
+                 step);
+    }
+    g_array_sort(shares, by_falling_time);
+    return shares;
+}
+
+GArray *rh_path_by_rank(const rh_result *result) {
+    return split_path(result, true);
+}
+
+GArray *rh_path_by_call(const rh_result *result) {
+    return split_path(result, false);
+}

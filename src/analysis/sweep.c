@@ -1,0 +1,131 @@
+#include "analysis/sweep.h"
+
+#include "base/quantity.h"
+#include "base/spelling.h"
+
+#include <string.h>
+
+static const rh_place OPTION = {"--vary", 0};
+
+void rh_sweep_init(rh_sweep *sweep) {
+    *sweep = (rh_sweep){g_array_new(FALSE, FALSE, sizeof(rh_axis)), 1, NULL};
+}
+
+void rh_sweep_clear(rh_sweep *sweep) {
+    for (guint axis = 0; axis < sweep->axes->len; axis++)
+        g_ptr_array_unref(rh_sweep_axis(sweep, axis)->values);
+    g_array_unref(sweep->axes);
+    g_free(sweep->points);
+}
+
+static bool is_factor(const char *text) {
+    return g_ascii_tolower(*text) == 'x';
+}
+
+/* They may have different units, as 500ns and 2us do. */
+static bool read_alike(const char *const *texts, size_t count, double *numbers) {
+    for (rh_dimension dimension = 0; dimension <= RH_SPEED; dimension++) {
+        size_t read = 0;
+        while (read < count && is_factor(texts[read]) == is_factor(texts[0]) &&
+               rh_parse_quantity(texts[read] + is_factor(texts[0]), dimension, "", RH_NOWHERE, &numbers[read],
+                                 NULL))
+            read++;
+        if (read == count)
+            return true;
+    }
+    return false;
+}
+
+static bool add_value(GPtrArray *values, const char *value, GError **error) {
+    g_ptr_array_add(values, (char *)g_intern_string(value));
+    return values->len <= RH_MAX_POINTS ||
+           rh_refuse(error, OPTION, "a sweep is limited to %d points", RH_MAX_POINTS);
+}
+
+/* The values keep the unit of the first, or of the step if the first is a bare 0. */
+static bool add_range(GPtrArray *values, const GMatchInfo *range, GError **error) {
+    g_auto(GStrv) parts = g_match_info_fetch_all(range);
+    const char *step = g_strv_length(parts) > 4 ? parts[4] : "2";
+    bool adds = g_strv_length(parts) > 4 && *parts[3] == '+';
+    const char *prefix = is_factor(parts[1]) ? "x" : "";
+    const char *model = adds && g_str_equal(parts[1], "0") ? step : parts[1] + strlen(prefix);
+    const char *unit = model + strspn(model, "0123456789.eE+-");
+    g_autofree char *one = g_strconcat(prefix, "1", unit, NULL);
+    g_autofree char *stride = g_strconcat(prefix, step + (adds && is_factor(step)), NULL);
+    double numbers[4];
+    if (!read_alike((const char *[]){one, parts[1], parts[2], stride}, 4, numbers) ||
+        numbers[2] < numbers[1] || (adds ? numbers[3] <= 0 : numbers[3] <= 1 || numbers[1] <= 0))
+        return rh_refuse(error, OPTION,
+                         "'%.60s' is not a rising range, as in 1us..16us, x1..x100:x10 or 0..10us:+2us",
+                         parts[0]);
+    double value = numbers[1];
+    for (int count = 1; value <= numbers[2] * (1 + 1e-9); count++) {
+        g_autofree char *text = g_strdup_printf("%s%.12g%s", prefix, value / numbers[0], unit);
+        if (!add_value(values, text, error))
+            return false;
+        value = adds ? numbers[1] + count * numbers[3] : value * numbers[3];
+    }
+    return true;
+}
+
+static bool add_values(GPtrArray *values, const char *text, GError **error) {
+    /* A comma before KEY=VALUE belongs to a spec or to an algorithm's parameters. */
+    g_auto(GStrv) items = g_regex_split_simple(",(?![\\s\\w-]+=)", text, G_REGEX_RAW, 0);
+    g_autoptr(GRegex) pattern = g_regex_new("^(x?\\d[^/]*?)\\s*\\.\\.\\s*(x?\\d[^/:]*)(?::([x+])(.+))?$",
+                                            G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    for (char **item = items; *item != NULL; item++) {
+        g_autoptr(GMatchInfo) range = NULL;
+        if (*g_strstrip(*item) != '\0' &&
+            !(g_regex_match(pattern, *item, 0, &range) ? add_range(values, range, error)
+                                                       : add_value(values, *item, error)))
+            return false;
+    }
+    return true;
+}
+
+bool rh_sweep_add_axis(rh_sweep *sweep, const char *text, GError **error) {
+    g_auto(GStrv) parts = g_strsplit(text, "=", 2);
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
+    if (g_strv_length(parts) == 2 && !add_values(values, parts[1], error))
+        return false;
+    if (values->len == 0)
+        return rh_refuse(error, OPTION, "'%.60s' is not KEY=VALUES, as in latency=1us,10us", text);
+    for (guint axis = 0; axis < sweep->axes->len; axis++) {
+        if (rh_same_name(rh_sweep_axis(sweep, axis)->key, g_strstrip(parts[0])))
+            return rh_refuse(error, OPTION, "%.60s is varied twice", parts[0]);
+    }
+    sweep->count *= values->len;
+    g_array_append_vals(sweep->axes,
+                        &(rh_axis){g_intern_string(g_strstrip(parts[0])), g_steal_pointer(&values)}, 1);
+    return sweep->count <= RH_MAX_POINTS ||
+           rh_refuse(error, OPTION, "a sweep is limited to %d points", RH_MAX_POINTS);
+}
+
+size_t rh_sweep_stride(const rh_sweep *sweep, guint axis) {
+    size_t stride = 1;
+    while (++axis < sweep->axes->len)
+        stride *= rh_sweep_axis(sweep, axis)->values->len;
+    return stride;
+}
+
+const char *rh_sweep_value(const rh_sweep *sweep, size_t point, guint axis) {
+    const GPtrArray *values = rh_sweep_axis(sweep, axis)->values;
+    return values->pdata[point / rh_sweep_stride(sweep, axis) % values->len];
+}
+
+char *rh_sweep_label(const rh_sweep *sweep, size_t point, guint left_out) {
+    GString *label = g_string_new(NULL);
+    for (guint axis = 0; axis < sweep->axes->len; axis++) {
+        if (axis != left_out)
+            g_string_append_printf(label, "%s%s=%s", label->len > 0 ? " " : "",
+                                   rh_sweep_axis(sweep, axis)->key, rh_sweep_value(sweep, point, axis));
+    }
+    return g_string_free(label, FALSE);
+}
+
+double *rh_axis_numbers(const rh_axis *axis) {
+    g_autofree double *numbers = g_new0(double, axis->values->len);
+    return read_alike((const char *const *)axis->values->pdata, axis->values->len, numbers)
+               ? g_steal_pointer(&numbers)
+               : NULL;
+}

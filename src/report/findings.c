@@ -1,0 +1,124 @@
+/* The analysis of a run, as text and as JSON. */
+#include "base/quantity.h"
+#include "report/plain.h"
+#include "report/report.h"
+
+enum {
+    SHARES_IN_TEXT = 8,
+    LINKS_IN_TEXT = 3,
+};
+
+char *rh_as_label(const char *name) {
+    char *label = g_strdelimit(g_strdup(name), "_", ' ');
+    label[0] = g_ascii_toupper(label[0]);
+    return label;
+}
+
+static void add_named_share(GString *text, const char *name, double seconds, double whole) {
+    g_autofree char *label = rh_as_label(name);
+    if (seconds >= whole / 2000)
+        rh_add_share(text, label, seconds, whole);
+}
+
+static void add_path_shares(GString *text, const char *heading, GArray *shares, double whole) {
+    g_string_append_printf(text, "\n%-35s", heading);
+    for (rh_path_part part = 0; part <= RH_PART_OVERHEAD; part++)
+        g_string_append_printf(text, " %11s", rh_part_name(part));
+    for (guint i = 0; i < MIN(shares->len, SHARES_IN_TEXT); i++) {
+        const rh_path_share *share = &g_array_index(shares, rh_path_share, i);
+        g_autofree char *label = rh_path_share_label(share);
+        g_string_append_printf(text, "\n  %-14s %10s  %5.1f%%", label, rh_format_seconds(share->seconds).text,
+                               100 * share->seconds / whole);
+        for (rh_path_part part = 0; part <= RH_PART_OVERHEAD; part++)
+            g_string_append_printf(text, " %10.1f%%", 100 * share->parts[part] / whole);
+    }
+    if (shares->len > SHARES_IN_TEXT)
+        g_string_append_printf(text, "\n  ...and %u more, which --json lists", shares->len - SHARES_IN_TEXT);
+    g_string_append_c(text, '\n');
+    g_array_unref(shares);
+}
+
+char *rh_path_share_label(const rh_path_share *share) {
+    return share->call != NULL ? g_strdup(share->call) : g_strdup_printf("rank %d", share->rank);
+}
+
+static void add_waiting(GString *text, const rh_report *report) {
+    const rh_result *result = report->result;
+    g_autoptr(GString) rows = g_string_new(NULL);
+    for (rh_wait_cause cause = 0; cause < RH_WAIT_CAUSE_COUNT; cause++)
+        add_named_share(rows, rh_wait_cause_name(cause),
+                        result->waiting[cause] / report->scenario->source->ranks, result->simulated_time);
+    if (rows->len > 0)
+        g_string_append_printf(text, "\nWhy the average rank waits\n%s", rows->str);
+}
+
+void rh_report_add_findings(GString *text, const rh_report *report) {
+    const rh_result *result = report->result;
+    const rh_efficiencies *efficiency = &report->diagnosis->efficiency;
+    add_waiting(text, report);
+    g_string_append(text, result->links_used > 0 ? "\nBusiest links\n" : "");
+    for (size_t i = 0; i < MIN(result->links_used, LINKS_IN_TEXT); i++) {
+        const rh_link_load *link = &result->busiest_links[i];
+        g_string_append_printf(text, "  %5.1f%% full  %10s  %s\n", 100 * link->load,
+                               rh_format_bytes((uint64_t)link->bytes).text, link->name);
+    }
+    g_string_append(text, "\nCritical path\n");
+    for (rh_path_part part = 0; part < RH_PART_COUNT; part++)
+        add_named_share(text, rh_part_name(part), result->path.parts[part], result->simulated_time);
+    if (result->journal != NULL) {
+        add_path_shares(text, "The path by rank", rh_path_by_rank(result), result->simulated_time);
+        add_path_shares(text, "The path by call", rh_path_by_call(result), result->simulated_time);
+    }
+    if (efficiency->parallel > 0)
+        g_string_append_printf(
+            text, "\nEfficiency: %.0f%% = load balance %.0f%% x serialisation %.0f%% x transfer %.0f%%\n",
+            100 * efficiency->parallel, 100 * efficiency->load_balance, 100 * efficiency->serialisation,
+            100 * efficiency->transfer);
+    g_string_append_c(text, '\n');
+    rh_add_wrapped(text, "", report->diagnosis->verdict);
+}
+
+static json_t *parts_json(const double *parts) {
+    json_t *object = json_object();
+    for (rh_path_part part = 0; part < RH_PART_COUNT; part++)
+        json_object_set_new(object, rh_part_name(part), json_real(parts[part]));
+    return object;
+}
+
+static json_t *shares_json(GArray *shares) {
+    json_t *list = json_array();
+    for (guint i = 0; i < shares->len; i++) {
+        const rh_path_share *share = &g_array_index(shares, rh_path_share, i);
+        json_array_append_new(
+            list, json_pack("{so sf so}", share->call != NULL ? "call" : "rank",
+                            share->call != NULL ? json_string(share->call) : json_integer(share->rank),
+                            "time", share->seconds, "parts", parts_json(share->parts)));
+    }
+    g_array_unref(shares);
+    return list;
+}
+
+json_t *rh_report_findings_json(const rh_report *report) {
+    const rh_result *result = report->result;
+    const rh_diagnosis *diagnosis = report->diagnosis;
+    const rh_efficiencies *efficiency = &diagnosis->efficiency;
+    json_t *waiting = json_object();
+    json_t *links = json_array();
+    for (rh_wait_cause cause = 0; cause < RH_WAIT_CAUSE_COUNT; cause++)
+        json_object_set_new(waiting, rh_wait_cause_name(cause),
+                            json_real(result->waiting[cause] / report->scenario->source->ranks));
+    for (size_t i = 0; i < MIN(result->links_used, RH_LINKS_LISTED); i++) {
+        const rh_link_load *link = &result->busiest_links[i];
+        json_array_append_new(links, json_pack("{so sf sf}", "name", rh_json_text(link->name), "bytes",
+                                               link->bytes, "load", link->load));
+    }
+    bool has_steps = result->journal != NULL;
+    return json_pack("{ss? sf ss? so so? so? so sf s{sf sf sf sf} so}", "limit", diagnosis->limit, "gain",
+                     diagnosis->gain, "verdict", diagnosis->verdict, "critical_path",
+                     parts_json(result->path.parts), "path_by_rank",
+                     has_steps ? shares_json(rh_path_by_rank(result)) : NULL, "path_by_call",
+                     has_steps ? shares_json(rh_path_by_call(result)) : NULL, "mean_waiting", waiting,
+                     "ideal_time", result->ideal_time, "efficiency", "parallel", efficiency->parallel,
+                     "load_balance", efficiency->load_balance, "serialisation", efficiency->serialisation,
+                     "transfer", efficiency->transfer, "busiest_links", links);
+}

@@ -1,0 +1,69 @@
+/* Paje's format, for ViTE and pj_dump. */
+#include "report/timeline.h"
+
+#include <inttypes.h>
+
+enum {
+    CONTAINER_TYPE,
+    STATE_TYPE,
+    LINK_TYPE,
+    CREATE,
+    DESTROY,
+    PUSH,
+    POP,
+    START_LINK,
+    END_LINK
+};
+
+static void write_header(FILE *stream) {
+    static const char *const EVENTS[] = {
+        [CONTAINER_TYPE] = "DefineContainerType Alias Type Name",
+        [STATE_TYPE] = "DefineStateType Alias Type Name",
+        [LINK_TYPE] = "DefineLinkType Alias Type StartContainerType EndContainerType Name",
+        [CREATE] = "CreateContainer Time Alias Type Container Name",
+        [DESTROY] = "DestroyContainer Time Type Name",
+        [PUSH] = "PushState Time Type Container Value",
+        [POP] = "PopState Time Type Container",
+        [START_LINK] = "StartLink Time Type Container Value StartContainer Key",
+        [END_LINK] = "EndLink Time Type Container Value EndContainer Key",
+    };
+    for (size_t event = 0; event < G_N_ELEMENTS(EVENTS); event++) {
+        g_auto(GStrv) words = g_strsplit(EVENTS[event], " ", -1);
+        (void)fprintf(stream, "%%EventDef Paje%s %zu\n", words[0], event);
+        for (char **field = words + 1; *field != NULL; field++)
+            (void)fprintf(stream, "%% %s %s\n", *field, g_str_equal(*field, "Time") ? "date" : "string");
+        (void)fputs("%EndEventDef\n", stream);
+    }
+    (void)fprintf(stream, "%d R 0 Rank\n%d C R Call\n%d G R Region\n%d M 0 R R Message\n", CONTAINER_TYPE,
+                  STATE_TYPE, STATE_TYPE, LINK_TYPE);
+}
+
+static void write_entry(FILE *stream, const rh_entry *entry, uint64_t number) {
+    char type = entry->kind == RH_REGION_BEGINS || entry->kind == RH_REGION_ENDS ? 'G' : 'C';
+    bool is_arrival = entry->kind == RH_ARRIVAL;
+    if (entry->kind == RH_REGION_BEGINS || (entry->kind == RH_CALL_BEGINS && entry->is_closed)) {
+        /* The format has no escapes. */
+        g_autofree char *name = g_strdelimit(g_strdelimit(g_strdup(entry->name), "\"", '\''), "\r\n", ' ');
+        (void)fprintf(stream, "%d %.12f %c r%d \"%s\"\n", PUSH, entry->date, type, entry->rank, name);
+    } else if (entry->kind == RH_REGION_ENDS || entry->kind == RH_CALL_ENDS) {
+        (void)fprintf(stream, "%d %.12f %c r%d\n", POP, entry->date, type, entry->rank);
+    } else if (is_arrival || (entry->kind == RH_DEPARTURE && entry->is_closed)) {
+        (void)fprintf(stream, "%d %.12f M 0 %" PRIu64 " r%d %" PRIu64 "\n",
+                      is_arrival ? END_LINK : START_LINK, entry->date, entry->bytes,
+                      is_arrival ? entry->peer : entry->rank, is_arrival ? entry->opening : number);
+    }
+}
+
+void rh_write_paje(const rh_report *report, FILE *stream) {
+    uint64_t count = 0;
+    const rh_entry *entries = rh_journal_entries(report->result->journal, &count);
+    int ranks = report->scenario->source->ranks;
+    write_header(stream);
+    for (int rank = 0; rank < ranks; rank++)
+        (void)fprintf(stream, "%d 0 r%d R 0 rank-%d\n", CREATE, rank, rank);
+    for (uint64_t number = 1; number < count; number++)
+        write_entry(stream, &entries[number], number);
+    for (int rank = 0; rank < ranks; rank++)
+        (void)fprintf(stream, "%d %.12f R r%d\n", DESTROY,
+                      MAX(entries[count - 1].date, report->result->simulated_time), rank);
+}

@@ -1,0 +1,75 @@
+/* The Trace Event format. A host is a process and a rank a thread, with a second thread for its regions. */
+#include "report/plain.h"
+#include "report/timeline.h"
+
+#include <inttypes.h>
+
+static void write_name(FILE *stream, const char *name) {
+    json_t *text = rh_json_text(name);
+    (void)fputs("\"name\":", stream);
+    json_dumpf(text, stream, JSON_ENCODE_ANY);
+    json_decref(text);
+}
+
+static void open_event(const rh_report *report, FILE *stream, char phase, int rank, bool is_region,
+                       double date) {
+    (void)fprintf(stream, ",\n{\"ph\":\"%c\",\"pid\":%d,\"tid\":%d,\"ts\":%.4f,", phase,
+                  report->scenario->placement->host_of_rank[rank] + 1, 2 * rank + 1 + is_region, date * 1e6);
+}
+
+static void write_title(const rh_report *report, FILE *stream, int rank, bool is_region, const char *kind,
+                        const char *title) {
+    open_event(report, stream, 'M', rank, is_region, 0);
+    (void)fprintf(stream, "\"name\":\"%s_name\",\"args\":{", kind);
+    write_name(stream, title);
+    (void)fputs("}}", stream);
+}
+
+static void write_titles(const rh_report *report, FILE *stream) {
+    const rh_host *hosts = rh_engine_hosts(report->scenario->engine, &(int){0});
+    for (int rank = 0; rank < report->scenario->source->ranks; rank++) {
+        g_autofree char *title = g_strdup_printf("rank %d", rank);
+        g_autofree char *regions = g_strdup_printf("rank %d, regions", rank);
+        write_title(report, stream, rank, false, "process",
+                    hosts[report->scenario->placement->host_of_rank[rank]].name);
+        write_title(report, stream, rank, false, "thread", title);
+        if (report->scenario->source->definitions.regions->len > 0)
+            write_title(report, stream, rank, true, "thread", regions);
+    }
+}
+
+/* An arrow needs a slice at each end. */
+static void write_end(const rh_report *report, FILE *stream, const rh_entry *arrival, bool is_head) {
+    for (const char *phase = is_head ? "Xf" : "Xs"; *phase != '\0'; phase++) {
+        open_event(report, stream, *phase, is_head ? arrival->peer : arrival->rank, false,
+                   is_head ? arrival->date : arrival->since);
+        if (*phase == 'X')
+            (void)fprintf(stream, "\"dur\":0,\"name\":\"%s\",\"args\":{\"bytes\":%" PRIu64 "}}",
+                          is_head ? "arrival" : "departure", arrival->bytes);
+        else
+            (void)fprintf(stream, "\"name\":\"message\",\"cat\":\"message\",\"bp\":\"e\",\"id\":%" PRIu64 "}",
+                          arrival->opening);
+    }
+}
+
+void rh_write_perfetto(const rh_report *report, FILE *stream) {
+    uint64_t count = 0;
+    const rh_entry *entries = rh_journal_entries(report->result->journal, &count);
+    (void)fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n{\"ph\":\"M\",\"name\":\"trace\",\"pid\":0,"
+                "\"args\":{",
+                stream);
+    write_name(stream, report->trace);
+    (void)fputs("}}", stream);
+    write_titles(report, stream);
+    for (const rh_entry *entry = entries + 1; entry < entries + count; entry++) {
+        if (entry->kind == RH_CALL_ENDS || entry->kind == RH_REGION_ENDS) {
+            open_event(report, stream, 'X', entry->rank, entry->kind == RH_REGION_ENDS, entry->since);
+            write_name(stream, entry->name);
+            (void)fprintf(stream, ",\"dur\":%.4f}", (entry->date - entry->since) * 1e6);
+        } else if (entry->kind == RH_ARRIVAL) {
+            write_end(report, stream, entry, false);
+            write_end(report, stream, entry, true);
+        }
+    }
+    (void)fputs("\n]}\n", stream);
+}

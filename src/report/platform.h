@@ -1,0 +1,29 @@
+/* A platform, for people and for programs. The caller frees each text. */
+#ifndef RH_REPORT_PLATFORM_H
+#define RH_REPORT_PLATFORM_H
+
+#include "platform/platform.h"
+
+typedef struct {
+    const rh_platform *platform;
+    const rh_settings *settings;
+    rh_engine *engine;
+    const rh_notes *notes;
+    const int *order; /* the hosts, in natural order */
+    int from, to;     /* the hosts of the sample route */
+} rh_platform_report;
+
+char *rh_platform_text(const rh_platform_report *report);
+char *rh_platform_json(const rh_platform_report *report);
+char *rh_platform_svg(const rh_platform_report *report);
+char *rh_platform_html(const rh_platform_report *report);
+
+typedef struct {
+    rh_path path;
+    double latency, bandwidth; /* of its narrowest link; both are 0 if there is no route */
+} rh_route_facts;
+
+/* The path lasts until the next route is asked for. */
+rh_route_facts rh_route_between(rh_engine *engine, int from, int to);
+
+#endif

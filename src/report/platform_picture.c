@@ -1,0 +1,93 @@
+/* A sample route as a chain, and the latency and bandwidth between hosts, whose blocks show any topology's
+ * groups. */
+#include "report/heat_map.h"
+#include "report/page.h"
+#include "report/platform.h"
+
+enum {
+    MOST_HOSTS = 64,
+    WIDTH = 2 * RH_HEAT_MAP_WIDTH,
+    MARGIN = 40,
+    ROUTE_Y = 96,
+    MAPS_Y = 150,
+    MOST_LABELS = 10,
+};
+
+static rh_label format_bandwidth(double value) {
+    return rh_format_quantity(value, RH_BANDWIDTH);
+}
+
+static void draw_route(GString *page, const rh_platform_report *report, const rh_host *hosts) {
+    rh_route_facts route = rh_route_between(report->engine, report->from, report->to);
+    double length = (WIDTH - 2.0 * MARGIN) / (double)MAX(route.path.count, 1);
+    for (size_t i = 0; i < route.path.count; i++) {
+        rh_link_facts link = rh_engine_link(report->engine, route.path.hops[i].link);
+        double x = MARGIN + length * (double)i;
+        rh_add_markup(page,
+                      "<g text-anchor='middle' font-size='12'><title>%s</title><path d='M%.1f %dh%.1f' "
+                      "stroke='%s' stroke-width='3'/>"
+                      "<circle cx='%.1f' cy='%d' r='6' fill='#5a6672'/>",
+                      link.name, x, ROUTE_Y, length, rh_color(0), x, ROUTE_Y);
+        if (i % (route.path.count / (MOST_LABELS + 1) + 1) == 0)
+            rh_add_markup(page, "<text x='%.1f' y='%d'>%s</text><text x='%.1f' y='%d'>%s</text>",
+                          x + length / 2, ROUTE_Y + 20, format_bandwidth(link.bandwidth).text, x + length / 2,
+                          ROUTE_Y + 35, rh_format_seconds(link.latency).text);
+        g_string_append(page, "</g>\n");
+    }
+    for (int end = 0; end < 2; end++)
+        rh_add_markup(page,
+                      "<rect x='%d' y='%d' width='18' height='18' fill='%s'/><text x='%d' y='%d' "
+                      "text-anchor='%s'>%s</text>\n",
+                      (end ? WIDTH - MARGIN : MARGIN) - 9, ROUTE_Y - 9, rh_color(1),
+                      end ? WIDTH - MARGIN + 9 : MARGIN - 9, ROUTE_Y - 18, end ? "end" : "start",
+                      hosts[end ? report->to : report->from].name);
+}
+
+static void draw(GString *page, const rh_platform_report *report) {
+    int count = 0;
+    const rh_host *hosts = rh_engine_hosts(report->engine, &count);
+    int side = MIN(count, MOST_HOSTS);
+    int sample[MOST_HOSTS];
+    double latencies[MOST_HOSTS * MOST_HOSTS] = {0};
+    double bandwidths[MOST_HOSTS * MOST_HOSTS] = {0};
+    for (int i = 0; i < side; i++)
+        sample[i] = report->order[side > 1 ? (int64_t)i * (count - 1) / (side - 1) : 0];
+    for (int i = 0; i < side * side; i++) {
+        rh_route_facts route = i / side != i % side
+                                   ? rh_route_between(report->engine, sample[i / side], sample[i % side])
+                                   : (rh_route_facts){0};
+        latencies[i] = route.latency;
+        bandwidths[i] = route.bandwidth;
+    }
+    const char *first = hosts[report->order[0]].name;
+    const char *last = hosts[report->order[count - 1]].name;
+    rh_svg_begin(page, WIDTH, MAPS_Y + RH_HEAT_MAP_HEIGHT, report->platform->description);
+    rh_add_markup(page,
+                  "<text x='30' y='24' font-size='16' font-weight='bold'>%s</text><text x='30' y='44' "
+                  "fill='#555'>One route, and those between %d of %s hosts</text>\n",
+                  report->platform->description, side, rh_format_count((uint64_t)count).text);
+    draw_route(page, report, hosts);
+    rh_heat_map_draw(page,
+                     &(rh_heat_map){"Latency", side, latencies, rh_format_seconds, "from", "to", first, last},
+                     0, MAPS_Y);
+    rh_heat_map_draw(page,
+                     &(rh_heat_map){"Bandwidth of the narrowest link", side, bandwidths, format_bandwidth,
+                                    "from", "to", first, last},
+                     RH_HEAT_MAP_WIDTH, MAPS_Y);
+    g_string_append(page, "</svg>\n");
+}
+
+char *rh_platform_svg(const rh_platform_report *report) {
+    GString *page = g_string_new(NULL);
+    draw(page, report);
+    return g_string_free(page, FALSE);
+}
+
+char *rh_platform_html(const rh_platform_report *report) {
+    g_autofree char *text = rh_platform_text(report);
+    GString *page = rh_page_begin("A platform");
+    rh_page_add_notes(page, report->notes);
+    draw(page, report);
+    rh_add_markup(page, "<pre class='wide'>%s</pre>\n", text);
+    return rh_page_end(page, NULL);
+}

@@ -1,0 +1,24 @@
+/* A finished sweep. The caller frees each text. */
+#ifndef RH_REPORT_SWEEP_H
+#define RH_REPORT_SWEEP_H
+
+#include "analysis/sweep.h"
+#include "base/notes.h"
+
+typedef struct {
+    const char *trace, *platform;
+    const rh_sweep *sweep;
+    const rh_notes *notes;
+} rh_sweep_report;
+
+char *rh_sweep_table(const rh_sweep_report *report);
+char *rh_sweep_csv(const rh_sweep_report *report);
+char *rh_sweep_json(const rh_sweep_report *report);
+char *rh_sweep_svg(const rh_sweep_report *report);
+char *rh_sweep_html(const rh_sweep_report *report);
+
+/* What those share: sentences, and the table's rows, each a GStrv, with the headings first. */
+GPtrArray *rh_sweep_findings(const rh_sweep *sweep);
+GPtrArray *rh_sweep_rows(const rh_sweep *sweep);
+
+#endif

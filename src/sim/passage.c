@@ -1,0 +1,76 @@
+#include "sim/passage.h"
+
+typedef struct {
+    rh_event arrival;
+    rh_sim *sim;
+    rh_waybill waybill;
+    rh_lone_times lone;
+    rh_path_sums path;
+    uint64_t departure;
+} passage;
+
+void rh_passages_init(rh_sim *sim) {
+    sim->passage_pool.item_size = sizeof(passage);
+}
+
+static uint64_t write_entry(const passage *it, rh_entry_kind kind) {
+    return rh_journal_add(
+        it->sim->result->journal,
+        &(rh_entry){(uint8_t)kind, .rank = it->waybill.source, .peer = it->waybill.destination,
+                    .name = it->waybill.call, .date = it->sim->scheduler.agenda.now, .since = it->path.date,
+                    .latency = it->lone.latency, .sending = it->lone.sending, .bytes = it->waybill.bytes,
+                    .opening = it->departure, .cause = it->path.step});
+}
+
+static void arrive(rh_event *arrival) {
+    passage *it = RH_CONTAINER_OF(arrival, passage, arrival);
+    rh_sim *sim = it->sim;
+    double seconds = sim->scheduler.agenda.now - it->path.date;
+    it->lone.latency = MIN(it->lone.latency, seconds);
+    seconds -= it->lone.latency;
+    /* What is left within the clock's precision is rounding. */
+    if (seconds - it->lone.sending < sim->scheduler.agenda.precision * 1e-3)
+        it->lone.sending = seconds;
+    if (sim->result->journal != NULL)
+        it->path.step = write_entry(it, RH_ARRIVAL);
+    it->path.parts[RH_PART_LATENCY] += it->lone.latency;
+    it->path.parts[RH_PART_BANDWIDTH] += it->lone.sending;
+    it->path.parts[RH_PART_CONTENTION] += seconds - it->lone.sending;
+    it->path.date = sim->scheduler.agenda.now;
+    sim->scheduler.cause = &it->path;
+    it->waybill.arrive(it->waybill.cargo);
+    rh_pool_return(&sim->passage_pool, it);
+}
+
+static void count_pair(GHashTable *pairs, const rh_waybill *waybill) {
+    rh_pair_traffic sought = {(uint64_t)waybill->source << 32 | (uint64_t)waybill->destination, {0, 0}};
+    rh_pair_traffic *pair = g_hash_table_lookup(pairs, &sought);
+    if (pair == NULL) {
+        pair = g_memdup2(&sought, sizeof sought);
+        g_hash_table_add(pairs, pair);
+    }
+    pair->traffic.messages++;
+    pair->traffic.bytes += waybill->bytes;
+}
+
+void rh_transmit(rh_sim *sim, const rh_waybill *waybill) {
+    passage *it = rh_pool_take(&sim->passage_pool);
+    it->arrival = (rh_event){.fire = arrive};
+    it->sim = sim;
+    it->waybill = *waybill;
+    it->lone = (rh_lone_times){0, G_MAXDOUBLE};
+    it->path = *sim->scheduler.cause;
+    it->departure = 0;
+    if (sim->result->pairs != NULL)
+        count_pair(sim->result->pairs, waybill);
+    if (sim->result->journal != NULL)
+        it->departure = write_entry(it, RH_DEPARTURE);
+    int from = sim->scenario.placement->host_of_rank[waybill->source];
+    int to = sim->scenario.placement->host_of_rank[waybill->destination];
+    uint64_t bytes = waybill->bytes + sim->settings->envelope_bytes;
+    if (sim->flows != NULL)
+        rh_flows_start(sim->flows, from, to, bytes, &it->arrival, &it->lone, &sim->error);
+    else if (sim->estimates == NULL ||
+             rh_flows_start(sim->estimates, from, to, bytes, NULL, &it->lone, &sim->error))
+        rh_engine_transfer(sim->scenario.engine, from, to, bytes, &it->arrival, &sim->error);
+}

@@ -1,0 +1,18 @@
+/* A message on the network. */
+#ifndef RH_SIM_PASSAGE_H
+#define RH_SIM_PASSAGE_H
+
+#include "sim/state.h"
+
+typedef struct {
+    int source, destination; /* world ranks */
+    uint64_t bytes;          /* without the envelope */
+    const char *call;
+    void (*arrive)(void *cargo);
+    void *cargo;
+} rh_waybill;
+
+void rh_passages_init(rh_sim *sim);
+void rh_transmit(rh_sim *sim, const rh_waybill *waybill);
+
+#endif

@@ -1,0 +1,39 @@
+"""`rehearse calibrate`, on a simulated MPI whose figures are known, and on the real ones."""
+import xml.etree.ElementTree as ElementTree
+
+from real_mpi import ENVIRONMENT, MPIS, launcher
+from support import REHEARSE, ReplayTest
+
+KNOWN = [
+    "--platform=cluster:bw=20MBps,lat=4us,limiter-bw=25MBps",
+    "--cfg=smpi/async-small-thresh:5000 smpi/send-is-detached-thresh:5000 smpi/lat-factor:0:1;5015:6",
+    "--cfg=smpi/os:0:1e-6:1e-9 smpi/ois:0:2e-6:0;4999:0:0 smpi/or:0:3e-6:2e-9",
+]
+
+
+class Calibrate(ReplayTest):
+    def test_it_recovers_a_known_platform(self):
+        simulated = [REHEARSE, "run", "-n", 2, "--compute=none", *KNOWN, "--", "{}"]
+        done = self.rehearse("calibrate", "--mpi=mpich", "-o", "fit.xml", "--report=fit.svg", "--", *simulated)
+        self.assertIn("from 5,000 bytes", done.stdout, done.stderr)
+        self.assertIn("fitted", ElementTree.parse(self.folder / "fit.svg").getroot().itertext())
+        for size in 1, 700, 4999, 5000, 100000, 30000000:
+            traces = [(f"send 1 0 {size} 2; compute 1e4", f"recv 0 0 {size} 2")]
+            traces += [[f"irecv {1 - r} 0 {size} 2; send {1 - r} 0 {size} 2; waitall" for r in (0, 1)]] * (size > 5000)
+            for ranks in traces:
+                trace = self.trace(*ranks)
+                self.assert_close(self.time(trace, "--platform=fit.xml"), self.time(trace, *KNOWN), 0.03)
+
+    def test_each_real_mpi_gives_a_platform_that_smpirun_agrees_on(self):
+        trace = self.indexed_trace([["send 1 0 100 2", "send 1 0 1000000 2"], ["recv 0 0 100 2", "recv 0 0 1000000 2"]])
+        for mpi in MPIS:
+            done = self.rehearse("calibrate", "-o", "fit.xml", "--", *launcher(mpi, 2), env=ENVIRONMENT)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            theirs = self.smpi_time(2, trace, "fit.xml", self.write("hosts", "n0\nn1\n"))
+            self.assert_close(self.time(trace, "--platform=fit.xml"), theirs, 1e-3)
+
+    def test_a_wrong_launch_writes_nothing(self):
+        for command, status, cause in (launcher("mpich", 1), 2, "needs 2 ranks"), (["false"], 1, "did not finish"):
+            done = self.rehearse("calibrate", "--mpi=mpich", "-o", "fit.xml", "--", *command, env=ENVIRONMENT)
+            self.assertEqual((done.returncode, list(self.folder.iterdir())), (status, []))
+            self.assertIn(cause, done.stderr)

@@ -1,0 +1,160 @@
+"""Sweeps and the tolerance search."""
+import csv
+import json
+import os
+import shutil
+import subprocess
+import time
+import unittest
+import xml.etree.ElementTree as ElementTree
+
+from support import REHEARSE, ROOT, ReplayTest, cluster, run
+
+HALO = ROOT / "traces/halo.txt"
+
+
+class SweepTest(ReplayTest):
+    def sweep(self, *arguments, status=0):
+        """Returns the rows, and the notes."""
+        done = self.rehearse("sweep", *arguments, "-o", "out.csv")
+        self.assertEqual(done.returncode, status, done.stderr)
+        with (self.folder / "out.csv").open(newline="") as file:
+            return list(csv.DictReader(file)), done.stderr
+
+
+class Points(SweepTest):
+    def test_each_is_its_single_run(self):
+        hosts = self.write("hosts", "n1:4\nn0:4\n")
+        for key, values, flag in (
+            ("latency", "1us,x7", "--set=latency={}"),
+            ("speed:n1", "x0.5", "--set=speed:n1={}"),
+            ("reduce", "1MBps", "--set=reduce={}"),
+            ("reduce", "binomial", "--coll=reduce={}"),
+            ("cores", "2,4", "--platform=cluster:hosts=8,cores={}"),
+            ("platform", "ethernet,torus:bw=1GBps,lat=2us,two-sites", "--platform={}"),
+            ("placement", "round-robin,shuffle:3", "--placement={}"),
+            ("hostfile", hosts, "--hostfile={}"),
+            ("rules", "smpi,openmpi", "--rules={}"),
+            ("allreduce", "ring,recursive-doubling", "--coll=allreduce={}"),
+            ("smpi/os", "0:1e-5:0", "--cfg=smpi/os:{}"),
+        ):
+            base = [HALO, "--platform=cluster:hosts=8,cores=2"]
+            rows, _ = self.sweep(*base, "--vary=bandwidth=x1,x3", f"--vary={key}={values}")
+            self.assertEqual(",".join(row[key] for row in rows), f"{values},{values}")
+            for row in rows:
+                single = self.time(*base, f"--set=bandwidth={row['bandwidth']}", flag.format(row[key]))
+                self.assertEqual(float(row["simulated_time"]), single, row)
+
+    def test_ranges(self):
+        for values, expected in {
+            "500ns..4us": "500ns 1000ns 2000ns 4000ns",
+            "x1..x100:x10, 3us": "x1 x10 x100 3us",
+            "0..1us:+0.5us": "0us 0.5us 1us",
+            "x1..x2:+0.5": "x1 x1.5 x2",
+        }.items():
+            self.assertEqual(
+                [row["latency"] for row in self.sweep(HALO, f"--vary=latency={values}")[0]], expected.split()
+            )
+
+    def test_bad_requests_are_refused_at_once(self):
+        for vary, pattern in {
+            "latency=5us..1us": "not a rising range",
+            "latency=1ns..1s:+1ns": "limited to 100000 points",
+            "latency": "not KEY=VALUES",
+            "colour=red": "no key 'colour'",
+            "bandwidth=fast,slow": "not a number",
+        }.items():
+            done = self.rehearse("sweep", HALO, "--vary", vary, "-o", "out.csv")
+            self.assertEqual((done.returncode, os.listdir(self.folder)), (2, []))
+            self.assertIn(pattern, done.stderr)
+
+    def test_a_failed_point_leaves_the_others(self):
+        trace = self.trace("send 1 0 8 2; recv 1 0 8 2", "send 0 0 8 2; recv 0 0 8 2")
+        rows, told = self.sweep(trace, "--vary=platform=ideal:,cluster:", status=1)
+        self.assertEqual([(bool(row["simulated_time"]), "deadlock" in row["error"]) for row in rows], [(0, 1), (1, 0)])
+        self.assertIn("platform=ideal:: ", told)
+
+    def test_names_stay_text(self):
+        name = self.write("=1+1<b>.xml", (ROOT / "platforms/ethernet.xml").read_text())
+        rows, _ = self.sweep(HALO, f"--vary=platform={name},torus:", "--report=p.svg", "--report=p.html")
+        self.assertEqual(rows[0]["platform"], f"'{name}")
+        self.assertIn(name, ElementTree.parse(self.folder / "p.svg").getroot().itertext())
+        self.assertNotIn("<b>", (self.folder / "p.html").read_text())
+
+
+class Resuming(SweepTest):
+    def test_a_killed_sweep_resumes_to_the_same_csv(self):
+        arguments = [ROOT / "traces/lammps-melt.rtz", "--vary=latency=1us..24us:+1us"]
+        with subprocess.Popen([REHEARSE, "sweep", *arguments, "-j1", "-o", "out.csv"], cwd=self.folder) as sweep:
+            while len(list(self.folder.glob("*.points/*.json"))) < 12:
+                time.sleep(0.002)
+            sweep.kill()
+        self.assertFalse((self.folder / "out.csv").exists())
+        rows, told = self.sweep(*arguments)
+        self.assertRegex(told, r"\d\d of 24 points were kept")
+        shutil.rmtree(self.folder / "out.csv.points")
+        self.assertEqual(self.sweep(*arguments)[0], rows)
+
+    def test_each_changed_input_is_noticed(self):
+        arguments = [self.trace("compute 1e6; send 1 0 8 2", "recv 0 0 8 2"), "--vary=latency=x1,x2"]
+        arguments += ["--platform", self.platform(cluster(3)), "--hostfile", self.write("hosts", "n0\nn1\n")]
+        self.sweep(*arguments)
+        for change in (
+            lambda: self.trace("compute 2e6; send 1 0 8 2", "recv 0 0 8 2"),
+            lambda: self.platform(cluster(3, lat="6us")),
+            lambda: self.write("hosts", "n0\nn0\n"),
+            lambda: arguments.append("--set=speed=x2"),
+        ):
+            self.assertIn("2 of 2 points were kept", self.sweep(*arguments)[1])
+            change()
+            self.assertIn("2 earlier points were dropped", self.sweep(*arguments)[1])
+
+    def test_the_stored_sample_is_taken_up(self):
+        shutil.copytree(ROOT / "tests/data/sweep-1", self.folder, dirs_exist_ok=True)
+        stored = (self.folder / "out.csv").read_text().splitlines()
+        _, told = self.sweep("run.trace", "--vary=latency=1us,10us")
+        self.assertIn("2 of 2 points were kept", told)
+        for line, old in zip((self.folder / "out.csv").read_text().splitlines(), stored, strict=True):
+            self.assertTrue(line.startswith(old))
+
+
+class Slurm(SweepTest):
+    @unittest.skipUnless(os.geteuid() == 0, "slurmd and a network namespace need root")
+    def test_a_job_array_gives_the_local_csv(self):
+        arguments = [HALO, "--vary=latency=1us..16us", "--vary=platform=torus:,absent.xml"]
+        local, _ = self.sweep(*arguments, status=2)
+        sweep = [REHEARSE, "sweep", *arguments, "-j2", "--slurm=--time=5 --comment='a b'", "-o", "by slurm.csv"]
+        done = run(["unshare", "--net", "sh", ROOT / "tests/cli/with_slurm.sh", *sweep], self.folder)
+        self.assertEqual(done.returncode, 2, done.stderr)
+        self.assertEqual((self.folder / "by slurm.csv").read_text(), (self.folder / "out.csv").read_text())
+        self.assertEqual(len(list(self.folder.glob("by slurm.csv.points/slurm-*.log"))), 2)
+        self.assertEqual(sum(bool(row["simulated_time"]) for row in local), 5)
+
+
+class Tolerance(ReplayTest):
+    def tolerances(self, *arguments):
+        done = self.rehearse("tolerance", *arguments, "--json")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return json.loads(done.stdout)["tolerances"]
+
+    def test_a_ping_pong_agrees_with_its_formula(self):
+        size, latency, bandwidth, work = 10000, 2e-6, 1e9, 1e-3
+        trace = self.trace(
+            f"compute 1e6; send 1 0 {size} 2; recv 1 0 {size} 2", f"recv 0 0 {size} 2; send 0 0 {size} 2"
+        )
+        whole = work + 2 * (latency + size / bandwidth)
+        rows = self.tolerances(trace, "--platform=ideal:lat=2us,bw=1GBps")
+        self.assertEqual([row["slowdown"] for row in rows], [0.01, 0.02, 0.05] * 2)
+        for row in rows:
+            more = row["slowdown"] * whole / 2
+            expected = latency + more if row["of"] == "latency" else size / (size / bandwidth + more)
+            self.assert_close(row["route_value"], expected, 1e-3)
+
+    def test_overlap_hides_latency_up_to_a_point(self):
+        trace = self.trace("isend 1 0 8 2; compute 1e6; waitall", "irecv 0 0 8 2; compute 1e6; waitall")
+        for flags in [], ["--set=latency:*=3us"]:
+            (row,) = self.tolerances(trace, "--of=latency", "--slowdown=10%", *flags)
+            self.assert_close(row["route_value"], 1.1e-3, 1e-3)
+
+    def test_a_run_without_messages_bears_anything(self):
+        self.assertEqual({row["factor"] for row in self.tolerances(self.trace("compute 1e6", "compute 1"))}, {None})
