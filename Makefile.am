@@ -638,7 +638,9 @@ EXTRA_DIST = quickstart \
 	tests/mpi/window_misuse.c \
 	tests/mpi/window_objects.c \
 	tests/mpi/windows.c \
-	tests/run.py
+	tests/run.py \
+	tests/validate/run.py \
+	tests/validate/timer.c
 
 if HAVE_CHECK
 check_PROGRAMS = tests/unit-tests
@@ -685,4 +687,10 @@ bench-live: all
 bench-recording: all
 	@$(RUN_SCRIPT) $(srcdir)/tests/bench/recording.py $(BENCH_FLAGS)
 
-.PHONY: bench bench-live bench-recording
+validate: all
+	@unshare --net env $(RUN_SCRIPT) $(srcdir)/tests/validate/run.py $(VALIDATE_FLAGS)
+
+fuzz: all
+	@$(RUN_SCRIPT) $(srcdir)/tests/fuzz/run.py $(FUZZ_FLAGS)
+
+.PHONY: bench bench-live bench-recording fuzz validate

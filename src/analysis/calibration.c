@@ -124,22 +124,21 @@ static double cost_of_calls(const rh_calibration *calibration, double bytes) {
 static void fit_transit(rh_calibration *it) {
     point points[MOST_SAMPLES];
     int count = (int)it->samples->len;
-    double one_way = 0;
-    double both_ways = 0;
+    /* The best of the larger sizes shows the link. The others add handshakes that queue behind data. */
+    it->duplex = 2;
     for (int i = 0; i < count; i++) {
         const rh_sample *sample = &g_array_index(it->samples, rh_sample, i);
         points[i] =
             (point){sample->bytes + ENVELOPE, fmax(0, sample->one_way - cost_of_calls(it, sample->bytes)),
                     sample->one_way, sample->waits};
-        one_way += i >= count / 2 ? 1 : 0;
-        both_ways += i >= count / 2 ? sample->both_ways / sample->one_way : 0;
+        if (i >= 2 * count / 3)
+            it->duplex = CLAMP(sample->both_ways / sample->one_way, 1, it->duplex);
     }
     it->transit = fit_ranges(points, count);
     for (rh_size_row *row = it->transit.rows; row < it->transit.rows + it->transit.count; row++)
         row->per_byte = fmax(row->per_byte, LEAST_SECONDS_PER_BYTE);
     it->latency = fmax(it->transit.rows[0].constant, 1e-9);
     it->bandwidth = 1 / it->transit.rows[it->transit.count - 1].per_byte;
-    it->duplex = CLAMP(both_ways / one_way, 1, 2);
 }
 
 bool rh_calibrate(rh_calibration *calibration, const char *output, GError **error) {

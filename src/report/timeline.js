@@ -19,7 +19,7 @@ const isOn = (id) => document.getElementById(id).checked;
 
 function timeText(ticks, digits = 4) {
     const seconds = ticks / data.ticks * data.seconds;
-    const [scale, unit] = [[1, "s"], [1e-3, "ms"], [1e-6, "us"]].find(([least]) => seconds >= least) || [1e-9, "ns"];
+    const [scale, unit] = [[1, "s"], [1e-3, "ms"], [1e-6, "us"]].find(([least]) => seconds >= 0.99999 * least) || [1e-9, "ns"];
     return `${Number((seconds / scale).toPrecision(digits))} ${seconds > 0 ? unit : "s"}`;
 }
 
