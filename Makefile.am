@@ -277,6 +277,7 @@ librehearse_a_SOURCES = \
 	src/net/sharing.c \
 	src/net/sharing.h \
 	src/net/sharing_exact.c \
+	src/net/sharing_hub.c \
 	src/platform/contents.c \
 	src/platform/contents.h \
 	src/platform/document.c \
@@ -488,7 +489,8 @@ librehearse_a_SOURCES = \
 	src/trace/trace.c \
 	src/trace/trace.h
 
-rehearse_LDFLAGS = -Wl,--dynamic-list=$(srcdir)/src/coll/public.list
+librehearse_a_CFLAGS = $(AM_CFLAGS) $(WHOLE_PROGRAM)
+rehearse_LDFLAGS = $(WHOLE_PROGRAM) -Wl,--dynamic-list=$(srcdir)/src/coll/public.list
 EXTRA_rehearse_DEPENDENCIES = src/coll/public.list
 pkginclude_HEADERS = include/rehearse/call.h include/rehearse/coll.h include/rehearse/collective.h \
 	include/rehearse/steps.h

@@ -202,7 +202,8 @@ char *rh_calibration_xml(const rh_calibration *calibration, int hosts) {
     g_string_append_printf(
         xml,
         "  </config>\n  <cluster id=\"calibrated\" prefix=\"n\" suffix=\"\" radical=\"0-%d\" speed=\"1Gf\"\n"
-        "           bw=\"%.6gBps\" lat=\"%.6gs\" limiter_link=\"%.6gBps\"/>\n</platform>\n",
+        "           bw=\"%.6gBps\" lat=\"%.6gs\" limiter_link=\"%.6gBps\">\n"
+        "    <prop id=\"rehearse/in-order\" value=\"1\"/>\n  </cluster>\n</platform>\n",
         hosts - 1, calibration->bandwidth, calibration->latency / 2,
         2 * calibration->bandwidth / calibration->duplex);
     return g_string_free(xml, FALSE);

@@ -4,8 +4,9 @@ enum {
     ARITY = 4
 };
 
+/* Without a branch, since which of two dates is earlier cannot be predicted. */
 static inline bool precedes(const rh_heap_entry *a, const rh_heap_entry *b) {
-    return a->key < b->key || (a->key == b->key && a->order < b->order);
+    return a->rank < b->rank + (a->order < b->order);
 }
 
 static inline void place(rh_heap *heap, size_t index, rh_heap_entry entry) {
@@ -13,7 +14,7 @@ static inline void place(rh_heap *heap, size_t index, rh_heap_entry entry) {
     entry.node->slot = index + 1;
 }
 
-static void sift_up(rh_heap *heap, size_t index, rh_heap_entry entry) {
+static inline void sift_up(rh_heap *heap, size_t index, rh_heap_entry entry) {
     while (index > 0 && precedes(&entry, &heap->entries[(index - 1) / ARITY])) {
         place(heap, index, heap->entries[(index - 1) / ARITY]);
         index = (index - 1) / ARITY;
@@ -21,24 +22,31 @@ static void sift_up(rh_heap *heap, size_t index, rh_heap_entry entry) {
     place(heap, index, entry);
 }
 
-static void sift_down(rh_heap *heap, size_t index, rh_heap_entry entry) {
-    for (size_t first = index * ARITY + 1; first < heap->count; first = index * ARITY + 1) {
+static inline size_t least_child(const rh_heap *heap, size_t first) {
+    const rh_heap_entry *entries = heap->entries;
+    if (first + ARITY > heap->count) {
         size_t least = first;
-        size_t end = MIN(first + ARITY, heap->count);
-        for (size_t child = first + 1; child < end; child++) {
-            if (precedes(&heap->entries[child], &heap->entries[least]))
-                least = child;
-        }
-        if (!precedes(&heap->entries[least], &entry))
-            break;
+        for (size_t child = first + 1; child < heap->count; child++)
+            least = precedes(&entries[child], &entries[least]) ? child : least;
+        return least;
+    }
+    size_t left = first + precedes(&entries[first + 1], &entries[first]);
+    size_t right = first + 2 + precedes(&entries[first + 3], &entries[first + 2]);
+    return left + (right - left) * precedes(&entries[right], &entries[left]);
+}
+
+/* The hole goes to the bottom first: most entries belong there. */
+static inline void sift_down(rh_heap *heap, size_t index, rh_heap_entry entry) {
+    for (size_t first = index * ARITY + 1; first < heap->count; first = index * ARITY + 1) {
+        size_t least = least_child(heap, first);
         place(heap, index, heap->entries[least]);
         index = least;
     }
-    place(heap, index, entry);
+    sift_up(heap, index, entry);
 }
 
 void rh_heap_set(rh_heap *heap, rh_heap_node *node, double key) {
-    rh_heap_entry entry = {key, heap->next_order++, node};
+    rh_heap_entry entry = {rh_heap_rank_of(key), heap->next_order++, node};
     if (node->slot == 0) {
         if (heap->count == heap->room) {
             heap->room = heap->room * 2 + 64;
@@ -52,11 +60,15 @@ void rh_heap_set(rh_heap *heap, rh_heap_node *node, double key) {
     }
 }
 
+void rh_heap_remove(rh_heap *heap, rh_heap_node *node) {
+    if (node->slot != 0 && node->slot <= --heap->count)
+        sift_down(heap, node->slot - 1, heap->entries[heap->count]);
+    node->slot = 0;
+}
+
 rh_heap_node *rh_heap_pop(rh_heap *heap) {
     rh_heap_node *least = heap->entries[0].node;
-    if (--heap->count > 0)
-        sift_down(heap, 0, heap->entries[heap->count]);
-    least->slot = 0;
+    rh_heap_remove(heap, least);
     return least;
 }
 

@@ -76,5 +76,5 @@ double rh_size_table_cost(const rh_size_table *table, double bytes) {
         return 0;
     size_t rows = rows_below(table, bytes);
     const rh_size_row *row = &table->rows[rows == 0 ? 0 : rows - 1];
-    return fmax(0, row->constant + row->per_byte * bytes);
+    return MAX(0, row->constant + row->per_byte * bytes);
 }

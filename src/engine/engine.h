@@ -13,6 +13,9 @@ G_BEGIN_DECLS
  */
 #define RH_MAX_ACTORS 16384
 
+/* The same where actors only start their ranks, and making them would be much of a short replay. */
+#define RH_MAX_IDLE_ACTORS 256
+
 typedef struct rh_engine rh_engine;
 
 typedef struct {
@@ -46,6 +49,7 @@ typedef struct {
     double (*next_date)(void *context); /* negative if it has nothing scheduled */
     void (*advance)(void *context, double now);
     bool (*needs_host)(void *context, int host);
+    bool has_work_for_actors;
 } rh_engine_client;
 
 rh_engine *rh_engine_open(const rh_engine_setup *setup, GError **error);

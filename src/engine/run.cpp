@@ -65,7 +65,8 @@ void live(rh_engine &engine, rh_engine::Actor &actor, int first_rank, int end_ra
 }
 
 void create_actors(rh_engine &engine) {
-    int ranks_each = (engine.ranks + RH_MAX_ACTORS - 1) / RH_MAX_ACTORS;
+    int most = engine.client->has_work_for_actors ? RH_MAX_ACTORS : RH_MAX_IDLE_ACTORS;
+    int ranks_each = (engine.ranks + most - 1) / most;
     engine.actors.resize(static_cast<size_t>((engine.ranks + ranks_each - 1) / ranks_each));
     int first = 0;
     for (rh_engine::Actor &actor : engine.actors) {

@@ -10,11 +10,12 @@ enum {
 };
 
 typedef struct {
-    rh_event event; /* the end of the latency, then of the transfer */
+    rh_event event; /* the end of the latency, then of the transfer; a rider's is on the hub's clock */
     rh_flows *flows;
     rh_event *arrival;
     double remaining, as_of; /* bytes left at that date */
     double rate, rate_per_level;
+    bool rides;
     rh_share share;
     rh_use uses[];
 } flow;
@@ -25,6 +26,13 @@ struct rh_flows {
     rh_sharing sharing;
     rh_routes *routes;
     size_t in_progress;
+    /* The hub's clock is the integral of its level, so a rider's end on it does not move when the level does.
+     */
+    struct {
+        double reading, as_of, level;
+        rh_heap ends;
+        rh_event next_end;
+    } hub;
     GArray *pools; /* of flows, by their number of links */
 };
 
@@ -39,6 +47,7 @@ rh_flows *rh_flows_new(const rh_net_model *model, rh_router router, rh_agenda *a
 
 void rh_flows_free(rh_flows *flows) {
     rh_routes_free(flows->routes);
+    rh_heap_clear(&flows->hub.ends);
     rh_sharing_clear(&flows->sharing);
     g_array_unref(flows->pools);
     g_free(flows);
@@ -67,8 +76,8 @@ static void begin_moving(rh_event *event) {
     rh_sharing_join(&moving->flows->sharing, &moving->share);
 }
 
-bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, rh_event *arrival, rh_lone_times *lone,
-                    GError **error) {
+bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, double waited, rh_event *arrival,
+                    rh_lone_times *lone, GError **error) {
     rh_route *route = rh_routes_find(flows->routes, from, to, error);
     if (route == NULL)
         return false;
@@ -80,7 +89,7 @@ bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, rh_event 
     if (arrival == NULL)
         return true;
     if (!route->has_links) {
-        rh_agenda_after(flows->agenda, arrival, delay);
+        rh_agenda_after(flows->agenda, arrival, MAX(0, delay - waited));
         return true;
     }
     /* SimGrid applies a route's penalty when the delay ends, so a flow without one keeps the default. */
@@ -95,10 +104,12 @@ bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, rh_event 
         .rate_per_level = bandwidth_factor / penalty,
         .share = {.cap = route->cap * penalty, .uses = started->uses, .use_count = route->count},
     };
+    double per_penalty = 1 / penalty;
     for (uint32_t i = 0; i < route->count; i++)
-        started->uses[i] = (rh_use){.link = route->links[i].link, .weight = route->links[i].weight / penalty};
-    if (delay > 0)
-        rh_agenda_after(flows->agenda, &started->event, delay);
+        started->uses[i] =
+            (rh_use){.link = route->links[i].link, .weight = route->links[i].weight * per_penalty};
+    if (delay > waited)
+        rh_agenda_after(flows->agenda, &started->event, delay - waited);
     else
         begin_moving(&started->event);
     return true;
@@ -113,14 +124,57 @@ size_t rh_flows_in_progress(const rh_flows *flows) {
     return flows->in_progress;
 }
 
+static void wind_hub_clock(rh_flows *flows) {
+    flows->hub.reading += flows->hub.level * (flows->agenda->now - flows->hub.as_of);
+    flows->hub.as_of = flows->agenda->now;
+}
+
+static double seconds_to_next_end(const rh_flows *flows) {
+    return MAX(0, rh_heap_least_key(&flows->hub.ends) - flows->hub.reading) / flows->hub.level;
+}
+
+static void end_riders(rh_event *event) {
+    rh_flows *flows = RH_CONTAINER_OF(event, rh_flows, hub.next_end);
+    wind_hub_clock(flows);
+    do
+        arrive(RH_CONTAINER_OF(rh_heap_pop(&flows->hub.ends), rh_event, node));
+    while (flows->hub.ends.count > 0 && seconds_to_next_end(flows) < flows->agenda->precision);
+}
+
+static void reschedule(rh_flows *flows, flow *moving) {
+    rh_heap_node *node = &moving->event.node;
+    double now = flows->agenda->now;
+    if (moving->rides) {
+        moving->remaining =
+            (rh_heap_key_of(&flows->hub.ends, node) - flows->hub.reading) * moving->rate_per_level;
+        rh_heap_remove(&flows->hub.ends, node);
+    } else {
+        moving->remaining -= moving->rate * (now - moving->as_of);
+    }
+    moving->remaining = MAX(0, moving->remaining);
+    moving->as_of = now;
+    moving->rate = moving->share.level * moving->rate_per_level;
+    moving->rides = moving->share.is_riding;
+    if (!moving->rides) {
+        rh_agenda_after(flows->agenda, &moving->event, moving->remaining / moving->rate);
+        return;
+    }
+    rh_heap_remove(&flows->agenda->events, node);
+    rh_heap_set(&flows->hub.ends, node, flows->hub.reading + moving->remaining / moving->rate_per_level);
+}
+
 void rh_flows_reschedule(rh_flows *flows) {
     rh_sharing_solve(&flows->sharing);
-    double now = flows->agenda->now;
-    for (rh_share *share; (share = rh_sharing_next_changed(&flows->sharing)) != NULL;) {
-        flow *moving = RH_CONTAINER_OF(share, flow, share);
-        moving->remaining = fmax(0, moving->remaining - moving->rate * (now - moving->as_of));
-        moving->as_of = now;
-        moving->rate = share->level * moving->rate_per_level;
-        rh_agenda_after(flows->agenda, &moving->event, moving->remaining / moving->rate);
+    if (flows->hub.ends.count == 0)
+        flows->hub.reading = flows->hub.level = 0;
+    wind_hub_clock(flows);
+    for (rh_share *share; (share = rh_sharing_next_changed(&flows->sharing)) != NULL;)
+        reschedule(flows, RH_CONTAINER_OF(share, flow, share));
+    if (flows->hub.ends.count == 0) {
+        rh_heap_remove(&flows->agenda->events, &flows->hub.next_end.node);
+        return;
     }
+    flows->hub.level = flows->sharing.hub.link->level;
+    flows->hub.next_end.fire = end_riders;
+    rh_agenda_after(flows->agenda, &flows->hub.next_end, seconds_to_next_end(flows));
 }

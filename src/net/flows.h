@@ -15,9 +15,10 @@ typedef struct {
     double latency, sending;
 } rh_lone_times;
 
-/* `arrival` is fired when the last byte has arrived. Without one, the flow is only estimated and counted. */
-bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, rh_event *arrival, rh_lone_times *lone,
-                    GError **error);
+/* `arrival` is fired when the last byte has arrived. Without one, the flow is only estimated and counted. The
+ * seconds that it has `waited` count towards its latency. */
+bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, double waited, rh_event *arrival,
+                    rh_lone_times *lone, GError **error);
 
 /* Each link that has carried anything, by its number in the router's paths. */
 void rh_flows_visit_loads(rh_flows *flows, void (*visit)(uint32_t link, double bytes, void *context),

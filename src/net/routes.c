@@ -11,14 +11,39 @@ struct rh_routes {
     rh_router router;
     rh_sharing *sharing;
     GPtrArray *links_by_number;
-    GHashTable *cache;
-    size_t cached_bytes, cache_bytes;
+    /* Open addressing: with a GHashTable, looking a route up was a tenth of a replay. */
+    rh_route **slots;
+    size_t slot_count, cached, cached_bytes, cache_bytes;
     GArray *building; /* of rh_route_link */
 };
 
-/* g_int64_hash keeps only the lower half, which is one of the two hosts. */
-static guint hash_hosts(const void *key) {
-    return (guint)((*(const uint64_t *)key * UINT64_C(0x9E3779B97F4A7C15)) >> 32);
+static rh_route **slot_for(const rh_routes *routes, uint64_t hosts) {
+    uint64_t hash = hosts * UINT64_C(0x9E3779B97F4A7C15);
+    size_t at = (hash ^ hash >> 32) * UINT64_C(0xD6E8FEB86659FD93) >> 32 & (routes->slot_count - 1);
+    while (routes->slots[at] != NULL && routes->slots[at]->hosts != hosts)
+        at = (at + 1) & (routes->slot_count - 1);
+    return &routes->slots[at];
+}
+
+static void grow(rh_routes *routes) {
+    g_autofree rh_route **old = routes->slots;
+    routes->slot_count *= 2;
+    routes->slots = g_new0(rh_route *, routes->slot_count);
+    for (size_t i = 0; i < routes->slot_count / 2; i++) {
+        if (old[i] != NULL)
+            *slot_for(routes, old[i]->hosts) = old[i];
+    }
+}
+
+static void empty_cache(rh_routes *routes) {
+    for (rh_route **slot = routes->slots; slot < routes->slots + routes->slot_count && routes->cached > 0;
+         slot++) {
+        g_autofree rh_route *route = g_steal_pointer(slot);
+        for (uint32_t i = 0; route != NULL && i < route->count; i++)
+            route->links[i].link->carried += (int)route->links[i].weight * route->bytes;
+        routes->cached -= route != NULL;
+    }
+    routes->cached_bytes = 0;
 }
 
 rh_routes *rh_routes_new(const rh_net_model *model, rh_router router, rh_sharing *sharing,
@@ -29,7 +54,8 @@ rh_routes *rh_routes_new(const rh_net_model *model, rh_router router, rh_sharing
         .router = router,
         .sharing = sharing,
         .links_by_number = g_ptr_array_new(),
-        .cache = g_hash_table_new_full(hash_hosts, g_int64_equal, g_free, NULL),
+        .slots = g_new0(rh_route *, 64),
+        .slot_count = 64,
         .cache_bytes = cache_bytes,
         .building = g_array_new(FALSE, FALSE, sizeof(rh_route_link)),
     };
@@ -38,7 +64,8 @@ rh_routes *rh_routes_new(const rh_net_model *model, rh_router router, rh_sharing
 
 void rh_routes_free(rh_routes *routes) {
     g_ptr_array_unref(routes->links_by_number);
-    g_hash_table_unref(routes->cache);
+    empty_cache(routes);
+    g_free(routes->slots);
     g_array_unref(routes->building);
     g_free(routes);
 }
@@ -102,18 +129,6 @@ static rh_route *build(rh_routes *routes, int from, int to, GError **error) {
     return route;
 }
 
-static void empty_cache(rh_routes *routes) {
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, routes->cache);
-    for (void *entry; g_hash_table_iter_next(&iterator, &entry, NULL);) {
-        const rh_route *route = entry;
-        for (const rh_route_link *use = route->links; use < route->links + route->count; use++)
-            use->link->carried += floor(use->weight) * route->bytes;
-    }
-    g_hash_table_remove_all(routes->cache);
-    routes->cached_bytes = 0;
-}
-
 void rh_routes_visit_loads(rh_routes *routes, void (*visit)(uint32_t link, double bytes, void *context),
                            void *context) {
     empty_cache(routes);
@@ -126,7 +141,7 @@ void rh_routes_visit_loads(rh_routes *routes, void (*visit)(uint32_t link, doubl
 
 rh_route *rh_routes_find(rh_routes *routes, int from, int to, GError **error) {
     uint64_t hosts = (uint64_t)from << 32 | (uint64_t)to;
-    rh_route *route = g_hash_table_lookup(routes->cache, &hosts);
+    rh_route *route = *slot_for(routes, hosts);
     if (route != NULL)
         return route;
     route = build(routes, from, to, error);
@@ -136,6 +151,8 @@ rh_route *rh_routes_find(rh_routes *routes, int from, int to, GError **error) {
         empty_cache(routes);
     route->hosts = hosts;
     routes->cached_bytes += sizeof *route + route->count * sizeof(rh_route_link);
-    g_hash_table_add(routes->cache, route);
+    if (2 * ++routes->cached > routes->slot_count)
+        grow(routes);
+    *slot_for(routes, hosts) = route;
     return route;
 }

@@ -2,36 +2,39 @@
 
 #include <math.h>
 
-/* A level that moves by less than this part of itself has not moved. */
-static const double TOLERANCE = 1e-9;
-
 enum {
-    DEFAULT_PATIENCE = 200
+    DEFAULT_PATIENCE = 200,
+    LEAST_RIDERS = 96,
 };
 
 static void free_link(void *link) {
     g_free(((rh_link *)link)->uses);
-    g_free(link);
 }
 
 void rh_sharing_init(rh_sharing *sharing) {
-    *sharing = (rh_sharing){.links = g_ptr_array_new_with_free_func(free_link), .patience = DEFAULT_PATIENCE};
+    *sharing = (rh_sharing){.hub = {.riders = g_ptr_array_new(), .least_riders = LEAST_RIDERS},
+                            .link_pool.item_size = sizeof(rh_link),
+                            .links = g_ptr_array_new_with_free_func(free_link),
+                            .patience = DEFAULT_PATIENCE};
 }
 
 void rh_sharing_clear(rh_sharing *sharing) {
     g_ptr_array_unref(sharing->links);
+    rh_pool_clear(&sharing->link_pool);
+    g_ptr_array_unref(sharing->hub.riders);
+    rh_heap_clear(&sharing->hub.ceilings);
     g_free(sharing->demands);
 }
 
 rh_link *rh_sharing_add_link(rh_sharing *sharing, double capacity, bool is_fatpipe) {
-    rh_link *link = g_new(rh_link, 1);
+    rh_link *link = rh_pool_take(&sharing->link_pool);
     *link = (rh_link){.capacity = capacity, .level = INFINITY, .is_fatpipe = is_fatpipe};
     g_ptr_array_add(sharing->links, link);
     return link;
 }
 
 static inline bool overfills(double load, const rh_link *link) {
-    return load > link->capacity * (1 + TOLERANCE);
+    return load > link->capacity * (1 + RH_TOLERANCE);
 }
 
 /* A link that had room to spare and still has stops a change from spreading. */
@@ -41,14 +44,36 @@ static inline bool needs_refilling(const rh_link *link) {
     return link->level != INFINITY || overfills(link->load, link);
 }
 
-static inline void add_load(rh_sharing *sharing, rh_link *link, double load) {
-    link->load += load;
-    if (link->queued || !needs_refilling(link))
+static inline void enqueue(rh_sharing *sharing, rh_link *link) {
+    if (link->queued)
         return;
     link->queued = true;
     link->next_queued = NULL;
     *(sharing->first_queued == NULL ? &sharing->first_queued : &sharing->last_queued->next_queued) = link;
     sharing->last_queued = link;
+}
+
+static inline void add_load(rh_sharing *sharing, rh_link *link, double load) {
+    link->load += load;
+    if (link->riders > 0 && link != sharing->hub.link)
+        rh_hub_set_ceiling(sharing, link);
+    if (needs_refilling(link))
+        enqueue(sharing, link);
+}
+
+void rh_link_add_use(rh_link *link, rh_use *use) {
+    if (link->use_count == link->use_room) {
+        link->use_room = link->use_room * 2 + 4;
+        link->uses = g_renew(rh_use *, link->uses, link->use_room);
+    }
+    use->position = link->use_count++;
+    link->uses[use->position] = use;
+}
+
+void rh_link_drop_use(rh_link *link, const rh_use *use) {
+    rh_use *last = link->uses[--link->use_count];
+    last->position = use->position;
+    link->uses[last->position] = last;
 }
 
 void rh_sharing_mark_changed(rh_sharing *sharing, rh_share *share) {
@@ -82,23 +107,20 @@ static inline rh_demand demand_without(const rh_share *share, const rh_link *ign
 }
 
 void rh_sharing_join(rh_sharing *sharing, rh_share *share) {
-    for (const rh_use *use = share->uses; use < share->uses + share->use_count; use++)
-        share->cap = MIN(share->cap, use->link->capacity / use->weight);
+    for (const rh_use *use = share->uses; use < share->uses + share->use_count; use++) {
+        if (share->cap * use->weight > use->link->capacity)
+            share->cap = use->link->capacity / use->weight;
+    }
     rh_demand demand = demand_without(share, NULL);
     share->level = demand.limit;
     share->held_by = demand.held_by;
     for (rh_use *use = share->uses; use < share->uses + share->use_count; use++) {
         rh_link *link = use->link;
-        if (link->use_count == link->use_room) {
-            link->use_room = link->use_room * 2 + 4;
-            link->uses = g_renew(rh_use *, link->uses, link->use_room);
-        }
         if (link->is_fatpipe)
             link->has_equal_weights =
                 link->use_count == 0 || (link->has_equal_weights && link->uses[0]->weight == use->weight);
         use->share = share;
-        use->position = link->use_count++;
-        link->uses[use->position] = use;
+        rh_link_add_use(link, use);
         add_load(sharing, link, use->weight * share->level);
     }
     sharing->uses += share->use_count;
@@ -106,12 +128,12 @@ void rh_sharing_join(rh_sharing *sharing, rh_share *share) {
 }
 
 void rh_sharing_leave(rh_sharing *sharing, rh_share *share) {
+    if (share->is_riding)
+        rh_hub_dismount(sharing, share);
     for (const rh_use *use = share->uses; use < share->uses + share->use_count; use++) {
         rh_link *link = use->link;
-        rh_use *last = link->uses[--link->use_count];
-        last->position = use->position;
-        link->uses[last->position] = last;
-        if (link->use_count > 0) {
+        rh_link_drop_use(link, use);
+        if (link->use_count > 0 || link->riders > 0) {
             add_load(sharing, link, -use->weight * share->level);
         } else {
             link->load = 0;
@@ -140,7 +162,7 @@ static double water_level(const rh_demand *demands, size_t count, double capacit
         if (met == met_before || met == count)
             return level;
         met_before = met;
-        level = fmax(level, (capacity - met_load) / open_weight);
+        level = MAX(level, (capacity - met_load) / open_weight);
     }
 }
 
@@ -155,7 +177,7 @@ static double fatpipe_level(const rh_demand *demands, size_t count, double capac
 
 static inline void move_level(rh_sharing *sharing, rh_share *share, double level, const rh_link *refilled) {
     double rise = level - share->level;
-    if (fabs(rise) <= level * TOLERANCE)
+    if (fabs(rise) <= level * RH_TOLERANCE)
         return;
     share->level = level;
     for (const rh_use *use = share->uses; use < share->uses + share->use_count; use++) {
@@ -166,9 +188,11 @@ static inline void move_level(rh_sharing *sharing, rh_share *share, double level
 }
 
 static void refill(rh_sharing *sharing, rh_link *link, uint64_t *visits) {
+    if (link->riders > 0 && link != sharing->hub.link)
+        rh_hub_leave_link(sharing, link);
     size_t count = link->use_count;
-    if (count > sharing->demand_room) {
-        sharing->demand_room = 2 * count;
+    if (count >= sharing->demand_room) {
+        sharing->demand_room = 2 * count + 1;
         sharing->demands = g_renew(rh_demand, sharing->demands, sharing->demand_room);
     }
     rh_demand *demands = sharing->demands;
@@ -181,8 +205,17 @@ static void refill(rh_sharing *sharing, rh_link *link, uint64_t *visits) {
         demands[i].weight = link->uses[i]->weight;
         wanted += demands[i].weight * demands[i].limit;
     }
-    *visits += count;
-    if (link->is_fatpipe)
+    *visits += count + 1;
+    demands[count] = (rh_demand){.limit = INFINITY, .weight = link->rider_weight};
+    if (link == sharing->hub.link) {
+        double level = water_level(demands, count + 1, link->capacity, visits);
+        if (level > sharing->hub.least_cap) {
+            rh_hub_dissolve(sharing);
+            enqueue(sharing, link);
+            return;
+        }
+        link->level = level;
+    } else if (link->is_fatpipe)
         link->level = link->has_equal_weights ? INFINITY : fatpipe_level(demands, count, link->capacity);
     else
         link->level =
@@ -197,17 +230,31 @@ static void refill(rh_sharing *sharing, rh_link *link, uint64_t *visits) {
     }
 }
 
+static rh_link *next_to_refill(rh_sharing *sharing) {
+    rh_link *link = sharing->first_queued;
+    if (link == NULL)
+        return sharing->hub.link != NULL ? rh_hub_next_overfull(sharing) : NULL;
+    sharing->first_queued = link->next_queued;
+    link->queued = false;
+    return link;
+}
+
 void rh_sharing_solve(rh_sharing *sharing) {
     uint64_t visits = 0;
     bool gave_up = false;
-    while (sharing->first_queued != NULL) {
-        rh_link *link = sharing->first_queued;
-        sharing->first_queued = link->next_queued;
-        link->queued = false;
+    rh_link *busiest = NULL;
+    for (rh_link *link; (link = next_to_refill(sharing)) != NULL;) {
         gave_up = visits > sharing->patience * sharing->uses;
         if (!gave_up)
             refill(sharing, link, &visits);
+        if (link->use_count >= (busiest != NULL ? busiest->use_count : sharing->hub.least_riders) &&
+            !link->is_fatpipe)
+            busiest = link;
     }
-    if (gave_up)
+    if (gave_up) {
+        rh_hub_dissolve(sharing);
         rh_sharing_solve_exactly(sharing);
+    } else if (visits > 0) {
+        rh_hub_gather(sharing, busiest);
+    }
 }

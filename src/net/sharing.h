@@ -11,8 +11,12 @@
 #define RH_NET_SHARING_H
 
 #include "base/heap.h"
+#include "base/pool.h"
 
 #include <glib.h>
+
+/* A level that moves by less than this part of itself has not moved. */
+#define RH_TOLERANCE 1e-9
 
 typedef struct rh_link rh_link;
 typedef struct rh_share rh_share;
@@ -22,20 +26,21 @@ typedef struct {
     rh_link *link;
     rh_share *share;
     double weight;
-    size_t position; /* among the link's uses */
+    uint32_t position; /* among the link's uses, or the hub's riders */
 } rh_use;
 
 struct rh_link {
     double capacity, level, load;
-    double carried; /* bytes */
     rh_use **uses;
     uint32_t use_count, use_room;
+    int riders; /* of the hub. `load` leaves them out */
     bool is_fatpipe;
     bool has_equal_weights; /* then each flow's own cap is all that a fat pipe has to say */
     bool queued;
     rh_link *next_queued;
-    /* For the exact solver. */
-    rh_heap_node node;
+    double rider_weight;
+    double carried;    /* bytes */
+    rh_heap_node node; /* among the hub's ceilings, or in the exact solver, as the next two are */
     double open_weight;
     uint32_t open_uses;
 };
@@ -46,6 +51,7 @@ struct rh_share {
     rh_use *uses;
     uint32_t use_count;
     bool changed, settled;
+    bool is_riding; /* then its level is the hub's */
     rh_share *next_changed;
     rh_heap_node node;
 };
@@ -57,6 +63,17 @@ typedef struct {
 } rh_demand;
 
 typedef struct {
+    rh_link *link;     /* NULL while there is no hub */
+    GPtrArray *riders; /* their uses of that link */
+    rh_heap ceilings;
+    double least_cap;      /* of its riders so far */
+    uint32_t least_riders; /* that found one */
+    uint64_t foundings;
+} rh_hub;
+
+typedef struct {
+    rh_hub hub;
+    rh_pool link_pool;
     GPtrArray *links;
     rh_link *first_queued, *last_queued;
     rh_share *first_changed, *last_changed;
@@ -81,11 +98,23 @@ void rh_sharing_leave(rh_sharing *sharing, rh_share *share);
 
 void rh_sharing_solve(rh_sharing *sharing);
 
-/* After a solve, yields each share that is new or whose level moved, and then NULL. */
+/* After a solve, yields each share that is new, or whose level moved, or that began or ceased to ride; and
+ * then NULL. */
 rh_share *rh_sharing_next_changed(rh_sharing *sharing);
 
 /* For the solvers alone. */
 void rh_sharing_mark_changed(rh_sharing *sharing, rh_share *share);
 void rh_sharing_solve_exactly(rh_sharing *sharing);
+void rh_link_add_use(rh_link *link, rh_use *use);
+void rh_link_drop_use(rh_link *link, const rh_use *use);
+
+void rh_hub_set_ceiling(rh_sharing *sharing, rh_link *link);
+void rh_hub_dismount(rh_sharing *sharing, rh_share *share);
+void rh_hub_leave_link(rh_sharing *sharing, rh_link *link); /* its riders dismount */
+void rh_hub_dissolve(rh_sharing *sharing);
+rh_link *rh_hub_next_overfull(rh_sharing *sharing);
+
+/* After a solve: founds or ends the hub, and mounts those that may ride. `busiest` may be NULL. */
+void rh_hub_gather(rh_sharing *sharing, rh_link *busiest);
 
 #endif

@@ -248,12 +248,15 @@ static bool check_property(checker *check, const xmlNode *property) {
     g_autoptr(GError) problem = NULL;
     rh_overheads overheads = {0};
     rh_size_table *table = rh_overheads_table(&overheads, key);
-    int64_t envelope = 0;
+    int64_t number = 0;
     if (table != NULL)
         rh_size_table_parse(table, value, 2, key, RH_NOWHERE, &problem);
     else if (strcmp(key, "rehearse/envelope") == 0 &&
-             rh_parse_count(value, 0, 1 << 20, key, RH_NOWHERE, &envelope, &problem))
-        check->settings->envelope_bytes = (uint64_t)envelope;
+             rh_parse_count(value, 0, 1 << 20, key, RH_NOWHERE, &number, &problem))
+        check->settings->envelope_bytes = (uint64_t)number;
+    else if (strcmp(key, "rehearse/in-order") == 0 &&
+             rh_parse_count(value, 0, 1, key, RH_NOWHERE, &number, &problem))
+        check->settings->keeps_order = number == 1;
     rh_overheads_clear(&overheads);
     return problem == NULL || refuse(check, property, "value", "%s", problem->message);
 }

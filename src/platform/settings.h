@@ -20,6 +20,7 @@ typedef struct {
     bool network_has_factors;
     double precision;
     uint64_t envelope_bytes;
+    bool keeps_order; /* messages between two ranks move one after another */
 
     rh_overheads overheads;
     uint64_t eager_below, detached_below;

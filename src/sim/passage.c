@@ -7,6 +7,7 @@ typedef struct {
     rh_lone_times lone;
     rh_path_sums path;
     uint64_t departure;
+    rh_keyed in_line; /* behind the earlier ones between its two ranks, if they keep their order */
 } passage;
 
 void rh_passages_init(rh_sim *sim) {
@@ -20,6 +21,26 @@ static uint64_t write_entry(const passage *it, rh_entry_kind kind) {
                     .name = it->waybill.call, .date = it->sim->scheduler.agenda.now, .since = it->path.date,
                     .latency = it->lone.latency, .sending = it->lone.sending, .bytes = it->waybill.bytes,
                     .opening = it->departure, .cause = it->path.step});
+}
+
+static void set_off(passage *it) {
+    rh_sim *sim = it->sim;
+    int from = sim->scenario.placement->host_of_rank[it->waybill.source];
+    int to = sim->scenario.placement->host_of_rank[it->waybill.destination];
+    uint64_t bytes = it->waybill.bytes + sim->settings->envelope_bytes;
+    double waited = sim->settings->keeps_order ? sim->scheduler.agenda.now - it->path.date : 0;
+    if (sim->flows != NULL)
+        rh_flows_start(sim->flows, from, to, bytes, waited, &it->arrival, &it->lone, &sim->error);
+    else if (sim->estimates == NULL ||
+             rh_flows_start(sim->estimates, from, to, bytes, 0, NULL, &it->lone, &sim->error))
+        rh_engine_transfer(sim->scenario.engine, from, to, bytes, &it->arrival, &sim->error);
+}
+
+static void let_next_go(const passage *it) {
+    rh_keyed_pop(&it->sim->connections, it->in_line.key);
+    rh_keyed *next = rh_keyed_peek(&it->sim->connections, it->in_line.key);
+    if (next != NULL)
+        set_off(RH_CONTAINER_OF(next, passage, in_line));
 }
 
 static void arrive(rh_event *arrival) {
@@ -38,6 +59,8 @@ static void arrive(rh_event *arrival) {
     it->path.parts[RH_PART_CONTENTION] += seconds - it->lone.sending;
     it->path.date = sim->scheduler.agenda.now;
     sim->scheduler.cause = &it->path;
+    if (sim->settings->keeps_order)
+        let_next_go(it);
     it->waybill.arrive(it->waybill.cargo);
     rh_pool_return(&sim->passage_pool, it);
 }
@@ -65,12 +88,10 @@ void rh_transmit(rh_sim *sim, const rh_waybill *waybill) {
         count_pair(sim->result->pairs, waybill);
     if (sim->result->journal != NULL)
         it->departure = write_entry(it, RH_DEPARTURE);
-    int from = sim->scenario.placement->host_of_rank[waybill->source];
-    int to = sim->scenario.placement->host_of_rank[waybill->destination];
-    uint64_t bytes = waybill->bytes + sim->settings->envelope_bytes;
-    if (sim->flows != NULL)
-        rh_flows_start(sim->flows, from, to, bytes, &it->arrival, &it->lone, &sim->error);
-    else if (sim->estimates == NULL ||
-             rh_flows_start(sim->estimates, from, to, bytes, NULL, &it->lone, &sim->error))
-        rh_engine_transfer(sim->scenario.engine, from, to, bytes, &it->arrival, &sim->error);
+    if (sim->settings->keeps_order) {
+        it->in_line.key = (rh_key){(uint64_t)waybill->source, (uint64_t)waybill->destination};
+        rh_keyed_push(&sim->connections, &it->in_line);
+    }
+    if (!sim->settings->keeps_order || rh_keyed_peek(&sim->connections, it->in_line.key) == &it->in_line)
+        set_off(it);
 }

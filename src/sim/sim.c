@@ -117,6 +117,7 @@ static void take_down(rh_sim *sim) {
     g_ptr_array_unref(sim->comms);
     g_hash_table_unref(sim->layouts);
     rh_keyed_clear(&sim->requests);
+    rh_keyed_clear(&sim->connections);
     rh_pool_clear(&sim->transfer_pool);
     rh_pool_clear(&sim->request_pool);
     g_ptr_array_unref(sim->runs);
@@ -144,10 +145,21 @@ static double next_date(void *context) {
 
 static void advance(void *context, double now) {
     rh_sim *sim = context;
-    if (sim->error != NULL)
+    if (sim->error != NULL || now < sim->scheduler.agenda.now)
         return;
-    rh_agenda_advance(&sim->scheduler.agenda, now);
-    rh_scheduler_run(&sim->scheduler);
+    /* While SimGrid has nothing to do, its clock need not stop at each of our events. */
+    do {
+        rh_agenda_advance(&sim->scheduler.agenda, now);
+        rh_scheduler_run(&sim->scheduler);
+    } while (sim->is_self_contained && (now = next_date(sim)) >= 0);
+}
+
+static bool is_self_contained(const rh_sim *sim) {
+    for (const rh_rank *rank = sim->ranks; rank < sim->ranks + sim->rank_count; rank++) {
+        if (!rh_rank_has_own_core(rank))
+            return false;
+    }
+    return sim->flows != NULL;
 }
 
 static bool needs_host(void *context, int host) {
@@ -187,7 +199,9 @@ static void conclude(rh_sim *sim) {
 bool rh_simulate(const rh_scenario *scenario, rh_result *result, GError **error) {
     rh_sim sim;
     set_up(&sim, scenario, result);
-    rh_engine_client client = {&sim, &sim.scheduler.agenda, start_rank, next_date, advance, needs_host};
+    sim.is_self_contained = is_self_contained(&sim);
+    rh_engine_client client = {&sim,       &sim.scheduler.agenda, start_rank, next_date, advance,
+                               needs_host, !sim.is_self_contained};
     g_autoptr(GError) failure = NULL;
     if (rh_engine_run(scenario->engine, scenario->placement->host_of_rank, &client, &failure) &&
         sim.error == NULL)

@@ -46,8 +46,9 @@ struct rh_sim {
     GError *error; /* once set, nothing more happens */
 
     rh_scheduler scheduler;
-    rh_flows *flows;     /* NULL when SimGrid moves the data */
-    rh_flows *estimates; /* then, for what each message would take alone; may be NULL */
+    rh_flows *flows;        /* NULL when SimGrid moves the data */
+    rh_flows *estimates;    /* then, for what each message would take alone; may be NULL */
+    bool is_self_contained; /* it gives SimGrid's own models no work */
     rh_fold *fold;
     rh_matching matching;
     GPtrArray *comms;    /* by number: the rh_comm of each one that is in use */
@@ -63,7 +64,7 @@ struct rh_sim {
     bool polls_are_hopeless;
     double most_seconds_in_polls;
 
-    rh_keyed_queues requests;
+    rh_keyed_queues requests, connections;
     rh_tally freed_requests;
     rh_pool transfer_pool, passage_pool, request_pool, window_message_pool;
     GPtrArray *runs, *idle_runs;

@@ -35,8 +35,8 @@ static void assert_ends(const rh_net_model *model, transfer *transfers, size_t c
     rh_flows *flows = rh_flows_new(model, (rh_router){find_path, NULL}, &agenda);
     for (transfer *one = transfers; one < transfers + count; one++) {
         one->arrival.fire = record_end;
-        ck_assert(
-            rh_flows_start(flows, one->from, one->to, one->bytes, &one->arrival, &(rh_lone_times){0}, NULL));
+        ck_assert(rh_flows_start(flows, one->from, one->to, one->bytes, 0, &one->arrival, &(rh_lone_times){0},
+                                 NULL));
     }
     for (; rh_agenda_next_date(&agenda) >= 0; rh_flows_reschedule(flows))
         rh_agenda_advance(&agenda, rh_agenda_next_date(&agenda));
