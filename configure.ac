@@ -35,7 +35,7 @@ AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
 dnl The hot loop spans many small files, so inlining across them pays. Flags of the user's own turn this off.
-AS_IF([test "$CFLAGS" = "-g -O2" && $CC -v 2>&1 | grep -q '^gcc version'], [AC_SUBST([WHOLE_PROGRAM], ["-flto=auto"])])
+AS_IF([test "$CFLAGS" = "-g -O2" && $CC -v 2>&1 | grep -q '^gcc version'], [AC_SUBST([WHOLE_PROGRAM], ["-flto=auto -O3"])])
 
 m4_include([src/record/find-mpis.m4])
 

@@ -118,6 +118,7 @@ uint8_t *rh_action_encode(const rh_action *action, uint8_t *record) {
     uint64_t words[WORDS];
     to_words(action, words);
     uint32_t mask = 0;
+#pragma GCC unroll 18
     for (int i = 0; i < WORDS; i++)
         mask |= (uint32_t)(words[i] != 0) << i;
     uint8_t *body = record + 1;

@@ -19,6 +19,10 @@ static inline uint8_t *rh_varint_put(uint8_t *at, uint64_t value) {
 /* False if the number does not end before `end`. */
 static inline bool rh_varint_take(const uint8_t **at, const uint8_t *end, uint64_t *value) {
     uint64_t sum = 0;
+    if (*at < end && **at < 0x80) {
+        *value = *(*at)++;
+        return true;
+    }
     for (int shift = 0; *at < end && shift < 64; shift += 7) {
         uint8_t byte = *(*at)++;
         sum |= (uint64_t)(byte & 0x7F) << shift;

@@ -47,6 +47,7 @@ static inline void sift_down(rh_heap *heap, size_t index, rh_heap_entry entry) {
 
 void rh_heap_set(rh_heap *heap, rh_heap_node *node, double key) {
     rh_heap_entry entry = {rh_heap_rank_of(key), heap->next_order++, node};
+    size_t first_child = (node->slot - 1) * ARITY + 1;
     if (node->slot == 0) {
         if (heap->count == heap->room) {
             heap->room = heap->room * 2 + 64;
@@ -55,6 +56,9 @@ void rh_heap_set(rh_heap *heap, rh_heap_node *node, double key) {
         sift_up(heap, heap->count++, entry);
     } else if (precedes(&entry, &heap->entries[node->slot - 1])) {
         sift_up(heap, node->slot - 1, entry);
+    } else if (first_child >= heap->count ||
+               precedes(&entry, &heap->entries[least_child(heap, first_child)])) {
+        place(heap, node->slot - 1, entry);
     } else {
         sift_down(heap, node->slot - 1, entry);
     }

@@ -69,7 +69,8 @@ static char *next_raw_line(rh_lines *lines, GError **error) {
         if (lines->start == lines->end)
             return NULL;
         lines->unterminated = stop == lines->end;
-        lines->start = lines->unterminated ? stop : stop + (strncmp(line + length, "\r\n", 2) == 0 ? 2 : 1);
+        lines->start =
+            lines->unterminated ? stop : stop + (line[length] == '\r' && line[length + 1] == '\n' ? 2 : 1);
         lines->place.line++;
         line[length] = '\0';
         return line;

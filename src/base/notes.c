@@ -11,6 +11,7 @@ typedef struct {
 
 struct rh_notes {
     GArray *list;
+    uint64_t given;
 };
 
 static note *note_at(const rh_notes *notes, size_t index) {
@@ -22,7 +23,7 @@ static void clear_note(void *entry) {
 }
 
 rh_notes *rh_notes_new(void) {
-    rh_notes *notes = g_new(rh_notes, 1);
+    rh_notes *notes = g_new0(rh_notes, 1);
     notes->list = g_array_new(FALSE, FALSE, sizeof(note));
     g_array_set_clear_func(notes->list, clear_note);
     return notes;
@@ -34,6 +35,7 @@ void rh_notes_free(rh_notes *notes) {
 }
 
 void rh_note(rh_notes *notes, rh_place place, const char *format, ...) {
+    notes->given++;
     va_list arguments;
     va_start(arguments, format);
     note added = {.text = rh_place_vformat(place, format, arguments)};
@@ -48,6 +50,7 @@ void rh_note(rh_notes *notes, rh_place place, const char *format, ...) {
 }
 
 void rh_note_recurring(rh_notes *notes, rh_place place, const char *format, ...) {
+    notes->given++;
     for (size_t i = 0; i < notes->list->len; i++) {
         if (note_at(notes, i)->format == format) {
             note_at(notes, i)->repeats++;
@@ -59,6 +62,10 @@ void rh_note_recurring(rh_notes *notes, rh_place place, const char *format, ...)
     note added = {.format = format, .text = rh_place_vformat(place, format, arguments)};
     va_end(arguments);
     g_array_append_val(notes->list, added);
+}
+
+uint64_t rh_notes_given(const rh_notes *notes) {
+    return notes->given;
 }
 
 size_t rh_notes_count(const rh_notes *notes) {

@@ -6,21 +6,31 @@
 #include <math.h>
 
 enum {
-    ROUTE_CACHE_BYTES = 128 << 20
+    ROUTE_CACHE_BYTES = 128 << 20,
+    LANE_BITS = 7,
 };
 
-typedef struct {
+typedef struct flow {
     rh_event event; /* the end of the latency, then of the transfer; a rider's is on the hub's clock */
     rh_flows *flows;
     rh_event *arrival;
     double remaining, as_of; /* bytes left at that date */
     double rate, rate_per_level;
     bool rides;
+    struct flow *next_in_lane; /* while it waits, until `as_of` */
     rh_share share;
     rh_use uses[];
 } flow;
 
+/* Flows that wait for one latency end their wait in order, so only the first needs a place on the agenda. */
+typedef struct {
+    rh_event first_is_due;
+    double delay;
+    flow *first, *last;
+} lane;
+
 struct rh_flows {
+    lane lanes[1 << LANE_BITS];
     const rh_net_model *model;
     rh_agenda *agenda;
     rh_sharing sharing;
@@ -54,11 +64,10 @@ void rh_flows_free(rh_flows *flows) {
 }
 
 static rh_pool *pool_for(rh_flows *flows, uint32_t links) {
-    if (links >= flows->pools->len)
-        g_array_set_size(flows->pools, links + 1);
-    rh_pool *pool = &g_array_index(flows->pools, rh_pool, links);
-    pool->item_size = sizeof(flow) + links * sizeof(rh_use);
-    return pool;
+    while (links >= flows->pools->len)
+        g_array_append_vals(flows->pools,
+                            &(rh_pool){.item_size = sizeof(flow) + flows->pools->len * sizeof(rh_use)}, 1);
+    return &g_array_index(flows->pools, rh_pool, links);
 }
 
 static void arrive(rh_event *event) {
@@ -73,7 +82,31 @@ static void arrive(rh_event *event) {
 static void begin_moving(rh_event *event) {
     flow *moving = RH_CONTAINER_OF(event, flow, event);
     event->fire = arrive;
-    rh_sharing_join(&moving->flows->sharing, &moving->share);
+    rh_sharing_join_capped(&moving->flows->sharing, &moving->share);
+}
+
+static void empty_lane(rh_event *event) {
+    lane *it = RH_CONTAINER_OF(event, lane, first_is_due);
+    rh_agenda *agenda = it->first->flows->agenda;
+    for (; it->first != NULL && it->first->as_of - agenda->now < agenda->precision;
+         it->first = it->first->next_in_lane)
+        begin_moving(&it->first->event);
+    if (it->first != NULL)
+        rh_heap_set(&agenda->events, &event->node, it->first->as_of);
+}
+
+static void wait_in_lane(rh_flows *flows, flow *waiting, double delay) {
+    lane *it =
+        &flows->lanes[(uint64_t)rh_heap_rank_of(delay) * UINT64_C(0x9E3779B97F4A7C15) >> (64 - LANE_BITS)];
+    waiting->as_of = flows->agenda->now + delay;
+    if (it->first == NULL) {
+        *it = (lane){{.fire = empty_lane}, delay, waiting, waiting};
+        rh_agenda_after(flows->agenda, &it->first_is_due, delay);
+    } else if (it->delay == delay) {
+        it->last = it->last->next_in_lane = waiting;
+    } else {
+        rh_agenda_after(flows->agenda, &waiting->event, delay);
+    }
 }
 
 bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, double waited, rh_event *arrival,
@@ -96,20 +129,23 @@ bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, double wa
     double penalty = delay > 0 ? route->penalty : 1;
     flows->in_progress++;
     flow *started = rh_pool_take(pool_for(flows, route->count));
-    *started = (flow){
-        .event.fire = begin_moving,
-        .flows = flows,
-        .arrival = arrival,
-        .remaining = size,
-        .rate_per_level = bandwidth_factor / penalty,
-        .share = {.cap = route->cap * penalty, .uses = started->uses, .use_count = route->count},
-    };
+    started->event = (rh_event){.fire = begin_moving};
+    started->flows = flows;
+    started->arrival = arrival;
+    started->remaining = size;
+    started->as_of = started->rate = 0;
+    started->rate_per_level = bandwidth_factor / penalty;
+    started->rides = false;
+    started->next_in_lane = NULL;
+    started->share =
+        (rh_share){.cap = route->lone_share * penalty, .uses = started->uses, .use_count = route->count};
     double per_penalty = 1 / penalty;
-    for (uint32_t i = 0; i < route->count; i++)
-        started->uses[i] =
-            (rh_use){.link = route->links[i].link, .weight = route->links[i].weight * per_penalty};
+    for (uint32_t i = 0, count = route->count; i < count; i++) {
+        started->uses[i].link = route->links[i].link;
+        started->uses[i].weight = route->links[i].weight * per_penalty;
+    }
     if (delay > waited)
-        rh_agenda_after(flows->agenda, &started->event, delay - waited);
+        wait_in_lane(flows, started, delay - waited);
     else
         begin_moving(&started->event);
     return true;

@@ -29,6 +29,7 @@ void rh_sharing_clear(rh_sharing *sharing) {
 rh_link *rh_sharing_add_link(rh_sharing *sharing, double capacity, bool is_fatpipe) {
     rh_link *link = rh_pool_take(&sharing->link_pool);
     *link = (rh_link){.capacity = capacity, .level = INFINITY, .is_fatpipe = is_fatpipe};
+    rh_link_review(link);
     g_ptr_array_add(sharing->links, link);
     return link;
 }
@@ -39,9 +40,8 @@ static inline bool overfills(double load, const rh_link *link) {
 
 /* A link that had room to spare and still has stops a change from spreading. */
 static inline bool needs_refilling(const rh_link *link) {
-    if (link->is_fatpipe)
-        return !link->has_equal_weights;
-    return link->level != INFINITY || overfills(link->load, link);
+    return link->is_fatpipe ? !link->has_equal_weights
+                            : link->level != INFINITY || overfills(link->load, link);
 }
 
 static inline void enqueue(rh_sharing *sharing, rh_link *link) {
@@ -53,27 +53,29 @@ static inline void enqueue(rh_sharing *sharing, rh_link *link) {
     sharing->last_queued = link;
 }
 
+/* Whatever the state of the link, a load up to `quiet_load` needs nothing done. */
 static inline void add_load(rh_sharing *sharing, rh_link *link, double load) {
     link->load += load;
+    if (link->load <= link->quiet_load)
+        return;
     if (link->riders > 0 && link != sharing->hub.link)
         rh_hub_set_ceiling(sharing, link);
     if (needs_refilling(link))
         enqueue(sharing, link);
+    if (link->queued && link->riders == 0)
+        link->quiet_load = INFINITY;
+    else
+        rh_link_review(link);
 }
 
-void rh_link_add_use(rh_link *link, rh_use *use) {
-    if (link->use_count == link->use_room) {
-        link->use_room = link->use_room * 2 + 4;
-        link->uses = g_renew(rh_use *, link->uses, link->use_room);
-    }
-    use->position = link->use_count++;
-    link->uses[use->position] = use;
+void rh_link_review(rh_link *link) {
+    bool is_plain = link->level == INFINITY && link->riders == 0 && !link->is_fatpipe;
+    link->quiet_load = is_plain ? link->capacity * (1 + RH_TOLERANCE) : -INFINITY;
 }
 
-void rh_link_drop_use(rh_link *link, const rh_use *use) {
-    rh_use *last = link->uses[--link->use_count];
-    last->position = use->position;
-    link->uses[last->position] = last;
+void rh_link_grow(rh_link *link) {
+    link->use_room = link->use_room * 2 + 4;
+    link->uses = g_renew(rh_use *, link->uses, link->use_room);
 }
 
 void rh_sharing_mark_changed(rh_sharing *sharing, rh_share *share) {
@@ -107,21 +109,23 @@ static inline rh_demand demand_without(const rh_share *share, const rh_link *ign
 }
 
 void rh_sharing_join(rh_sharing *sharing, rh_share *share) {
-    for (const rh_use *use = share->uses; use < share->uses + share->use_count; use++) {
-        if (share->cap * use->weight > use->link->capacity)
-            share->cap = use->link->capacity / use->weight;
-    }
+    for (const rh_use *use = share->uses; use < share->uses + share->use_count; use++)
+        share->cap = MIN(share->cap, use->link->capacity / use->weight);
+    rh_sharing_join_capped(sharing, share);
+}
+
+void rh_sharing_join_capped(rh_sharing *sharing, rh_share *share) {
     rh_demand demand = demand_without(share, NULL);
     share->level = demand.limit;
     share->held_by = demand.held_by;
-    for (rh_use *use = share->uses; use < share->uses + share->use_count; use++) {
+    for (rh_use *use = share->uses, *end = use + share->use_count; use < end; use++) {
         rh_link *link = use->link;
         if (link->is_fatpipe)
             link->has_equal_weights =
                 link->use_count == 0 || (link->has_equal_weights && link->uses[0]->weight == use->weight);
         use->share = share;
         rh_link_add_use(link, use);
-        add_load(sharing, link, use->weight * share->level);
+        add_load(sharing, link, use->weight * demand.limit);
     }
     sharing->uses += share->use_count;
     rh_sharing_mark_changed(sharing, share);
@@ -130,14 +134,16 @@ void rh_sharing_join(rh_sharing *sharing, rh_share *share) {
 void rh_sharing_leave(rh_sharing *sharing, rh_share *share) {
     if (share->is_riding)
         rh_hub_dismount(sharing, share);
-    for (const rh_use *use = share->uses; use < share->uses + share->use_count; use++) {
+    double level = share->level;
+    for (const rh_use *use = share->uses, *end = use + share->use_count; use < end; use++) {
         rh_link *link = use->link;
         rh_link_drop_use(link, use);
         if (link->use_count > 0 || link->riders > 0) {
-            add_load(sharing, link, -use->weight * share->level);
+            add_load(sharing, link, -use->weight * level);
         } else {
             link->load = 0;
             link->level = INFINITY;
+            rh_link_review(link);
         }
     }
     sharing->uses -= share->use_count;
@@ -180,7 +186,7 @@ static inline void move_level(rh_sharing *sharing, rh_share *share, double level
     if (fabs(rise) <= level * RH_TOLERANCE)
         return;
     share->level = level;
-    for (const rh_use *use = share->uses; use < share->uses + share->use_count; use++) {
+    for (const rh_use *use = share->uses, *end = use + share->use_count; use < end; use++) {
         if (use->link != refilled)
             add_load(sharing, use->link, use->weight * rise);
     }
@@ -191,6 +197,8 @@ static void refill(rh_sharing *sharing, rh_link *link, uint64_t *visits) {
     if (link->riders > 0 && link != sharing->hub.link)
         rh_hub_leave_link(sharing, link);
     size_t count = link->use_count;
+    if (count == 0 && link->riders == 0)
+        return;
     if (count >= sharing->demand_room) {
         sharing->demand_room = 2 * count + 1;
         sharing->demands = g_renew(rh_demand, sharing->demands, sharing->demand_room);
@@ -205,7 +213,7 @@ static void refill(rh_sharing *sharing, rh_link *link, uint64_t *visits) {
         demands[i].weight = link->uses[i]->weight;
         wanted += demands[i].weight * demands[i].limit;
     }
-    *visits += count + 1;
+    *visits += count;
     demands[count] = (rh_demand){.limit = INFINITY, .weight = link->rider_weight};
     if (link == sharing->hub.link) {
         double level = water_level(demands, count + 1, link->capacity, visits);
@@ -228,6 +236,7 @@ static void refill(rh_sharing *sharing, rh_link *link, uint64_t *visits) {
         move_level(sharing, share, held_here ? link->level : demands[i].limit, link);
         link->load += demands[i].weight * share->level;
     }
+    rh_link_review(link);
 }
 
 static rh_link *next_to_refill(rh_sharing *sharing) {
@@ -236,12 +245,15 @@ static rh_link *next_to_refill(rh_sharing *sharing) {
         return sharing->hub.link != NULL ? rh_hub_next_overfull(sharing) : NULL;
     sharing->first_queued = link->next_queued;
     link->queued = false;
+    link->quiet_load = -INFINITY;
     return link;
 }
 
 void rh_sharing_solve(rh_sharing *sharing) {
     uint64_t visits = 0;
     bool gave_up = false;
+    if (sharing->first_queued == NULL && sharing->hub.link == NULL)
+        return;
     rh_link *busiest = NULL;
     for (rh_link *link; (link = next_to_refill(sharing)) != NULL;) {
         gave_up = visits > sharing->patience * sharing->uses;
@@ -254,7 +266,7 @@ void rh_sharing_solve(rh_sharing *sharing) {
     if (gave_up) {
         rh_hub_dissolve(sharing);
         rh_sharing_solve_exactly(sharing);
-    } else if (visits > 0) {
+    } else if (sharing->hub.link != NULL || busiest != NULL) {
         rh_hub_gather(sharing, busiest);
     }
 }

@@ -29,14 +29,17 @@ typedef struct {
     uint32_t position; /* among the link's uses, or the hub's riders */
 } rh_use;
 
+/* What each flow touches comes first. */
 struct rh_link {
-    double capacity, level, load;
+    double level, load;
+    double quiet_load; /* -INFINITY is always safe */
     rh_use **uses;
     uint32_t use_count, use_room;
     int riders; /* of the hub. `load` leaves them out */
     bool is_fatpipe;
     bool has_equal_weights; /* then each flow's own cap is all that a fat pipe has to say */
     bool queued;
+    double capacity;
     rh_link *next_queued;
     double rider_weight;
     double carried;    /* bytes */
@@ -93,6 +96,9 @@ rh_link *rh_sharing_add_link(rh_sharing *sharing, double capacity, bool is_fatpi
  * which may be infinite. The rest is zero. */
 void rh_sharing_join(rh_sharing *sharing, rh_share *share);
 
+/* The same, for a cap at which the flow overfills no link alone. */
+void rh_sharing_join_capped(rh_sharing *sharing, rh_share *share);
+
 /* Not before the solve that follows the share's joining. */
 void rh_sharing_leave(rh_sharing *sharing, rh_share *share);
 
@@ -105,8 +111,23 @@ rh_share *rh_sharing_next_changed(rh_sharing *sharing);
 /* For the solvers alone. */
 void rh_sharing_mark_changed(rh_sharing *sharing, rh_share *share);
 void rh_sharing_solve_exactly(rh_sharing *sharing);
-void rh_link_add_use(rh_link *link, rh_use *use);
-void rh_link_drop_use(rh_link *link, const rh_use *use);
+void rh_link_review(rh_link *link); /* after its level or its riders have changed */
+void rh_link_grow(rh_link *link);
+
+static inline void rh_link_add_use(rh_link *link, rh_use *use) {
+    uint32_t count = link->use_count;
+    if (count == link->use_room)
+        rh_link_grow(link);
+    link->uses[count] = use;
+    link->use_count = count + 1;
+    use->position = count;
+}
+
+static inline void rh_link_drop_use(rh_link *link, const rh_use *use) {
+    rh_use *last = link->uses[--link->use_count];
+    link->uses[use->position] = last;
+    last->position = use->position;
+}
 
 void rh_hub_set_ceiling(rh_sharing *sharing, rh_link *link);
 void rh_hub_dismount(rh_sharing *sharing, rh_share *share);

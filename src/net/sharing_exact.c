@@ -53,6 +53,7 @@ static void settle(filling *fill, rh_share *share, double level, rh_link *held_b
 static void open_link(filling *fill, rh_link *link) {
     link->level = INFINITY;
     link->load = 0;
+    link->quiet_load = -INFINITY;
     link->open_uses = link->use_count;
     for (uint32_t i = 0; i < link->use_count; i++) {
         rh_share *share = link->uses[i]->share;

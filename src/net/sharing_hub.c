@@ -20,6 +20,7 @@ static void shift_load(rh_sharing *sharing, const rh_use *use, double level, int
     link->riders += more_riders;
     link->rider_weight = link->riders > 0 ? link->rider_weight + more_riders * use->weight : 0;
     link->load -= more_riders * use->weight * level;
+    link->quiet_load = -INFINITY;
     if (link != sharing->hub.link)
         rh_hub_set_ceiling(sharing, link);
 }

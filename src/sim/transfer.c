@@ -171,16 +171,21 @@ static void post_receive(rh_transfer *receive) {
 rh_transfer *rh_transfer_new(rh_rank *rank, bool is_send, const rh_side *side, uint32_t context,
                              rh_tally *tally) {
     rh_transfer *transfer = rh_pool_take(&rank->sim->transfer_pool);
-    *transfer = (rh_transfer){
-        .posting.envelope = {is_send ? rank->number : side->peer, is_send ? side->peer : rank->number,
-                             side->tag, context},
-        .bytes = side->bytes,
-        .tally = tally,
-        .sim = rank->sim,
-        .ideal = rank->sim->scheduler.running->ideal,
-        .posted_at = rank->sim->scheduler.agenda.now,
-        .is_send = is_send,
-    };
+    /* Field by field: clearing all of it would be most of this function. */
+    transfer->posting.envelope = (rh_envelope){is_send ? rank->number : side->peer,
+                                               is_send ? side->peer : rank->number, side->tag, context};
+    transfer->posting.is_eager = false;
+    transfer->bytes = side->bytes;
+    transfer->data = transfer->ticket = transfer->sparse = NULL;
+    transfer->tally = tally;
+    transfer->mode = RH_SEND_STANDARD;
+    transfer->ideal = rank->sim->scheduler.running->ideal;
+    transfer->sim = rank->sim;
+    transfer->receive = NULL;
+    transfer->posted_at = rank->sim->scheduler.agenda.now;
+    transfer->is_send = is_send;
+    transfer->is_of_collective = transfer->owns_data = transfer->is_detached = false;
+    transfer->is_matched = transfer->has_started = transfer->has_arrived = false;
     return transfer;
 }
 

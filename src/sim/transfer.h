@@ -17,22 +17,21 @@ struct rh_transfer {
     uint64_t offset;
     rh_tally *tally; /* counts it until it is complete for its rank; may be redirected until then */
     rh_place place;
-    rh_send_mode mode;
     const char *call; /* the name of its collective; otherwise only for a journal */
-    bool is_of_collective;
-    double ideal; /* of the task that posts it */
+    double ideal;     /* of the task that posts it */
 
     rh_sim *sim;
     rh_transfer *receive; /* of a send that has been matched */
     double posted_at;
-    bool is_send, owns_data, is_detached, is_matched, has_started, has_arrived;
+    rh_send_mode mode;
+    bool is_of_collective, is_send, owns_data, is_detached, is_matched, has_started, has_arrived;
 };
 
 static inline rh_transfer *rh_transfer_of(rh_posting *posting) {
     return RH_CONTAINER_OF(posting, rh_transfer, posting);
 }
 
-/* `side` is the action's or the step's; the rest of the poster's fields are zero. */
+/* `side` is the action's or the step's; the poster has yet to give `place` and `call`. */
 rh_transfer *rh_transfer_new(rh_rank *rank, bool is_send, const rh_side *side, uint32_t context,
                              rh_tally *tally);
 

@@ -43,8 +43,8 @@ rh_spool *rh_spool_new(int streams, size_t memory_bytes) {
 
 void rh_spool_free(rh_spool *spool) {
     for (int i = 0; i < spool->stream_count; i++) {
-        g_free(spool->streams[i].tail);
-        g_free(spool->streams[i].loaded);
+        g_clear_pointer(&spool->streams[i].tail, g_free);
+        g_clear_pointer(&spool->streams[i].loaded, g_free);
     }
     if (spool->file >= 0)
         close(spool->file);
@@ -125,4 +125,14 @@ bool rh_spool_read(rh_spool *spool, int stream, void *data, size_t bytes, GError
         bytes -= part;
     }
     return true;
+}
+
+const uint8_t *rh_spool_ready(const rh_spool *spool, int stream, size_t *bytes) {
+    *bytes = spool->streams[stream].unread_bytes;
+    return (const uint8_t *)spool->streams[stream].unread;
+}
+
+void rh_spool_skip(rh_spool *spool, int stream, size_t bytes) {
+    spool->streams[stream].unread += bytes;
+    spool->streams[stream].unread_bytes -= bytes;
 }

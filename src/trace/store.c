@@ -31,18 +31,31 @@ bool rh_store_add(rh_store *store, int rank, const rh_action *action, GError **e
     return rh_spool_write(store->spool, rank, store->record, store->record_bytes, error);
 }
 
-static bool next_action(rh_source *source, int rank, rh_action *action, GError **error) {
-    rh_store *store = RH_CONTAINER_OF(source, rh_store, source);
-    size_t length = 0;
+/* NULL after the rank's last, or on error. */
+static const uint8_t *next_record(rh_store *store, int rank, size_t *length, GError **error) {
+    size_t ready = 0;
+    const uint8_t *record = rh_spool_ready(store->spool, rank, &ready);
+    if (ready > 0 && *record < MIN(ready, 0x80)) {
+        *length = *record;
+        rh_spool_skip(store->spool, rank, 1 + *length);
+        return record + 1;
+    }
     uint8_t byte = 0x80;
     for (int shift = 0; byte >= 0x80; shift += 7) {
         if (!rh_spool_read(store->spool, rank, &byte, 1, error))
-            return false;
-        length |= (size_t)(byte & 0x7F) << shift;
+            return NULL;
+        *length |= (size_t)(byte & 0x7F) << shift;
     }
-    if (!rh_spool_read(store->spool, rank, store->record, length, error))
+    return rh_spool_read(store->spool, rank, store->record, *length, error) ? store->record : NULL;
+}
+
+static bool next_action(rh_source *source, int rank, rh_action *action, GError **error) {
+    rh_store *store = RH_CONTAINER_OF(source, rh_store, source);
+    size_t length = 0;
+    const uint8_t *record = next_record(store, rank, &length, error);
+    if (record == NULL)
         return false;
-    if (!rh_action_decode(store->record, length, action, &store->lists))
+    if (!rh_action_decode(record, length, action, &store->lists))
         return rh_refuse(error, RH_NOWHERE, "cannot read an action back from a temporary file");
     action->place.file = store->files[rank];
     return true;

@@ -3,12 +3,6 @@
 
 #include <inttypes.h>
 
-typedef struct {
-    rh_action action;
-    rh_lists lists;
-    double flops; /* which follow the communication */
-} decoded;
-
 static void check_total(rh_ti_line *line, double bytes) {
     if (bytes > (double)RH_MAX_BUFFER_BYTES)
         rh_ti_refuse(line, "%s has a buffer of %.0f bytes, beyond the limit of %" PRIu64 " TiB", line->name,
@@ -17,7 +11,7 @@ static void check_total(rh_ti_line *line, double bytes) {
 
 /* Reads one count per rank, and returns the rank's own. Equal ones are stored as a single size. */
 static uint64_t read_sizes(rh_ti_decoder *decoder, size_t first, uint64_t type_bytes, rh_list_name name,
-                           decoded *call) {
+                           rh_ti_call *call) {
     rh_ti_line *line = &decoder->line;
     uint64_t *sizes = name == RH_SEND_SIZES ? decoder->send_sizes : decoder->recv_sizes;
     double total = 0;
@@ -49,7 +43,7 @@ static uint64_t read_element(rh_ti_line *line, size_t field, rh_action *action) 
 }
 
 /* bcast, reduce, allreduce, scan and exscan: COUNT [FLOPS] [ROOT] [DATATYPE]. */
-static void decode_vector(rh_ti_line *line, decoded *call) {
+static void decode_vector(rh_ti_line *line, rh_ti_call *call) {
     bool has_root = rh_collective_has_root(call->action.collective);
     size_t after_flops = call->action.collective == RH_BCAST ? 1 : 2;
     if (!rh_ti_expect(line, after_flops, after_flops + has_root + 1))
@@ -87,7 +81,7 @@ static bool lacks_receive_count(rh_ti_decoder *decoder) {
     return false;
 }
 
-static void decode_gather_or_scatter(rh_ti_decoder *decoder, decoded *call) {
+static void decode_gather_or_scatter(rh_ti_decoder *decoder, rh_ti_call *call) {
     rh_ti_line *line = &decoder->line;
     if (!rh_ti_expect(line, 2, 5))
         return;
@@ -108,7 +102,7 @@ static void decode_gather_or_scatter(rh_ti_decoder *decoder, decoded *call) {
     check_total(line, (double)call->action.recv.bytes * line->ranks);
 }
 
-static void decode_allgather_or_alltoall(rh_ti_line *line, decoded *call) {
+static void decode_allgather_or_alltoall(rh_ti_line *line, rh_ti_call *call) {
     if (!rh_ti_expect(line, 2, 4))
         return;
     bool is_shortened = line->count == 3 && rh_ti_is_between(line, 0, 0, 0) && rh_ti_is_type(line, 1);
@@ -118,7 +112,7 @@ static void decode_allgather_or_alltoall(rh_ti_line *line, decoded *call) {
     check_total(line, (double)call->action.recv.bytes * line->ranks);
 }
 
-static void decode_gatherv(rh_ti_decoder *decoder, decoded *call) {
+static void decode_gatherv(rh_ti_decoder *decoder, rh_ti_call *call) {
     rh_ti_line *line = &decoder->line;
     size_t root_field = (size_t)line->ranks + 1;
     if (!rh_ti_expect_exactly(line, root_field, root_field + 3))
@@ -132,7 +126,7 @@ static void decode_gatherv(rh_ti_decoder *decoder, decoded *call) {
         read_sizes(decoder, 1, rh_ti_type(line, recv_type_field(line, root_field + 1)), RH_RECV_SIZES, call);
 }
 
-static void decode_scatterv(rh_ti_decoder *decoder, decoded *call) {
+static void decode_scatterv(rh_ti_decoder *decoder, rh_ti_call *call) {
     rh_ti_line *line = &decoder->line;
     size_t root_field = (size_t)line->ranks + 1;
     if (!rh_ti_expect_exactly(line, root_field, root_field + 3))
@@ -147,7 +141,7 @@ static void decode_scatterv(rh_ti_decoder *decoder, decoded *call) {
 }
 
 /* Up to two fields after the counts are datatypes; so are the first two of more than one per rank. */
-static void decode_allgatherv(rh_ti_decoder *decoder, decoded *call) {
+static void decode_allgatherv(rh_ti_decoder *decoder, rh_ti_call *call) {
     rh_ti_line *line = &decoder->line;
     size_t ranks = (size_t)line->ranks;
     size_t extra = line->count - MIN(line->count, ranks + 1);
@@ -164,7 +158,7 @@ static void decode_allgatherv(rh_ti_decoder *decoder, decoded *call) {
                      line->rank, line->name, sent, own);
 }
 
-static void decode_alltoallv(rh_ti_decoder *decoder, decoded *call) {
+static void decode_alltoallv(rh_ti_decoder *decoder, rh_ti_call *call) {
     rh_ti_line *line = &decoder->line;
     size_t half = (size_t)line->ranks + 1;
     if (!rh_ti_expect_exactly(line, 2 * half, 2 * half + 2))
@@ -194,7 +188,7 @@ static bool is_block_form(const rh_ti_line *line) {
     return line->ends_with_blank;
 }
 
-static void decode_reduce_scatter(rh_ti_decoder *decoder, decoded *call) {
+static void decode_reduce_scatter(rh_ti_decoder *decoder, rh_ti_call *call) {
     rh_ti_line *line = &decoder->line;
     size_t ranks = (size_t)line->ranks;
     if (is_block_form(line)) {
@@ -207,7 +201,7 @@ static void decode_reduce_scatter(rh_ti_decoder *decoder, decoded *call) {
     }
 }
 
-static void decode_fields(rh_ti_decoder *decoder, decoded *call) {
+static void decode_fields(rh_ti_decoder *decoder, rh_ti_call *call) {
     switch (call->action.collective) {
     case RH_BARRIER:
         rh_ti_expect(&decoder->line, 0, 0);
@@ -241,11 +235,16 @@ static void decode_fields(rh_ti_decoder *decoder, decoded *call) {
 }
 
 void rh_ti_decode_collective(rh_ti_decoder *decoder) {
-    const rh_ti_verb *verb = decoder->line.verb;
-    decoded call = {.action = {.kind = RH_ACTION_COLLECTIVE, .collective = verb->collective}};
-    decode_fields(decoder, &call);
-    rh_ti_open_request(decoder, &call.action, 0, 0, verb->wait_tag);
-    rh_ti_emit(decoder, &call.action);
-    if (call.flops > 0)
-        rh_ti_emit(decoder, &(rh_action){.kind = RH_ACTION_COMPUTE, .amount = call.flops});
+    decoder->repeat.call =
+        (rh_ti_call){.action = {.kind = RH_ACTION_COLLECTIVE, .collective = decoder->line.verb->collective}};
+    decode_fields(decoder, &decoder->repeat.call);
+    rh_ti_repeat_collective(decoder);
+}
+
+void rh_ti_repeat_collective(rh_ti_decoder *decoder) {
+    rh_action action = decoder->repeat.call.action;
+    rh_ti_open_request(decoder, &action, 0, 0, decoder->line.verb->wait_tag);
+    rh_ti_emit(decoder, &action);
+    if (decoder->repeat.call.flops > 0)
+        rh_ti_emit(decoder, &(rh_action){.kind = RH_ACTION_COMPUTE, .amount = decoder->repeat.call.flops});
 }

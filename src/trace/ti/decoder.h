@@ -24,11 +24,22 @@ typedef struct {
 } rh_ti_rank_state;
 
 typedef struct {
+    rh_action action;
+    rh_lists lists;
+    double flops;
+} rh_ti_call;
+
+typedef struct {
     rh_ti_line line;
     rh_ti_reading *reading;
     rh_ti_rank_state *states;
     rh_store *store;
     uint64_t *send_sizes, *recv_sizes;
+    /* A line with a count for each rank is long, and usually repeats. */
+    struct {
+        GString *text; /* empty if there is none */
+        rh_ti_call call;
+    } repeat;
     uint64_t matched_waits;
     bool sends_to_null;
     bool found_stray_wait, reading_changed;
@@ -53,6 +64,9 @@ void rh_ti_decode_sendrecv(rh_ti_decoder *decoder);
 void rh_ti_settle_unnamed_sources(rh_ti_decoder *decoder);
 
 void rh_ti_decode_collective(rh_ti_decoder *decoder);
+
+/* The last collective, once more. */
+void rh_ti_repeat_collective(rh_ti_decoder *decoder);
 
 /* Gives the action a request if its verb is non-blocking. The tag is as the line has it. */
 void rh_ti_open_request(rh_ti_decoder *decoder, rh_action *action, int source, int destination, int tag);

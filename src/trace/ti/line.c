@@ -26,33 +26,39 @@ static inline bool is_blank(char letter) {
     return letter == ' ' || letter == '\t';
 }
 
-/* Nearly every field is a short run of digits, for which strtod would be most of the reading time. */
-static inline bool parse(const char *text, double *value) {
-    uint64_t digits = 0;
-    size_t length = 0;
-    for (; length < EXACT_DIGITS && text[length] >= '0' && text[length] <= '9'; length++)
-        digits = digits * 10 + (uint64_t)(text[length] - '0');
-    *value = (double)(int64_t)digits;
-    return text[length] == '\0' || rh_parse_number(text, value);
+static inline bool parse(const rh_ti_line *line, size_t word, double *value) {
+    *value = (double)line->wholes[word];
+    return line->wholes[word] >= 0 || rh_parse_number(line->words[word], value);
 }
 
+static void grow(rh_ti_line *line) {
+    line->room = line->room * 2 + 16;
+    line->words = g_renew(char *, line->words, line->room);
+    line->wholes = g_renew(int64_t, line->wholes, line->room);
+}
+
+/* Nearly every field is a short run of digits, for which strtod would be most of the reading time. */
 static size_t split_words(rh_ti_line *line, char *text, size_t most) {
     size_t count = 0;
-    while (count < most && *text != '\0' && *text != '#') {
-        if (count == line->room) {
-            line->room = line->room * 2 + 16;
-            line->words = g_renew(char *, line->words, line->room);
-        }
-        line->words[count++] = text;
-        while (*text != '\0' && !is_blank(*text))
+    bool ends_with_blank = false;
+    for (; count < most && *text != '\0' && *text != '#'; count++) {
+        if (count == line->room)
+            grow(line);
+        char *word = line->words[count] = text;
+        uint64_t whole = 0;
+        for (unsigned digit; (digit = (unsigned)*text - '0') <= 9; text++)
+            whole = whole * 10 + digit;
+        const char *after_digits = text;
+        while ((uint8_t)*text > ' ' || (*text != '\0' && !is_blank(*text)))
             text++;
-        line->ends_with_blank = *text != '\0';
-        if (*text != '\0')
+        line->wholes[count] = text == after_digits && text - word <= EXACT_DIGITS ? (int64_t)whole : -1;
+        ends_with_blank = *text != '\0';
+        if (ends_with_blank)
             *text++ = '\0';
         while (is_blank(*text))
             text++;
     }
-    line->ends_with_blank = line->ends_with_blank && *text == '\0';
+    line->ends_with_blank = ends_with_blank && *text == '\0';
     return count;
 }
 
@@ -60,7 +66,7 @@ bool rh_ti_line_split(rh_ti_line *line, char *text, rh_place place, size_t most)
     line->place = place;
     size_t words = split_words(line, text, most + 2);
     double rank = 0;
-    if (!parse(text, &rank) || rank != floor(rank) || rank < 0) {
+    if (!parse(line, 0, &rank) || (line->wholes[0] < 0 && (rank != floor(rank) || rank < 0))) {
         rh_ti_refuse(line, "a line starts with its rank, a whole number from 0, not with '%.60s'", text);
     } else if (rank >= RH_MAX_RANKS) {
         rh_ti_refuse(line, "rank %.60s is beyond the limit of %d ranks", text, RH_MAX_RANKS);
@@ -78,6 +84,7 @@ bool rh_ti_line_split(rh_ti_line *line, char *text, rh_place place, size_t most)
 
 void rh_ti_line_clear(rh_ti_line *line) {
     g_free(line->words);
+    g_free(line->wholes);
     g_clear_error(&line->error);
 }
 
@@ -107,7 +114,7 @@ bool rh_ti_expect_exactly(rh_ti_line *line, size_t least, size_t most) {
 
 double rh_ti_number(rh_ti_line *line, size_t field, const char *what) {
     double value = 0;
-    if (parse(line->fields[field], &value))
+    if (parse(line, field + 2, &value))
         return value;
     rh_ti_refuse(line, "the %s of %s is '%.60s', which is not a finite number", what, line->name,
                  line->fields[field]);
@@ -197,7 +204,7 @@ uint64_t rh_ti_needed(rh_ti_line *line, uint64_t bytes) {
 
 bool rh_ti_is_between(const rh_ti_line *line, size_t field, int least, int most) {
     double value = 0;
-    return parse(line->fields[field], &value) && value >= least && value <= most && value == floor(value);
+    return parse(line, field + 2, &value) && value >= least && value <= most && value == floor(value);
 }
 
 bool rh_ti_is_type(const rh_ti_line *line, size_t field) {

@@ -38,6 +38,7 @@ typedef struct {
     rh_notes *notes;
     GError *error;
     char **words;
+    int64_t *wholes; /* the value of each word that is only digits, and otherwise -1 */
     size_t room;
 } rh_ti_line;
 

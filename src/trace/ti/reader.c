@@ -2,8 +2,11 @@
 #include "trace/ti/decoder.h"
 #include "trace/ti/survey.h"
 
+#include <string.h>
+
 enum {
-    LINES_PER_REPORT = 4096
+    LINES_PER_REPORT = 4096,
+    LONG_LINE = 100,
 };
 
 typedef struct {
@@ -95,7 +98,7 @@ static void decode_fields(rh_ti_decoder *decoder, bool is_first_line) {
     }
 }
 
-static void decode_line(rh_ti_decoder *decoder, bool unterminated) {
+static void decode_line(rh_ti_decoder *decoder, bool unterminated, bool repeats) {
     rh_ti_line *line = &decoder->line;
     if (line->rank >= line->ranks) {
         rh_ti_refuse(line, "the line is rank %d's, but the index lists only %d ranks", line->rank,
@@ -121,7 +124,27 @@ static void decode_line(rh_ti_decoder *decoder, bool unterminated) {
     state->last = line->place;
     state->ends_unterminated = unterminated;
     line->default_type_bytes = state->counts_doubles ? 8 : 1;
-    decode_fields(decoder, is_first_line);
+    if (repeats)
+        rh_ti_repeat_collective(decoder);
+    else
+        decode_fields(decoder, is_first_line);
+}
+
+/* Only a line that gave no note can be repeated, and only until a line that may change its meaning. */
+static void take_line(rh_ti_decoder *decoder, char *text, const rh_lines *lines) {
+    rh_ti_line *line = &decoder->line;
+    GString *known = decoder->repeat.text;
+    bool is_long = strnlen(text, LONG_LINE) == LONG_LINE;
+    bool repeats = is_long && strcmp(text, known->str) == 0;
+    uint64_t notes = rh_notes_given(line->notes);
+    if (is_long && !repeats)
+        g_string_assign(known, text);
+    if (!rh_ti_line_split(line, text, lines->place, repeats ? 0 : SIZE_MAX / 2))
+        return;
+    decode_line(decoder, lines->unterminated, repeats);
+    if (line->error != NULL || notes != rh_notes_given(line->notes) || line->verb->role == RH_TI_INIT ||
+        is_long != (line->verb->role == RH_TI_COLLECTIVE))
+        g_string_truncate(known, 0);
 }
 
 static bool goes_on(const rh_ti_decoder *decoder) {
@@ -136,8 +159,7 @@ static void decode_files(rh_ti_decoder *decoder, const trace_input *input) {
         g_auto(rh_lines) lines = {0};
         rh_lines_open(&lines, input->files.paths->pdata[i], &line->error);
         for (char *text; goes_on(decoder) && (text = rh_lines_next(&lines, &line->error)) != NULL;) {
-            if (rh_ti_line_split(line, text, lines.place, SIZE_MAX / 2))
-                decode_line(decoder, lines.unterminated);
+            take_line(decoder, text, &lines);
             if (++decoded % LINES_PER_REPORT == 0)
                 rh_progress_report(input->progress, "reading",
                                    (double)(bytes_before + lines.bytes_read) / (double)input->files.bytes);
@@ -180,7 +202,9 @@ typedef struct {
 
 static attempt decode_once(trace_input *input) {
     size_t ranks = (size_t)input->survey.ranks;
+    g_autoptr(GString) long_line = g_string_new(NULL);
     rh_ti_decoder decoder = {
+        .repeat.text = long_line,
         .line = {.ranks = input->survey.ranks, .old_syntax = input->survey.old_syntax, .notes = input->notes},
         .reading = &input->reading,
         .states = g_new0(rh_ti_rank_state, ranks),

@@ -3,6 +3,7 @@
 #include "base/spelling.h"
 
 #include <glib.h>
+#include <string.h>
 
 #define SEND(verb, ...) \
     { verb, RH_TI_SEND, "DESTINATION TAG COUNT [DATATYPE]", __VA_ARGS__ }
@@ -94,25 +95,19 @@ static const rh_ti_verb VERBS[] = {
     LOSSY("migrate", "where the rank moved to"),
 };
 
-static guint hash_ignoring_case(const void *name) {
-    guint hash = 0;
-    for (const unsigned char *letter = name; *letter != '\0'; letter++)
-        hash = hash * 33 + (*letter | 0x20U);
-    return hash;
-}
-
-static gboolean equal_ignoring_case(const void *a, const void *b) {
-    return g_ascii_strcasecmp(a, b) == 0;
-}
-
+/* A trace has few spellings, so each is looked for once. */
 const rh_ti_verb *rh_ti_verb_named(const char *name) {
-    static GHashTable *by_name;
-    if (by_name == NULL) {
-        by_name = g_hash_table_new(hash_ignoring_case, equal_ignoring_case);
-        for (size_t i = 0; i < G_N_ELEMENTS(VERBS); i++)
-            g_hash_table_insert(by_name, (void *)VERBS[i].name, (void *)&VERBS[i]);
+    static const rh_ti_verb *recent[256];
+    size_t length = strlen(name);
+    const rh_ti_verb **slot =
+        &recent[(length * 61 + (uint8_t)name[0] * 7 + (uint8_t)name[length / 2] * 3) % G_N_ELEMENTS(recent)];
+    if (*slot != NULL && (strcmp((*slot)->name, name) == 0 || g_ascii_strcasecmp((*slot)->name, name) == 0))
+        return *slot;
+    for (const rh_ti_verb *verb = VERBS; verb < VERBS + G_N_ELEMENTS(VERBS); verb++) {
+        if (g_ascii_strcasecmp(verb->name, name) == 0)
+            return *slot = verb;
     }
-    return g_hash_table_lookup(by_name, name);
+    return NULL;
 }
 
 char *rh_ti_verb_suggestion(const char *name) {
