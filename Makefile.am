@@ -345,6 +345,8 @@ librehearse_a_SOURCES = \
 	src/sim/accounts.c \
 	src/sim/accounts.h \
 	src/sim/assumptions.c \
+	src/sim/backlog.c \
+	src/sim/backlog.h \
 	src/sim/collective.c \
 	src/sim/collective.h \
 	src/sim/collective_data.c \

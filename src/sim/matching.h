@@ -1,7 +1,7 @@
 /* MPI's matching rules: a message goes to the oldest receive that accepts it, and a receive takes the oldest
  * message that it accepts. MPI leaves the order of different senders open; there, as in SMPI, an eager
- * message goes before one that has not left its sender. Without wildcards that takes constant time, however
- * many are waiting. */
+ * message goes before one that has not left its sender. That takes constant time, however many are
+ * waiting, or their logarithm for a wildcard receive that finds a long backlog. */
 #ifndef RH_SIM_MATCHING_H
 #define RH_SIM_MATCHING_H
 
@@ -15,6 +15,11 @@ typedef struct {
     uint32_t context; /* keeps communicators apart, and collectives from the program's messages */
 } rh_envelope;
 
+static inline rh_envelope rh_envelope_widened(const rh_envelope *sent, bool any_source, bool any_tag) {
+    return (rh_envelope){any_source ? RH_ANY_SOURCE : sent->source, sent->destination,
+                         any_tag ? RH_ANY_TAG : sent->tag, sent->context};
+}
+
 /* Embedded in each send and receive. */
 typedef struct {
     rh_envelope envelope;
@@ -24,9 +29,12 @@ typedef struct {
     bool is_eager; /* a send that does not wait for its receive */
 } rh_posting;
 
+typedef GTree rh_backlog;
+
 typedef struct {
-    GQueue sends, wildcard_receives;
-    size_t eager_sends;
+    GQueue sends;
+    rh_backlog *backlog; /* made by the first long search, and dropped with the last send */
+    uint32_t eager_sends, wildcard_receives;
 } rh_inbox;
 
 typedef struct {

@@ -19,14 +19,20 @@ static bool accepts(const rh_envelope *wanted, const rh_envelope *sent) {
 }
 
 static entry *oldest_partner(entry *entries, const entry *added) {
+    entry *oldest = NULL;
+    bool has_older[RANKS] = {false};
     for (entry *other = entries; other < added; other++) {
         const entry *send = added->is_send ? added : other;
         const entry *receive = added->is_send ? other : added;
-        if (other->waits && other->is_send != added->is_send &&
-            accepts(&receive->posting.envelope, &send->posting.envelope))
+        if (!other->waits || other->is_send == added->is_send ||
+            !accepts(&receive->posting.envelope, &send->posting.envelope))
+            continue;
+        if (added->is_send || (other->posting.is_eager && !has_older[send->posting.envelope.source]))
             return other;
+        has_older[send->posting.envelope.source] = true;
+        oldest = oldest != NULL ? oldest : other;
     }
-    return NULL;
+    return oldest;
 }
 
 START_TEST(the_oldest_partner_matches) {
@@ -35,20 +41,24 @@ START_TEST(the_oldest_partner_matches) {
     rh_matching matching;
     rh_matching_init(&matching, RANKS);
     guint waiting = 0;
+    bool was_indexed = false;
     for (entry *added = entries; added < entries + POSTINGS; added++) {
-        added->is_send = random_below(random, 4) <= (added - entries) / 500 % 2 * 2;
+        added->is_send = random_below(random, 4) <= (added - entries) / 1000 % 2 * 2;
         int least = added->is_send || _i == 0 ? 0 : -1;
         added->posting.envelope =
             (rh_envelope){g_rand_int_range(random, least, RANKS), random_below(random, RANKS),
                           g_rand_int_range(random, least, 3), random_below(random, 2)};
+        added->posting.is_eager = added->is_send && _i > 2 && random_below(random, _i) == 0;
         entry *expected = oldest_partner(entries, added);
         rh_posting *found = (added->is_send ? rh_match_send : rh_match_receive)(&matching, &added->posting);
         ck_assert_ptr_eq(found, expected != NULL ? &expected->posting : NULL);
         (expected != NULL ? expected : added)->waits = expected == NULL;
+        was_indexed |= matching.inboxes[added->posting.envelope.destination].backlog != NULL;
         waiting += expected != NULL ? -1 : 1;
     }
     g_autoptr(GPtrArray) leftovers = rh_matching_leftovers(&matching);
     ck_assert_uint_eq(leftovers->len, waiting);
+    ck_assert(was_indexed || _i < 3);
     rh_matching_clear(&matching);
 }
 END_TEST
@@ -71,6 +81,6 @@ START_TEST(an_eager_message_goes_first_but_never_overtakes) {
 END_TEST
 
 void add_matching_tests(TCase *tests) {
-    tcase_add_loop_test(tests, the_oldest_partner_matches, 0, 4);
+    tcase_add_loop_test(tests, the_oldest_partner_matches, 0, 8);
     tcase_add_test(tests, an_eager_message_goes_first_but_never_overtakes);
 }

@@ -96,12 +96,17 @@ static void change_some_flows(network *net, GRand *random, bool round_numbers) {
     }
 }
 
-static uint64_t compare_solvers(guint32 seed, uint64_t patience) {
+typedef struct {
+    uint64_t exact_solves, hubs;
+} tally;
+
+static tally compare_solvers(guint32 seed, uint64_t patience, uint32_t least_riders) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autofree network *net = g_new0(network, 1);
     bool round_numbers = seed % 2 == 0;
     rh_sharing_init(&net->sharing);
     net->sharing.patience = MIN(net->sharing.patience, patience);
+    net->sharing.hub.least_riders = least_riders;
     for (int link = 0; link < LINKS; link++)
         net->links[link] =
             rh_sharing_add_link(&net->sharing, draw(random, round_numbers), seed % 3 == 1 && link % 4 == 1);
@@ -112,31 +117,41 @@ static uint64_t compare_solvers(guint32 seed, uint64_t patience) {
             RH_CONTAINER_OF(share, test_flow, share)->announced = share->level;
         solve_plainly(net);
         for (const test_flow *flow = net->flows; flow < net->flows + FLOWS; flow++) {
-            if (flow->active && fabs(flow->announced - flow->level) > 1e-6 * flow->level)
-                ck_abort_msg("seed %u, step %d: level %.12g, expected %.12g", seed, step, flow->announced,
-                             flow->level);
+            double level =
+                flow->active && flow->share.is_riding ? net->sharing.hub.link->level : flow->announced;
+            if (flow->active && fabs(level - flow->level) > 1e-6 * flow->level)
+                ck_abort_msg("seed %u, step %d: level %.12g, expected %.12g", seed, step, level, flow->level);
         }
     }
-    uint64_t exact_solves = net->sharing.exact_solves;
+    tally counted = {net->sharing.exact_solves, net->sharing.hub.foundings};
     rh_sharing_clear(&net->sharing);
-    return exact_solves;
+    return counted;
 }
 
 START_TEST(refilling_gives_max_min_shares) {
     uint64_t exact_solves = 0;
     for (guint32 seed = 0; seed < 60; seed++)
-        exact_solves += compare_solvers(seed, UINT64_MAX);
+        exact_solves += compare_solvers(seed, UINT64_MAX, FLOWS).exact_solves;
     ck_assert_uint_lt(exact_solves, 60);
 }
 END_TEST
 
 START_TEST(the_exact_solver_takes_over_and_hands_back) {
     for (guint32 seed = 100; seed < 118; seed++)
-        ck_assert_uint_gt(compare_solvers(seed, _i), 0);
+        ck_assert_uint_gt(compare_solvers(seed, _i, seed % 2 == 0 ? FLOWS : 4).exact_solves, 0);
+}
+END_TEST
+
+START_TEST(the_riders_of_a_hub_have_max_min_shares) {
+    uint64_t hubs = 0;
+    for (guint32 seed = 200; seed < 260; seed++)
+        hubs += compare_solvers(seed, UINT64_MAX, 2 + seed % 7).hubs;
+    ck_assert_uint_gt(hubs, 60);
 }
 END_TEST
 
 void add_sharing_tests(TCase *tests) {
     tcase_add_test(tests, refilling_gives_max_min_shares);
+    tcase_add_test(tests, the_riders_of_a_hub_have_max_min_shares);
     tcase_add_loop_test(tests, the_exact_solver_takes_over_and_hands_back, 0, 2);
 }
