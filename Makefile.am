@@ -471,6 +471,7 @@ librehearse_a_SOURCES = \
 	src/trace/store.c \
 	src/trace/store.h \
 	src/trace/ti/collectives.c \
+	src/trace/ti/decoder.c \
 	src/trace/ti/decoder.h \
 	src/trace/ti/files.c \
 	src/trace/ti/files.h \

@@ -14,6 +14,7 @@ void rh_agenda_advance(rh_agenda *agenda, double now) {
     while (due != NULL) {
         rh_event *event = due;
         due = event->next_due;
+        rh_prefetch(due, 6);
         event->fire(event);
     }
 }

@@ -14,10 +14,7 @@ static inline bool has_key(const rh_keyed *member, rh_key key) {
 }
 
 static void append(rh_keyed *member, void *queues) {
-    rh_bucket *bucket = bucket_for(queues, member->key);
-    member->next = NULL;
-    *(bucket->first == NULL ? &bucket->first : &bucket->last->next) = member;
-    bucket->last = member;
+    rh_bucket_append(bucket_for(queues, member->key), member);
 }
 
 static void grow(rh_keyed_queues *queues) {

@@ -18,6 +18,12 @@ typedef struct {
     rh_keyed *first, *last;
 } rh_bucket;
 
+static inline void rh_bucket_append(rh_bucket *bucket, rh_keyed *member) {
+    member->next = NULL;
+    *(bucket->first == NULL ? &bucket->first : &bucket->last->next) = member;
+    bucket->last = member;
+}
+
 /* All zeros is an empty set of queues. */
 typedef struct {
     rh_bucket *buckets;

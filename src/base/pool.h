@@ -7,6 +7,12 @@
 
 #define RH_CONTAINER_OF(pointer, type, member) ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
 
+/* A large run waits for memory more than for anything else. `object` may be NULL, or shorter than that. */
+static inline void rh_prefetch(const void *object, ptrdiff_t cache_lines) {
+    for (ptrdiff_t line = 0; object != NULL && line < cache_lines; line++)
+        __builtin_prefetch((const char *)object + 64 * line);
+}
+
 typedef struct rh_pool_item {
     struct rh_pool_item *next;
 } rh_pool_item;

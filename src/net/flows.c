@@ -73,6 +73,7 @@ static rh_pool *pool_for(rh_flows *flows, uint32_t links) {
 static void arrive(rh_event *event) {
     flow *ended = RH_CONTAINER_OF(event, flow, event);
     rh_event *arrival = ended->arrival;
+    rh_prefetch(arrival, 3);
     ended->flows->in_progress--;
     rh_sharing_leave(&ended->flows->sharing, &ended->share);
     rh_pool_return(pool_for(ended->flows, ended->share.use_count), ended);
@@ -89,8 +90,10 @@ static void empty_lane(rh_event *event) {
     lane *it = RH_CONTAINER_OF(event, lane, first_is_due);
     rh_agenda *agenda = it->first->flows->agenda;
     for (; it->first != NULL && it->first->as_of - agenda->now < agenda->precision;
-         it->first = it->first->next_in_lane)
+         it->first = it->first->next_in_lane) {
+        rh_prefetch(it->first->next_in_lane, 7);
         begin_moving(&it->first->event);
+    }
     if (it->first != NULL)
         rh_heap_set(&agenda->events, &event->node, it->first->as_of);
 }
@@ -107,6 +110,10 @@ static void wait_in_lane(rh_flows *flows, flow *waiting, double delay) {
     } else {
         rh_agenda_after(flows->agenda, &waiting->event, delay);
     }
+}
+
+void rh_flows_expect(const rh_flows *flows, int from, int to) {
+    rh_routes_prefetch(flows->routes, from, to);
 }
 
 bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, double waited, rh_event *arrival,

@@ -24,6 +24,9 @@ bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, double wa
 void rh_flows_visit_loads(rh_flows *flows, void (*visit)(uint32_t link, double bytes, void *context),
                           void *context);
 
+/* Says that such a flow will start soon. */
+void rh_flows_expect(const rh_flows *flows, int from, int to);
+
 size_t rh_flows_in_progress(const rh_flows *flows);
 
 /* Brings the agenda up to date with the flows that began and ended. Call once per instant, after its events.

@@ -6,39 +6,48 @@
 /* The load that a flow's acknowledgements put on the reverse route. */
 static const double CROSS_TRAFFIC_WEIGHT = 0.05;
 
+typedef struct {
+    uint64_t hosts;
+    rh_route *route; /* NULL if the slot is empty */
+} slot;
+
 struct rh_routes {
     const rh_net_model *model;
     rh_router router;
     rh_sharing *sharing;
     GPtrArray *links_by_number;
     /* Open addressing: with a GHashTable, looking a route up was a tenth of a replay. */
-    rh_route **slots;
+    slot *slots;
     size_t slot_count, cached, cached_bytes, cache_bytes;
     GArray *building; /* of rh_route_link */
 };
 
-static rh_route **slot_for(const rh_routes *routes, uint64_t hosts) {
+static uint64_t key_of(int from, int to) {
+    return (uint64_t)from << 32 | (uint64_t)to;
+}
+
+static slot *slot_for(const rh_routes *routes, uint64_t hosts) {
     uint64_t hash = hosts * UINT64_C(0x9E3779B97F4A7C15);
     size_t at = (hash ^ hash >> 32) * UINT64_C(0xD6E8FEB86659FD93) >> 32 & (routes->slot_count - 1);
-    while (routes->slots[at] != NULL && routes->slots[at]->hosts != hosts)
+    while (routes->slots[at].hosts != hosts && routes->slots[at].route != NULL)
         at = (at + 1) & (routes->slot_count - 1);
     return &routes->slots[at];
 }
 
 static void grow(rh_routes *routes) {
-    g_autofree rh_route **old = routes->slots;
+    g_autofree slot *old = routes->slots;
     routes->slot_count *= 2;
-    routes->slots = g_new0(rh_route *, routes->slot_count);
+    routes->slots = g_new0(slot, routes->slot_count);
     for (size_t i = 0; i < routes->slot_count / 2; i++) {
-        if (old[i] != NULL)
-            *slot_for(routes, old[i]->hosts) = old[i];
+        if (old[i].route != NULL)
+            *slot_for(routes, old[i].hosts) = old[i];
     }
 }
 
 static void empty_cache(rh_routes *routes) {
-    for (rh_route **slot = routes->slots; slot < routes->slots + routes->slot_count && routes->cached > 0;
-         slot++) {
-        g_autofree rh_route *route = g_steal_pointer(slot);
+    for (slot *it = routes->slots; it < routes->slots + routes->slot_count && routes->cached > 0; it++) {
+        g_autofree rh_route *route = it->route;
+        *it = (slot){0};
         for (uint32_t i = 0; route != NULL && i < route->count; i++)
             route->links[i].link->carried += (int)route->links[i].weight * route->bytes;
         routes->cached -= route != NULL;
@@ -54,7 +63,7 @@ rh_routes *rh_routes_new(const rh_net_model *model, rh_router router, rh_sharing
         .router = router,
         .sharing = sharing,
         .links_by_number = g_ptr_array_new(),
-        .slots = g_new0(rh_route *, 64),
+        .slots = g_new0(slot, 64),
         .slot_count = 64,
         .cache_bytes = cache_bytes,
         .building = g_array_new(FALSE, FALSE, sizeof(rh_route_link)),
@@ -139,9 +148,13 @@ void rh_routes_visit_loads(rh_routes *routes, void (*visit)(uint32_t link, doubl
     }
 }
 
+void rh_routes_prefetch(const rh_routes *routes, int from, int to) {
+    rh_prefetch(slot_for(routes, key_of(from, to))->route, 5);
+}
+
 rh_route *rh_routes_find(rh_routes *routes, int from, int to, GError **error) {
-    uint64_t hosts = (uint64_t)from << 32 | (uint64_t)to;
-    rh_route *route = *slot_for(routes, hosts);
+    uint64_t hosts = key_of(from, to);
+    rh_route *route = slot_for(routes, hosts)->route;
     if (route != NULL)
         return route;
     route = build(routes, from, to, error);
@@ -149,10 +162,9 @@ rh_route *rh_routes_find(rh_routes *routes, int from, int to, GError **error) {
         return NULL;
     if (routes->cached_bytes > routes->cache_bytes)
         empty_cache(routes);
-    route->hosts = hosts;
     routes->cached_bytes += sizeof *route + route->count * sizeof(rh_route_link);
-    if (2 * ++routes->cached > routes->slot_count)
+    if (3 * ++routes->cached > 2 * routes->slot_count)
         grow(routes);
-    *slot_for(routes, hosts) = route;
+    *slot_for(routes, hosts) = (slot){hosts, route};
     return route;
 }

@@ -12,7 +12,6 @@ typedef struct {
 } rh_route_link;
 
 typedef struct {
-    uint64_t hosts; /* the key */
     double latency;
     double penalty; /* a flow's share is its level divided by this */
     double cap;     /* on its share */
@@ -28,6 +27,8 @@ typedef struct rh_routes rh_routes;
 rh_routes *rh_routes_new(const rh_net_model *model, rh_router router, rh_sharing *sharing,
                          size_t cache_bytes);
 void rh_routes_free(rh_routes *routes);
+
+void rh_routes_prefetch(const rh_routes *routes, int from, int to);
 
 /* The route lasts until the next call. NULL on error. */
 rh_route *rh_routes_find(rh_routes *routes, int from, int to, GError **error);

@@ -1,6 +1,6 @@
 #include "sim/passage.h"
 
-typedef struct {
+typedef struct rh_passage {
     rh_event arrival;
     rh_sim *sim;
     rh_waybill waybill;
@@ -36,16 +36,35 @@ static void set_off(passage *it) {
         rh_engine_transfer(sim->scenario.engine, from, to, bytes, &it->arrival, &sim->error);
 }
 
+/* Their routes are fetched from memory together. */
+void rh_passages_set_off(rh_sim *sim) {
+    const int *hosts = sim->scenario.placement->host_of_rank;
+    passage **end = sim->departures + sim->departure_count;
+    for (passage **it = sim->departures; it < end && sim->departure_count > 1; it++)
+        rh_flows_expect(sim->flows, hosts[(*it)->waybill.source], hosts[(*it)->waybill.destination]);
+    for (passage **it = sim->departures; it < end && sim->error == NULL; it++)
+        set_off(*it);
+    sim->departure_count = 0;
+}
+
+static void depart(passage *it) {
+    rh_sim *sim = it->sim;
+    sim->departures[sim->departure_count++] = it;
+    if (sim->flows == NULL || sim->departure_count == G_N_ELEMENTS(sim->departures))
+        rh_passages_set_off(sim);
+}
+
 static void let_next_go(const passage *it) {
     rh_keyed_pop(&it->sim->connections, it->in_line.key);
     rh_keyed *next = rh_keyed_peek(&it->sim->connections, it->in_line.key);
     if (next != NULL)
-        set_off(RH_CONTAINER_OF(next, passage, in_line));
+        depart(RH_CONTAINER_OF(next, passage, in_line));
 }
 
 static void arrive(rh_event *arrival) {
     passage *it = RH_CONTAINER_OF(arrival, passage, arrival);
     rh_sim *sim = it->sim;
+    rh_prefetch(it->waybill.cargo, 3);
     double seconds = sim->scheduler.agenda.now - it->path.date;
     it->lone.latency = MIN(it->lone.latency, seconds);
     seconds -= it->lone.latency;
@@ -93,5 +112,5 @@ void rh_transmit(rh_sim *sim, const rh_waybill *waybill) {
         rh_keyed_push(&sim->connections, &it->in_line);
     }
     if (!sim->settings->keeps_order || rh_keyed_peek(&sim->connections, it->in_line.key) == &it->in_line)
-        set_off(it);
+        depart(it);
 }

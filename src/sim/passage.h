@@ -15,4 +15,7 @@ typedef struct {
 void rh_passages_init(rh_sim *sim);
 void rh_transmit(rh_sim *sim, const rh_waybill *waybill);
 
+/* Before the clock moves. */
+void rh_passages_set_off(rh_sim *sim);
+
 #endif

@@ -13,7 +13,7 @@ bool rh_probe_succeeds(const rh_rank *rank) {
 static bool only_hopeless_polls_are_left(const rh_sim *sim) {
     size_t scheduled = sim->scheduler.agenda.events.count + rh_engine_work_in_progress(sim->scenario.engine);
     if (sim->scheduler.first_ready != NULL || scheduled >= (size_t)sim->probing_ranks ||
-        (sim->flows != NULL && rh_flows_in_progress(sim->flows) > 0))
+        sim->departure_count > 0 || (sim->flows != NULL && rh_flows_in_progress(sim->flows) > 0))
         return false;
     size_t polling = 0;
     for (const rh_rank *rank = sim->ranks; rank < sim->ranks + sim->rank_count; rank++) {

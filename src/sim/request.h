@@ -6,6 +6,7 @@
 
 typedef struct {
     rh_keyed keyed;
+    rh_task *owner;
     GList in_order; /* in its rank's list for waitall, if `is_listed` */
     rh_tally tally;
     rh_tally **reporter; /* the operation's pointer to `tally`; it dangles once that is complete */
@@ -17,10 +18,10 @@ typedef struct {
     bool was_completed_by_test;
 } rh_request;
 
-rh_request *rh_request_open(rh_sim *sim, const rh_task *owner, uint64_t id);
+rh_request *rh_request_open(rh_sim *sim, rh_task *owner, uint64_t id);
 
 /* The oldest with this id, or NULL. */
-rh_request *rh_request_find(const rh_sim *sim, const rh_task *owner, uint64_t id);
+rh_request *rh_request_find(rh_sim *sim, rh_task *owner, uint64_t id);
 
 /* These take a request that is the oldest with its id. */
 void rh_request_make_newest(rh_sim *sim, rh_request *request);

@@ -134,6 +134,7 @@ static void start_rank(void *context, int rank) {
 
 static double next_date(void *context) {
     rh_sim *sim = context;
+    rh_passages_set_off(sim);
     if (sim->error != NULL || sim->ended_ranks == sim->rank_count)
         return -1;
     if (sim->scheduler.first_ready != NULL)

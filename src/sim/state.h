@@ -64,6 +64,9 @@ struct rh_sim {
     bool polls_are_hopeless;
     double most_seconds_in_polls;
 
+    struct rh_passage *departures[16]; /* that the network has yet to hear of */
+    size_t departure_count;
+
     rh_keyed_queues requests, connections;
     rh_tally freed_requests;
     rh_pool transfer_pool, passage_pool, request_pool, window_message_pool;

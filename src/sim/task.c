@@ -56,6 +56,7 @@ void rh_scheduler_run(rh_scheduler *scheduler) {
     while (scheduler->first_ready != NULL) {
         rh_task *task = scheduler->first_ready;
         scheduler->first_ready = task->next_ready;
+        rh_prefetch(task->next_ready, 7);
         scheduler->cause = &task->path;
         scheduler->running = task;
         task->resume(task);

@@ -3,6 +3,7 @@
 #define RH_SIM_TASK_H
 
 #include "base/agenda.h"
+#include "base/keyed_queues.h"
 #include "sim/journal.h"
 
 typedef struct rh_task rh_task;
@@ -30,7 +31,8 @@ struct rh_task {
     rh_path_sums path;
     rh_path_part part; /* that its sleep counts as */
     int rank;
-    const char *call; /* if there is a journal */
+    const char *call;  /* if there is a journal */
+    rh_bucket unfiled; /* its newest requests, until one is sought by its id */
 };
 
 /* Counts operations in progress, and the receive overheads that the finished ones left to pay. */

@@ -12,6 +12,8 @@ enum {
 struct rh_store {
     rh_source source;
     rh_spool *spool;
+    rh_spool *annex; /* of the ranks from `annexed_from` */
+    int annexed_from;
     const char **files;
     uint8_t *record;
     size_t record_bytes;
@@ -34,19 +36,20 @@ bool rh_store_add(rh_store *store, int rank, const rh_action *action, GError **e
 /* NULL after the rank's last, or on error. */
 static const uint8_t *next_record(rh_store *store, int rank, size_t *length, GError **error) {
     size_t ready = 0;
-    const uint8_t *record = rh_spool_ready(store->spool, rank, &ready);
+    rh_spool *spool = rank < store->annexed_from ? store->spool : store->annex;
+    const uint8_t *record = rh_spool_ready(spool, rank, &ready);
     if (ready > 0 && *record < MIN(ready, 0x80)) {
         *length = *record;
-        rh_spool_skip(store->spool, rank, 1 + *length);
+        rh_spool_skip(spool, rank, 1 + *length);
         return record + 1;
     }
     uint8_t byte = 0x80;
     for (int shift = 0; byte >= 0x80; shift += 7) {
-        if (!rh_spool_read(store->spool, rank, &byte, 1, error))
+        if (!rh_spool_read(spool, rank, &byte, 1, error))
             return NULL;
         *length |= (size_t)(byte & 0x7F) << shift;
     }
-    return rh_spool_read(store->spool, rank, store->record, *length, error) ? store->record : NULL;
+    return rh_spool_read(spool, rank, store->record, *length, error) ? store->record : NULL;
 }
 
 static bool next_action(rh_source *source, int rank, rh_action *action, GError **error) {
@@ -63,7 +66,8 @@ static bool next_action(rh_source *source, int rank, rh_action *action, GError *
 
 static void free_store(rh_source *source) {
     rh_store *store = RH_CONTAINER_OF(source, rh_store, source);
-    rh_spool_free(store->spool);
+    g_clear_pointer(&store->spool, rh_spool_free);
+    g_clear_pointer(&store->annex, rh_spool_free);
     rh_list_storage_clear(&store->lists);
     g_free(store->files);
     g_free(store->record);
@@ -75,10 +79,21 @@ rh_store *rh_store_new(int ranks) {
     *store = (rh_store){
         .source = {.ranks = ranks, .next = next_action, .free = free_store},
         .spool = rh_spool_new(ranks, SPOOL_MEMORY_BYTES),
+        .annexed_from = ranks,
         .files = g_new0(const char *, (size_t)ranks),
     };
     rh_definitions_init(&store->source.definitions, ranks);
     return store;
+}
+
+void rh_store_annex(rh_store *store, rh_store *other, int first_rank) {
+    store->annex = g_steal_pointer(&other->spool);
+    store->annexed_from = first_rank;
+    store->source.actions += other->source.actions;
+    store->record_room = MAX(store->record_room, other->record_room);
+    store->record = g_realloc(store->record, store->record_room);
+    for (int rank = first_rank; rank < store->source.ranks; rank++)
+        store->files[rank] = other->files[rank];
 }
 
 rh_source *rh_store_source(rh_store *store) {

@@ -12,6 +12,9 @@ rh_store *rh_store_new(int ranks);
 /* All the actions of one rank come from one file, whose name must outlive the store. */
 bool rh_store_add(rh_store *store, int rank, const rh_action *action, GError **error);
 
+/* Takes the ranks from `first_rank` on out of another store, once, after the last action has been added. */
+void rh_store_annex(rh_store *store, rh_store *other, int first_rank);
+
 /* Puts a store in the source's place, so that child processes can each replay it without reading it again.
  * `digest` may be NULL; it gets a checksum of the actions and their definitions, for g_free. */
 bool rh_store_absorb(rh_source **source, char **digest, GError **error);

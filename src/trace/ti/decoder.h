@@ -2,8 +2,10 @@
 #ifndef RH_TRACE_TI_DECODER_H
 #define RH_TRACE_TI_DECODER_H
 
+#include "base/lines.h"
 #include "trace/store.h"
 #include "trace/ti/line.h"
+#include "trace/ti/survey.h"
 
 /* What only the whole trace can show. Decoding starts again when a line refutes one of these. */
 typedef struct {
@@ -44,6 +46,11 @@ typedef struct {
     bool sends_to_null;
     bool found_stray_wait, reading_changed;
 } rh_ti_decoder;
+
+void rh_ti_decoder_init(rh_ti_decoder *decoder, const rh_ti_survey *survey, rh_ti_reading *reading,
+                        rh_notes *notes);
+void rh_ti_decoder_clear(rh_ti_decoder *decoder);
+void rh_ti_decode_line(rh_ti_decoder *decoder, char *text, const rh_lines *lines);
 
 static inline rh_ti_rank_state *rh_ti_state(rh_ti_decoder *decoder) {
     return &decoder->states[decoder->line.rank];

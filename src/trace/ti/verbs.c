@@ -97,7 +97,7 @@ static const rh_ti_verb VERBS[] = {
 
 /* A trace has few spellings, so each is looked for once. */
 const rh_ti_verb *rh_ti_verb_named(const char *name) {
-    static const rh_ti_verb *recent[256];
+    static _Thread_local const rh_ti_verb *recent[256];
     size_t length = strlen(name);
     const rh_ti_verb **slot =
         &recent[(length * 61 + (uint8_t)name[0] * 7 + (uint8_t)name[length / 2] * 3) % G_N_ELEMENTS(recent)];
