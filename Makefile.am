@@ -565,8 +565,11 @@ EXTRA_DIST = quickstart \
 	tests/bench/halo.c \
 	tests/bench/live.py \
 	tests/bench/make_cases.py \
-	tests/bench/recording.py \
+	tests/bench/overhead.py \
+	tests/bench/plot.py \
+	tests/bench/recorded.py \
 	tests/bench/run.py \
+	tests/bench/scale.py \
 	tests/cli/browser.py \
 	tests/cli/live.py \
 	tests/cli/programs.py \
@@ -684,13 +687,15 @@ check-local: all $(check_PROGRAMS)
 
 bench: all
 	@$(RUN_SCRIPT) $(srcdir)/tests/bench/run.py $(BENCH_FLAGS)
+	@$(RUN_SCRIPT) $(srcdir)/tests/bench/recorded.py $(BENCH_FLAGS)
+	@$(RUN_SCRIPT) $(srcdir)/tests/bench/scale.py $(BENCH_FLAGS)
 	@$(RUN_SCRIPT) $(srcdir)/tests/bench/live.py $(BENCH_FLAGS)
 
 bench-live: all
 	@$(RUN_SCRIPT) $(srcdir)/tests/bench/live.py $(BENCH_FLAGS)
 
 bench-recording: all
-	@$(RUN_SCRIPT) $(srcdir)/tests/bench/recording.py $(BENCH_FLAGS)
+	@$(RUN_SCRIPT) $(srcdir)/tests/bench/overhead.py $(BENCH_FLAGS)
 
 validate: all
 	@unshare --net env $(RUN_SCRIPT) $(srcdir)/tests/validate/run.py $(VALIDATE_FLAGS)

@@ -37,6 +37,7 @@ typedef struct {
     int32_t source, tag; /* the source is a rank of the communicator */
     uint64_t bytes;
     double sent_at;
+    rh_offset lender; /* the send's receipt, while the data is still in the sender's buffer */
     uint64_t run_count;
     rh_run runs[]; /* the bytes that are not folded, which follow these end to end */
 } rh_parcel;
@@ -64,6 +65,12 @@ typedef struct {
     double at;
 } rh_write;
 
+typedef struct {
+    rh_offset parcel; /* 0 once the loan is over */
+    char *start;
+    int process, rank;
+} rh_loan;
+
 /* Where the simulator tells of an operation. */
 typedef struct {
     uint64_t request;
@@ -71,6 +78,7 @@ typedef struct {
     bool is_complete; /* set only if no wait has taken the request yet */
     double completed_at;
     rh_arithmetic arithmetic;
+    rh_loan loan;
     void *owner; /* an address in the rank's process */
 } rh_receipt;
 
@@ -107,9 +115,11 @@ typedef struct {
 
 typedef enum {
     RH_GO_ON,
-    RH_APPLY, /* the user's operation in `reduction`, and park again */
-    RH_SERVE, /* the one-sided `access`, and park again */
-    RH_LEAVE, /* the run has failed: write what is buffered, and exit */
+    RH_APPLY,  /* the user's operation in `reduction`, and park again */
+    RH_SERVE,  /* the one-sided `access`, and park again */
+    RH_BORROW, /* the data of the receive whose receipt is `access`, and park again */
+    RH_RECALL, /* the loan of the send whose receipt is `access`, and park again */
+    RH_LEAVE,  /* the run has failed: write what is buffered, and exit */
 } rh_order;
 
 typedef enum {
@@ -159,7 +169,7 @@ typedef struct {
     rh_arena arena;
     uint64_t layout;
     sem_t simulators_turn;
-    int ranks;
+    int ranks, simulator; /* the second is a process */
     bool measures_computation, checks_conflicts;
     int fold_file;       /* a descriptor of the simulator, or -1 */
     uint64_t fold_above; /* 0 unless malloc is to fold */

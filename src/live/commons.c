@@ -40,6 +40,7 @@ bool rh_shared_memory_make(rh_shared_memory *memory, int ranks, bool must_suit_v
     rh_arena_init(&commons->arena, bytes, reserved);
     commons->layout = RH_CHANNEL_LAYOUT;
     commons->ranks = ranks;
+    commons->simulator = getpid();
     commons->fold_file = -1;
     sem_init(&commons->simulators_turn, 1, 0);
     for (int rank = 0; rank < ranks; rank++)

@@ -160,11 +160,30 @@ static void sent(rh_live *live, int receiver, void *parcel, double now) {
     feeder_of(live)->commons->channels[receiver].news++;
 }
 
-static void matched(rh_live *live, int receiver, void *sent_parcel, void *its_receipt) {
+static bool have_rank_obey(rh_feeder *feeder, int rank, rh_order order, rh_offset subject, GError **error) {
+    feeder->commons->channels[rank].access = subject;
+    return rh_processes_check(feeder->processes, rank, error) &&
+           rh_processes_resume(feeder->processes, rank, order, error) &&
+           rh_processes_check(feeder->processes, rank, error);
+}
+
+static void end_loan(rh_feeder *feeder, int receiver, const rh_parcel *parcel, const rh_receipt *receipt,
+                     GError **error) {
+    if (feeder->commons->channels[receiver].stage != RH_FINALIZED &&
+        !have_rank_obey(feeder, receiver, RH_BORROW, offset_of(feeder, receipt), error))
+        return;
+    const rh_receipt *lender = at(feeder, parcel->lender);
+    if (lender != NULL)
+        have_rank_obey(feeder, lender->loan.rank, RH_RECALL, parcel->lender, error);
+}
+
+static void matched(rh_live *live, int receiver, void *sent_parcel, void *its_receipt, GError **error) {
     rh_feeder *feeder = feeder_of(live);
     const rh_parcel *parcel = sent_parcel;
     rh_receipt *receipt = its_receipt;
     receipt->parcel = offset_of(feeder, parcel);
+    if (parcel->lender != 0)
+        end_loan(feeder, receiver, parcel, receipt, error);
     if (feeder->recording != NULL)
         rh_recording_match(feeder->recording, receiver, receipt->request,
                            (rh_side){parcel->source, parcel->tag, parcel->bytes});
@@ -211,10 +230,7 @@ static void give_output(rh_live *live, void *receipt, const rh_sparse *output, G
 
 static bool serve(rh_live *live, int target, void *access, GError **error) {
     rh_feeder *feeder = feeder_of(live);
-    feeder->commons->channels[target].access = offset_of(feeder, access);
-    return rh_processes_check(feeder->processes, target, error) &&
-           rh_processes_resume(feeder->processes, target, RH_SERVE, error) &&
-           rh_processes_check(feeder->processes, target, error);
+    return have_rank_obey(feeder, target, RH_SERVE, offset_of(feeder, access), error);
 }
 
 static void written(rh_live *live, int target, const rh_action *await, double now) {

@@ -5,7 +5,9 @@
 #include "mpi/attach.h"
 #include "mpi/comm.h"
 #include "mpi/info.h"
+#include "mpi/loan.h"
 #include "mpi/op.h"
+#include "mpi/point_to_point.h"
 #include "mpi/request.h"
 #include "mpi/shared_malloc.h"
 #include "mpi/stopwatch.h"
@@ -21,8 +23,12 @@ static void start(int level) {
     rh_mpi_claim_rank();
     thread_level = level;
     main_thread = pthread_self();
-    rh_mpi_set_duties(
-        (rh_mpi_duties){rh_mpi_apply_for_simulator, rh_mpi_serve_for_simulator, rh_mpi_tend_orphans});
+    rh_mpi_set_duties((rh_mpi_duties){{[RH_APPLY] = rh_mpi_apply_for_simulator,
+                                       [RH_SERVE] = rh_mpi_serve_for_simulator,
+                                       [RH_BORROW] = rh_mpi_borrow_for_simulator,
+                                       [RH_RECALL] = rh_mpi_recall_for_simulator},
+                                      rh_mpi_tend_orphans});
+    rh_mpi_loans_init();
     rh_mpi_types_init();
     rh_mpi_comms_init();
     rh_mpi_info_init();

@@ -130,7 +130,7 @@ void rh_mpi_park(void) {
     int saved = errno;
     for (rh_order order; (order = wait_for_order()) != RH_GO_ON;) {
         is_applying = true;
-        (order == RH_APPLY ? its_duties.apply_operation : its_duties.serve_access)();
+        its_duties.obey[order]();
         is_applying = false;
     }
     rh_mpi_stopwatch_was_parked();

@@ -45,8 +45,7 @@ _Noreturn void rh_mpi_die(const char *format, ...) __attribute__((format(printf,
 
 /* What the rest of the library does for a parked rank. */
 typedef struct {
-    void (*apply_operation)(void);
-    void (*serve_access)(void);
+    void (*obey[RH_LEAVE])(void); /* by order */
     void (*after_answer)(void);
 } rh_mpi_duties;
 

@@ -1,7 +1,8 @@
-/* A send packs its data at once, and a receive unpacks it when it is finished. So the simulator never touches
- * the program's memory. It gives a receive any size, and truncation is found here. */
+/* A send packs its data at once, or lends it, and a receive unpacks it when it is finished. So the simulator
+ * never touches the program's memory. It gives a receive any size, and truncation is found here. */
 #include "mpi/point_to_point.h"
 
+#include "mpi/loan.h"
 #include "mpi/parcel.h"
 #include "mpi/timeline.h"
 
@@ -11,10 +12,12 @@ typedef struct {
     rh_mpi_data sent, received;
 } transfer;
 
-static rh_offset pack(const transfer *it) {
+static rh_offset pack(const transfer *it, bool is_buffered) {
     if (it->action.kind == RH_ACTION_RECV || it->action.send.peer == RH_PROC_NULL)
         return 0;
-    rh_parcel *parcel = rh_mpi_wrap(&it->sent, 1);
+    bool is_replaced = it->action.kind == RH_ACTION_SENDRECV && it->sent.start == it->received.start;
+    rh_parcel *parcel = is_buffered || is_replaced ? NULL : rh_mpi_lend(&it->sent, it->request.receipt);
+    parcel = parcel != NULL ? parcel : rh_mpi_wrap(&it->sent, 1);
     parcel->source = it->request.comm->rank;
     parcel->tag = it->action.send.tag;
     return rh_mpi_offset(parcel);
@@ -25,16 +28,26 @@ static bool start(rh_mpi_request *request) {
     transfer *it = (transfer *)request;
     rh_action *action = &it->action;
     action->request = request->receipt->request;
+    request->receipt->owner = it;
     bool is_buffered =
-        action->kind == RH_ACTION_SEND &&
-        (action->mode == RH_SEND_BUFFERED ||
-         (action->mode != RH_SEND_SYNCHRONOUS && action->send.bytes < rh_mpi_commons->detached_below));
-    bool needs_receipt = !is_buffered || action->request != RH_BLOCKING;
+        action->mode == RH_SEND_BUFFERED ||
+        (action->mode != RH_SEND_SYNCHRONOUS && action->send.bytes < rh_mpi_commons->detached_below);
+    bool must_wait = !is_buffered || action->kind != RH_ACTION_SEND;
+    bool needs_receipt = must_wait || action->request != RH_BLOCKING;
     rh_mpi_do((rh_command){.kind = RH_DO,
-                           .parcel = pack(it),
+                           .parcel = pack(it, is_buffered),
                            .receipt = needs_receipt ? rh_mpi_offset(request->receipt) : 0},
               action);
-    return !is_buffered;
+    return must_wait;
+}
+
+void rh_mpi_borrow_for_simulator(void) {
+    const rh_receipt *receipt = rh_mpi_at(rh_mpi_channel->access);
+    rh_mpi_borrow(rh_mpi_at(receipt->parcel), &((const transfer *)receipt->owner)->received);
+}
+
+void rh_mpi_recall_for_simulator(void) {
+    rh_mpi_recall_loan(rh_mpi_at(rh_mpi_channel->access));
 }
 
 static void report_truncation(transfer *it, const rh_parcel *parcel) {

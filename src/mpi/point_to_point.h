@@ -10,4 +10,7 @@ bool rh_mpi_take_source(int source, int tag, const rh_mpi_comm *comm, rh_side *s
 /* Posts a receive whose buffer MPI_Mrecv will give. */
 MPI_Message rh_mpi_claim_message(rh_mpi_comm *comm, rh_side side);
 
+void rh_mpi_borrow_for_simulator(void);
+void rh_mpi_recall_for_simulator(void);
+
 #endif

@@ -1,5 +1,6 @@
 #include "mpi/request.h"
 
+#include "mpi/loan.h"
 #include "mpi/timeline.h"
 
 static rh_mpi_request *orphans;
@@ -87,6 +88,7 @@ bool rh_mpi_startall(int count, MPI_Request *requests) {
 }
 
 static void tell_simulator(const rh_mpi_request *request, rh_action_kind kind) {
+    rh_mpi_recall_loan(request->receipt);
     rh_mpi_do((rh_command){.kind = RH_DO}, &(rh_action){.kind = kind, .request = request->receipt->request});
 }
 

@@ -31,7 +31,7 @@ struct rh_live {
     /* In place of the source's. */
     bool (*next)(rh_live *live, rh_sim *sim, int rank, rh_action *action, rh_cargo *cargo, GError **error);
     void (*sent)(rh_live *live, int receiver, void *parcel, double now); /* NULL for a message of a window */
-    void (*matched)(rh_live *live, int receiver, void *parcel, void *receipt);
+    void (*matched)(rh_live *live, int receiver, void *parcel, void *receipt, GError **error);
     void (*completed)(rh_live *live, int rank, void *receipt, double now);
     bool (*reduce)(rh_live *live, int rank, void *receipt, rh_operands operands, GError **error);
     void (*give_output)(rh_live *live, void *receipt, const rh_sparse *output, GError **error);

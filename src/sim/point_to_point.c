@@ -57,8 +57,8 @@ static void send_and_receive(rh_rank *rank) {
     }
     rh_count_message(sim, rank->action.send.bytes, &sim->result->point_to_point, rank->action.place);
     if (sim->scenario.live != NULL)
-        sim->scenario.live->matched(sim->scenario.live, rank->number, rank->cargo.parcel,
-                                    rank->cargo.receipt);
+        sim->scenario.live->matched(sim->scenario.live, rank->number, rank->cargo.parcel, rank->cargo.receipt,
+                                    &sim->error);
 }
 
 static void name_world_ranks(rh_rank *rank) {

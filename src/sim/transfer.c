@@ -115,7 +115,8 @@ static void pair(rh_transfer *send, rh_transfer *receive) {
                           "; MPI needs the two to agree, and the sender's size is replayed",
                           send->call, receive->bytes, send->posting.envelope.source, send->bytes);
     if (live != NULL && send->ticket != NULL)
-        live->matched(live, receive->posting.envelope.destination, send->ticket, receive->ticket);
+        live->matched(live, receive->posting.envelope.destination, send->ticket, receive->ticket,
+                      &send->sim->error);
     else if (receive->data == NULL && receive->sparse == NULL)
         provide_buffer(receive, send->bytes);
     send->receive = receive;

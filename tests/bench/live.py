@@ -9,6 +9,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from run import print_header, print_row
+
 REHEARSE = Path(os.environ["REHEARSE"])
 TOLERANCE = 1e-3
 PLATFORM = """<?xml version="1.0"?>
@@ -82,7 +84,7 @@ def run_case(case: Case, folder: Path, repeats: int) -> None:
     cells = [case.name, f"{case.ranks:,}", f"{case.message_bytes:,}", f"{4 * case.ranks * case.steps:,}"]
     cells += [f"{their_seconds:.2f}", f"{our_seconds:.2f}", f"**{their_seconds / our_seconds:.1f}**"]
     cells += [f"{peak_megabytes(command, folder):.0f}" for command in (theirs, ours)]
-    print("|", " | ".join([*cells, f"{difference:.0e}"]), "|", flush=True)
+    print_row([*cells, f"{difference:.0e}"])
 
 
 def main() -> None:
@@ -98,7 +100,7 @@ def main() -> None:
             subprocess.run([compiler, "-O2", source, "-o", program], cwd=folder, check=True)
         columns = ["Live case", "Ranks", "Bytes", "Messages", "smpirun, s", "Rehearse, s", "Times faster"]
         columns += ["smpirun, MB", "Rehearse, MB", "Answers differ by"]
-        print("\n|", " | ".join(columns), "|\n|---|" + "--:|" * (len(columns) - 1), flush=True)
+        print_header(columns)
         for case in CASES:
             run_case(case, folder, repeats)
 

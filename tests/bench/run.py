@@ -32,6 +32,16 @@ def measure(command: list[str], folder: Path) -> Run:
     return Run(seconds, int(done.stderr.split()[-1]) * 1024 / 1e6, done.stdout or done.stderr)
 
 
+def print_row(cells: list[str]) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def print_header(columns: list[str]) -> None:
+    print()
+    print_row(columns)
+    print("|---|" + "--:|" * (len(columns) - 1), flush=True)
+
+
 def commands(case: dict[str, Any]) -> tuple[list[str], list[str]]:
     ours = [os.environ["REHEARSE"], "replay", case["trace"], "--json", *case["flags"]]
     ours += ["--platform", case["platform"], "--hostfile", case["hostfile"]]
@@ -61,10 +71,11 @@ def run_case(case: dict[str, Any], folder: Path, repeats: int) -> float:
     difference = max(disagreement(case["name"], ours, theirs) for ours, theirs in pairs)
     ours, theirs = median([pair[0] for pair in pairs]), median([pair[1] for pair in pairs])
     speed_up = theirs.seconds / ours.seconds
-    cells = [case["name"], f"{case['ranks']:,}", f"{json.loads(ours.output)['messages']:,}"]
+    messages = json.loads(ours.output)["messages"]
+    cells = [case["name"], f"{case['ranks']:,}", f"{messages:,}", f"{messages / ours.seconds:,.0f}"]
     cells += [f"{theirs.seconds:.2f}", f"{ours.seconds:.2f}", f"**{speed_up:.1f}**"]
     cells += [f"{theirs.megabytes:.0f}", f"{ours.megabytes:.0f}", f"{ours.megabytes / theirs.megabytes:.2f}"]
-    print("|", " | ".join([*cells, f"{difference:.0e}"]), "|", flush=True)
+    print_row([*cells, f"{difference:.0e}"])
     return speed_up
 
 
@@ -73,14 +84,14 @@ def main() -> None:
     parser.add_argument("--seed", default="1")
     parser.add_argument("--scale", default="1", help="multiplies the iterations of each case")
     parser.add_argument("--repeats", type=int, default=3)
-    arguments = parser.parse_args()
+    arguments = parser.parse_known_args()[0]
     with tempfile.TemporaryDirectory(prefix="rehearse-bench-") as name:
         folder = Path(name)
         writer = [sys.executable, str(Path(__file__).with_name("make_cases.py")), name]
         subprocess.run([*writer, "--seed", arguments.seed, "--scale", arguments.scale], check=True)
-        columns = ["Case", "Ranks", "Messages", "smpirun, s", "Rehearse, s", "Times faster"]
+        columns = ["Case", "Ranks", "Messages", "Messages a second", "smpirun, s", "Rehearse, s", "Times faster"]
         columns += ["smpirun, MB", "Rehearse, MB", "Memory ratio", "Answers differ by"]
-        print("|", " | ".join(columns), "|\n|---|" + "--:|" * (len(columns) - 1), flush=True)
+        print_header(columns)
         cases = json.loads((folder / "cases.json").read_text())
         speed_ups = [run_case(case, folder, arguments.repeats) for case in cases]
     print(f"\nGeometric mean: {statistics.geometric_mean(speed_ups):.1f} times faster")

@@ -265,10 +265,49 @@ static void typed_collectives(void) {
     MPI_Type_free(&column);
 }
 
+/* Each send's buffer is written over as soon as MPI allows it. */
+static void large_messages(void) {
+    enum {
+        INTS = 100000
+    };
+    static int out[INTS], in[2 * INTS];
+    MPI_Request request;
+    MPI_Message message;
+    MPI_Status status;
+    MPI_Datatype gapped;
+    MPI_Type_vector(INTS, 1, 2, MPI_INT, &gapped);
+    MPI_Type_commit(&gapped);
+    fill(out, INTS, rank);
+    MPI_Sendrecv(out, INTS, MPI_INT, next, 0, in, 2 * INTS, MPI_INT, previous, 0, WORLD, &status);
+    CHECK(is_filled(in, INTS, previous) && in[INTS] == 0 && ints_in(&status) == INTS);
+    MPI_Sendrecv_replace(out, INTS, MPI_INT, previous, 1, next, 1, WORLD, &status);
+    CHECK(is_filled(out, INTS, next));
+
+    MPI_Irecv(in, 1, gapped, previous, 2, WORLD, &request);
+    MPI_Send(out, INTS, MPI_INT, next, 2, WORLD);
+    fill(out, INTS, 10 * rank);
+    MPI_Wait(&request, &status);
+    CHECK(in[0] == rank && in[1] == previous + 1 && in[2 * INTS - 2] == rank + INTS - 1);
+
+    MPI_Isend(out, INTS, MPI_INT, next, 3, WORLD, &request);
+    MPI_Mprobe(previous, 3, WORLD, &message, &status);
+    MPI_Mrecv(in, INTS, MPI_INT, &message, &status);
+    MPI_Wait(&request, &status);
+    CHECK(is_filled(in, INTS, 10 * previous));
+
+    fill(out, INTS, 100 * rank);
+    MPI_Isend(out, INTS, MPI_INT, next, 4, WORLD, &request);
+    MPI_Request_free(&request);
+    MPI_Recv(in, INTS, MPI_INT, previous, 4, WORLD, &status);
+    MPI_Barrier(WORLD);
+    CHECK(is_filled(in, INTS, 100 * previous));
+    MPI_Type_free(&gapped);
+}
+
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
-    const named_case cases[] = {CASE(predefined_types), CASE(structs),    CASE(partial_messages),
-                                CASE(packing),          CASE(operations), CASE(users_operations),
-                                CASE(typed_collectives)};
+    const named_case cases[] = {CASE(predefined_types),  CASE(structs),       CASE(partial_messages),
+                                CASE(packing),           CASE(operations),    CASE(users_operations),
+                                CASE(typed_collectives), CASE(large_messages)};
     return run_case(cases, LENGTH(cases), argv[1]);
 }
