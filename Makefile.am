@@ -1,5 +1,5 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -iquote $(srcdir)/include -DRH_DATA_DIR='"$(pkgdatadir)"' -DRH_LIB_DIR='"$(pkglibdir)"' \
-	-DRH_SOURCE_DIR='"$(srcdir)"' -DRH_INCLUDE_DIR='"$(includedir)"' $(DEPS_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -iquote $(srcdir)/include -DRH_DATA_DIR="\"$(pkgdatadir)\"" \
+	-DRH_LIB_DIR="\"$(pkglibdir)\"" -DRH_SOURCE_DIR="\"$(srcdir)\"" -DRH_INCLUDE_DIR="\"$(includedir)\"" $(DEPS_CFLAGS)
 AM_CFLAGS = -std=c11 $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 AM_CXXFLAGS = -std=c++17 $(WARNINGS) $(SIMGRID_CFLAGS)
 LDADD = librehearse.a $(SIMGRID_LIBS) $(DEPS_LIBS)
@@ -534,11 +534,14 @@ nobase_dist_pkgdata_DATA = \
 	traces/rma-halo.trace
 
 dist_doc_DATA = README \
+	docs/accuracy.md \
 	docs/architecture.md \
 	docs/collectives.md \
 	docs/convert.md \
 	docs/course.md \
 	docs/dumpi.md \
+	docs/install.md \
+	docs/limits.md \
 	docs/model.md \
 	docs/mpi.md \
 	docs/otf2.md \
@@ -547,9 +550,11 @@ dist_doc_DATA = README \
 	docs/record.md \
 	docs/replay.md \
 	docs/run.md \
+	docs/smpi.md \
 	docs/teaching.md \
 	docs/ti-traces.md \
 	docs/trace-format.md \
+	docs/what-if.md \
 	docs/windows.md
 
 picturesdir = $(docdir)/pictures
@@ -584,12 +589,17 @@ EXTRA_DIST = quickstart \
 	tests/cli/test_coll_check.py \
 	tests/cli/test_command.py \
 	tests/cli/test_communicators.py \
+	tests/cli/test_compatibility.py \
+	tests/cli/test_completion.py \
 	tests/cli/test_convert.py \
 	tests/cli/test_costs.py \
+	tests/cli/test_damage.py \
 	tests/cli/test_docs.py \
 	tests/cli/test_dumpi.py \
 	tests/cli/test_editing.py \
 	tests/cli/test_failures.py \
+	tests/cli/test_faults.py \
+	tests/cli/test_layout.py \
 	tests/cli/test_live_binaries.py \
 	tests/cli/test_live_calls.py \
 	tests/cli/test_live_failures.py \
@@ -611,6 +621,9 @@ EXTRA_DIST = quickstart \
 	tests/cli/test_time.py \
 	tests/cli/test_windows.py \
 	tests/cli/with_slurm.sh \
+	tests/data/released/fields.txt \
+	tests/data/released/options.txt \
+	tests/data/released/symbols.txt \
 	tests/data/sweep-1/out.csv \
 	tests/data/sweep-1/out.csv.points/1b3ae27223ecc1df37fa6563.json \
 	tests/data/sweep-1/out.csv.points/dc143135ee3adb7877116b25.json \
@@ -619,6 +632,7 @@ EXTRA_DIST = quickstart \
 	tests/data/version-1.trace \
 	tests/fuzz/parsers.c \
 	tests/fuzz/run.py \
+	tests/installed.sh \
 	tests/mpi/any_ranks.c \
 	tests/mpi/atomics.c \
 	tests/mpi/bindings.F90 \
@@ -675,6 +689,24 @@ tests_unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)
 endif
 
 EXTRA_DIST += src/base/embed.py src/coll/public.list $(EMBEDDED)
+
+dist_man_MANS = man/rehearse-mpicc.1 man/rehearse-mpicxx.1 man/rehearse-mpifort.1
+nodist_man_MANS = man/rehearse.1
+CLEANFILES += man/rehearse.1
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = completion/rehearse
+EXTRA_DIST += man/generate.py man/rehearse.1.in debian/changelog debian/control debian/copyright debian/rules \
+	debian/source/format
+
+# Puts this build's folders into a template. To sed, & and | are not text.
+FILL_IN = put() { printf 's|@%s@|%s|g\n' "$$1" "$$(printf %s "$$2" | sed 's/[&|]/\\&/g')"; }; \
+	fill_in() { sed -e "$$(put version $(VERSION); put source_headers "$(abs_srcdir)/include"; \
+		put installed_headers "$(mpiincludedir)"; put installed_libraries "$(mpilibdir)"; \
+		put installed_data "$(pkgdatadir)"; put installed_docs "$(docdir)")" "$$@"; }; fill_in
+
+man/rehearse.1: rehearse$(EXEEXT) man/generate.py man/rehearse.1.in
+	$(AM_V_GEN)$(MKDIR_P) man && $(PYTHON3) -B $(srcdir)/man/generate.py ./rehearse $(srcdir)/man/rehearse.1.in >$@.new && \
+		{ $(FILL_IN) $@.new; } >$@ && rm $@.new
 
 include src/calibrate/sources.am
 include src/record/sources.am

@@ -34,8 +34,13 @@ WARNINGS="-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wno
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
-dnl The hot loop spans many small files, so inlining across them pays. Flags of the user's own turn this off.
-AS_IF([test "$CFLAGS" = "-g -O2" && $CC -v 2>&1 | grep -q '^gcc version'], [AC_SUBST([WHOLE_PROGRAM], ["-flto=auto -O3"])])
+dnl The hot loop spans many small files, so inlining across them pays. Only a build at -O2 gets that.
+AS_CASE([" $CFLAGS "], [*" -O2 "*], [$CC -v 2>&1 | grep -q '^gcc version' && WHOLE_PROGRAM="-flto=auto -O3"])
+AC_SUBST([WHOLE_PROGRAM])
+
+dnl The loader splits its lists at a colon, and make and the shell give the others a meaning.
+AS_CASE([$prefix], [*:* | *\"* | *\$* | *\`* | *\\* | *\#*],
+  [AC_MSG_ERROR([the prefix cannot hold a colon, a double quote, a backquote, a backslash, a dollar or a hash sign])])
 
 m4_include([src/record/find-mpis.m4])
 

@@ -1,40 +1,66 @@
-"""Runs the unit tests and the command-line tests, and ends with one line that counts them all."""
+"""Runs the unit tests and the command-line tests on all cores, and ends with one line that counts them all."""
+import io
+import multiprocessing
 import os
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
+
+CLI = Path(__file__).parent / "cli"
+# These compare a recording with the clock, so they get the machine to themselves.
+RUN_ALONE = {"test_time"}
+# These start first, so that none is left running by itself at the end.
+LONGEST = ["test_live_languages", "test_live_calls", "test_record", "test_analysis", "test_live_binaries"]
 
 
 def run_unit_tests(program):
-    """Returns how many passed and how many failed."""
-    if not Path(program).exists():
-        sys.exit("The unit tests need the Check library: install it, and run ./configure again.")
+    """Returns how many passed, failed and were skipped, and the report."""
     with tempfile.NamedTemporaryFile("r") as log:
-        status = subprocess.run([program], env={**os.environ, "CK_TAP_LOG_FILE_NAME": log.name}).returncode
+        environment = {**os.environ, "CK_TAP_LOG_FILE_NAME": log.name, "CK_VERBOSITY": "normal"}
+        done = subprocess.run([program], env=environment, stdout=subprocess.PIPE, text=True)
         lines = log.readlines()
-    failed = sum(line.startswith("not ok") for line in lines)
-    return sum(line.startswith("ok") for line in lines), max(failed, status != 0)
+    failed = max(sum(line.startswith("not ok") for line in lines), done.returncode != 0)
+    return sum(line.startswith("ok") for line in lines), failed, 0, done.stdout if failed else ""
 
 
-def run_command_line_tests():
-    """Returns how many passed, failed and were skipped."""
-    tests = unittest.defaultTestLoader.discover(str(Path(__file__).parent / "cli"))
-    result = unittest.TextTestRunner(stream=sys.stdout).run(tests)
+def run_module(name):
+    """The same, for one file of command-line tests."""
+    report = io.StringIO()
+    result = unittest.TextTestRunner(stream=report).run(unittest.defaultTestLoader.discover(str(CLI), f"{name}.py"))
     failed = len({getattr(test, "test_case", test).id() for test, _ in result.failures + result.errors})
-    for test, reason in result.skipped:
-        print(f"skipped {test.id()}: {reason}")
-    return result.testsRun - failed - len(result.skipped), failed, len(result.skipped)
+    skips = "".join(f"skipped {test.id()}: {reason}\n" for test, reason in result.skipped)
+    passed = max(0, result.testsRun - failed - len(result.skipped))
+    return passed, failed, len(result.skipped), (report.getvalue() if failed else "") + skips
+
+
+def timed(run, name):
+    start = time.monotonic()
+    *counts, report = run(name)
+    return counts, f"{report}{name}: {counts[0]} passed in {time.monotonic() - start:.0f} s"
+
+
+def run_jobs(jobs, workers):
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+        for finished in as_completed([pool.submit(timed, *job) for job in jobs]):
+            counts, report = finished.result()
+            print(report, flush=True)
+            yield counts
 
 
 def main():
-    unit_passed, unit_failed = run_unit_tests(sys.argv[1])
-    passed, failed, skipped = run_command_line_tests()
-    failed += unit_failed
+    if not Path(sys.argv[1]).exists():
+        sys.exit("The unit tests need the Check library: install it, and run ./configure again.")
+    modules = sorted((path.stem for path in CLI.glob("test_*.py")), key=lambda name: (name not in LONGEST, name))
+    jobs = [(run_unit_tests, sys.argv[1])] + [(run_module, name) for name in modules if name not in RUN_ALONE]
+    counts = [*run_jobs(jobs, len(os.sched_getaffinity(0))), *run_jobs([(run_module, name) for name in RUN_ALONE], 1)]
+    passed, failed, skipped = map(sum, zip(*counts))
     if skipped:
         print(f"{skipped} skipped")
-    print(f"{passed + unit_passed} passed, {failed} failed")
+    print(f"{passed} passed, {failed} failed")
     return failed > 0
 
 

@@ -1,4 +1,4 @@
-/* Input beyond one of these is refused. The README lists them. */
+/* Input beyond one of these is refused. docs/limits.md lists them. */
 #ifndef RH_BASE_LIMITS_H
 #define RH_BASE_LIMITS_H
 

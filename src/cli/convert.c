@@ -124,6 +124,7 @@ static rh_source *read_input(const conversion *job, rh_notes *notes, rh_progress
 }
 
 static bool convert(const conversion *job, GError **error) {
+    rh_tell_if_interrupted(job->output, "nothing was written");
     g_autoptr(rh_notes) notes = rh_notes_new();
     rh_progress *progress = rh_progress_bar();
     g_autoptr(rh_source) source = read_input(job, notes, progress, error);

@@ -48,11 +48,13 @@ static bool answer(const char *word, GError **error) {
 
 /* The write then fails like any other. A handler, unlike SIG_IGN, does not pass to the programs that we
  * start. */
-static void survive_file_size_limit(int number) {
+static void survive_failed_write(int number) {
 }
 
 int main(int argc, char **argv) {
-    (void)signal(SIGXFSZ, survive_file_size_limit);
+    struct sigaction survival = {.sa_handler = survive_failed_write, .sa_flags = SA_RESTART};
+    sigaction(SIGXFSZ, &survival, NULL);
+    sigaction(SIGPIPE, &survival, NULL);
     if (argc < 2) {
         rh_print(stderr, "standard error", HELP, NULL);
         return RH_ERROR_INPUT;

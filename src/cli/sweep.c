@@ -197,6 +197,7 @@ static int run(request *it, int argc, char **argv, GError **error) {
         return !rh_print_help(error, USAGE, rh_options_help, EXAMPLES, NULL);
     if (!prepare(it, error))
         return 0;
+    rh_tell_if_interrupted(it->csv_path, "finished points are kept, and the same command resumes");
     if (it->parts > 0)
         return !rh_sweep_visit_points(&it->job, (size_t)it->part, (size_t)it->parts, error);
     return simulate_points(it, error) ? tell(it, error) : 0;

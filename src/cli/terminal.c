@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -78,6 +79,28 @@ void rh_progress_bar_erase(void) {
     if (bar.is_visible)
         (void)fprintf(stderr, "\r%*s\r", BAR_WIDTH + 17, "");
     bar.is_visible = false;
+}
+
+static struct {
+    char *line;
+    size_t bytes;
+    pid_t speaker; /* its children stay quiet */
+} last_words;
+
+static void say_last_words(int signal_number) {
+    if (getpid() == last_words.speaker)
+        (void)!write(STDERR_FILENO, last_words.line, last_words.bytes);
+    (void)raise(signal_number);
+}
+
+void rh_tell_if_interrupted(const char *output, const char *advice) {
+    last_words.line =
+        g_strdup_printf("%s%s: interrupted; %s\n", isatty(STDERR_FILENO) ? "\n" : "", output, advice);
+    last_words.bytes = strlen(last_words.line);
+    last_words.speaker = getpid();
+    struct sigaction action = {.sa_handler = say_last_words, .sa_flags = (int)SA_RESETHAND};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
 }
 
 /* These signals come from the running code itself, and the process ends here. */

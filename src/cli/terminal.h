@@ -26,4 +26,7 @@ void rh_progress_bar_erase(void);
 /* SimGrid aborts on some platforms that our checks let through. This makes that an error with its place. */
 void rh_catch_simgrid_aborts(void);
 
+/* Ctrl-C still ends the process, with this line. */
+void rh_tell_if_interrupted(const char *output, const char *advice);
+
 #endif

@@ -32,6 +32,22 @@ Traffic
 Collectives, by mpich's rules
   bcast          binomial, 1 call
   The trace records no communicators, so each collective is taken to span all ranks.
+
+Why the average rank waits
+  Late sender        1.5 ms   30.0%
+  Transfers            1 ms   20.0%
+
+Busiest links
+   20.0% full      1.0 MB  cluster_link_0_UP
+   20.0% full      1.0 MB  cluster_link_1_DOWN
+
+Critical path
+  Computation          4 ms   80.0%
+  Bandwidth        1.001 ms   20.0%
+
+Efficiency: 40% = load balance 67% x serialisation 75% x transfer 80%
+
+This run is limited by bandwidth: links of unlimited bandwidth would save up to 1.001 ms (20%).
 """
 
 
@@ -60,7 +76,7 @@ class Output(ReplayTest):
 
     def test_output_that_cannot_be_written(self):
         done = self.rehearse("replay", self.trace(*PROGRAM), *IDEAL, "--json=no/such/folder")
-        self.assertEqual((done.returncode, done.stdout), (2, SUMMARY))
+        self.assertEqual((done.returncode, done.stdout), (2, ""))
         with open("/dev/full", "w") as full:
             self.assertEqual(self.rehearse("replay", "trace.txt", stdout=full).returncode, 2)
 

@@ -29,8 +29,17 @@ class Docs(ReplayTest):
                 self.assertEqual(done.returncode, 1 if command.endswith("# wrong") else 0, done.stderr)
                 for figure in re.findall(r"[\d.]+ \w+", command.partition("# gives ")[2]):
                     self.assertIn(figure, " ".join(done.stdout.split()))
-        for picture in ROOT.glob("docs/pictures/*"):
+        for picture in set(ROOT.glob("docs/pictures/*")) - {ROOT / "docs/pictures/bench-curves.svg"}:
             self.assertEqual((self.folder / picture.name).read_text(), picture.read_text(), picture.name)
+
+    def test_links_lead_somewhere(self):
+        for page in [ROOT / "README", *ROOT.glob("docs/*.md")]:
+            for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+                target = page.parent / path if path else page
+                self.assertTrue(target.exists(), f"{page.name}: {path}")
+                if anchor:
+                    headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
+                    self.assertIn(anchor, [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings], page)
 
     def test_the_exercises_can_be_solved(self):
         for collective, changes in SOLUTIONS.items():

@@ -20,6 +20,15 @@ class Protocols(PlainCluster):
     def test_a_message_starts_when_both_sides_have_posted(self):
         self.assert_time(1e-3 + message(100), self.trace("send 1 0 100", "compute 1e6; recv 0 0 100"), *self.plain())
 
+    def test_messages_that_keep_their_order_move_one_after_the_other(self):
+        trace = self.trace(
+            "isend 1 0 1000000; isend 1 1 1000000; waitall",
+            "irecv 0 0 1000000; irecv 0 1 1000000; wait 0 1 0; compute 5e6; wait 0 1 1",
+        )
+        self.assert_close(self.time(trace, *self.plain()), 2 * message(1e6) - LATENCY + 5e-3)
+        in_order = cluster(2).replace("/>", '><prop id="rehearse/in-order" value="1"/></cluster>')
+        self.assert_time(message(1e6) + 5e-3, trace, "--platform", self.platform(in_order, PLAIN_MODEL))
+
     def test_only_a_send_below_the_threshold_lets_its_rank_go_on(self):
         for size, expected in ((65535, 2e-3), (65536, 1e-3 + message(65536) + 2e-3)):
             trace = self.trace(f"send 1 0 {size}; compute 2e6", f"compute 1e6; recv 0 0 {size}")

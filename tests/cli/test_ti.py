@@ -82,6 +82,35 @@ class Files(ReplayTest):
         self.assertLess(peaks[1], 1.1 * peaks[0])
 
 
+class TwoThreads(ReplayTest):
+    """A large trace with a file for each rank is read on two threads; the same lines in one file, on one."""
+
+    def ring(self):
+        step = "irecv {0} 0 {2}; isend {1} 0 {2}; compute {2}; waitall 2; "
+        return [
+            "".join(step.format((rank - 1) % 4, (rank + 1) % 4, 9000 + n) for n in range(1500)).split("; ")[:-1]
+            for rank in range(4)
+        ]
+
+    def test_the_result_is_the_same(self):
+        for extra in [], ["sleep 1 2"], ["isend 3 5 8", "irecv 3 5 8", "waitall 2", "wait 3 3 5"]:
+            ranks = self.ring()
+            ranks[3] += extra
+            expected = self.result(self.trace(*ranks))
+            index = self.indexed_trace(ranks)
+            backwards = self.write("back.txt", "".join(f"ranks/{rank}.txt\n" for rank in (3, 2, 1, 0)))
+            for result in self.result(index), self.result(backwards):
+                self.assertEqual(result["simulated_time"], expected["simulated_time"])
+                self.assertEqual(len(result["notes"]), len(expected["notes"]))
+
+    def test_the_first_error_is_the_one_reported(self):
+        ranks = self.ring()
+        ranks[2].insert(0, "dance")
+        self.assert_fails(2, "^ranks/2.txt:2: unknown action", self.indexed_trace(ranks))
+        ranks[1].append("sing")
+        self.assert_fails(2, "^ranks/1.txt:6002: unknown action", self.indexed_trace(ranks))
+
+
 class Dialects(ReplayTest):
     def sent(self, *ranks, options=()):
         return self.result(self.trace(*ranks), *options)["bytes"]

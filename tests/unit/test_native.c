@@ -262,7 +262,7 @@ static void assert_refused(const char *path, const char *contents, size_t bytes,
     ck_assert(g_str_has_prefix(error->message, path));
 }
 
-START_TEST(every_cut_and_every_changed_packed_byte_is_refused) {
+START_TEST(every_cut_and_every_flipped_packed_bit_is_refused) {
     bool is_packed = _i;
     g_autoptr(GPtrArray) expected = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(rh_source) source = random_trace(1, 3, expected);
@@ -273,15 +273,15 @@ START_TEST(every_cut_and_every_changed_packed_byte_is_refused) {
     ck_assert(g_file_get_contents(path, &contents, &bytes, NULL));
     for (size_t kept = 0; kept < bytes - !is_packed; kept++)
         assert_refused(path, contents, kept, is_packed);
-    for (size_t at = 0; is_packed && at < bytes; at++) {
-        contents[at] ^= 0x10;
+    for (size_t bit = 0; is_packed && bit < 8 * bytes; bit++) {
+        contents[bit / 8] ^= 1 << bit % 8;
         assert_refused(path, contents, bytes, true);
-        contents[at] ^= 0x10;
+        contents[bit / 8] ^= 1 << bit % 8;
     }
     g_unlink(path);
 }
 
 void add_native_tests(TCase *tests) {
     tcase_add_loop_test(tests, random_actions_survive_both_forms, 0, SEEDS);
-    tcase_add_loop_test(tests, every_cut_and_every_changed_packed_byte_is_refused, 0, 2);
+    tcase_add_loop_test(tests, every_cut_and_every_flipped_packed_bit_is_refused, 0, 2);
 }

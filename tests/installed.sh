@@ -1,0 +1,33 @@
+#!/bin/bash
+# installed.sh PREFIX: tries an installed Rehearse as an ordinary user, in an empty folder.
+set -euo pipefail
+prefix=$1
+if [ "$(id -u)" -eq 0 ]; then
+    exec setpriv --reuid=nobody --regid=nogroup --clear-groups --reset-env bash -c "$(cat "$0")" "$0" "$prefix"
+fi
+export PATH=$prefix/bin:$PATH PKG_CONFIG_PATH=$prefix/lib/pkgconfig HYDRA_IFACE=lo UCX_TLS=self,posix
+examples=$prefix/share/rehearse/examples
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+
+rehearse --version | grep "^rehearse $(pkg-config --modversion rehearse-mpi)$"
+rehearse replay lammps-melt --platform gigabit-ethernet | grep 'Predicted time: 1.063 s'
+rehearse coll explain allreduce ring -n 4 | grep 'Round 6'
+rehearse coll check --plugin "$examples/bcast_relay.c"
+
+rehearse-mpicc "$examples/task_farm.c" -o farm
+rehearse run -n 3 -- ./farm 2>/dev/null | grep 'worker 2 did'
+eval "cc \"\$examples/heat.c\" $(pkg-config --cflags --libs rehearse-mpi) -o heat"
+rehearse run -n 4 -- ./heat 64 2 2>/dev/null | grep 'heat 2787.500'
+
+mpicc.mpich "$prefix/share/rehearse/traces/rma-halo.c" -o halo
+rehearse record -o halo.rtz -- mpirun.mpich -n 2 ./halo
+rehearse replay halo.rtz --json | grep '"ranks": 2,'
+
+man -M "$prefix/share/man" rehearse | grep -- '--ranks-per-host N' >/dev/null
+man -M "$prefix/share/man" rehearse-mpicxx | grep REHEARSE_CXX
+test -f "$prefix/share/bash-completion/completions/rehearse"
+# It never stands in for the machine's own MPI.
+[ "$prefix" = /usr ] || test -z "$(find "$prefix"/{bin,lib,include} -maxdepth 1 \( -name 'mpi*' -o -name 'libmpi*' \))"
+echo "The copy in $prefix works."
