@@ -561,10 +561,12 @@ picturesdir = $(docdir)/pictures
 dist_pictures_DATA = \
 	docs/pictures/allreduce.svg \
 	docs/pictures/bcast.svg \
+	docs/pictures/bench-curves.svg \
 	docs/pictures/binomial.svg \
 	docs/pictures/contention.svg \
 	docs/pictures/halving-4.svg \
-	docs/pictures/halving-6.svg
+	docs/pictures/halving-6.svg \
+	docs/pictures/net.svg
 
 EXTRA_DIST = quickstart \
 	tests/bench/halo.c \

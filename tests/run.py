@@ -11,10 +11,8 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 
 CLI = Path(__file__).parent / "cli"
-# These compare a recording with the clock, so they get the machine to themselves.
-RUN_ALONE = {"test_time"}
 # These start first, so that none is left running by itself at the end.
-LONGEST = ["test_live_languages", "test_live_calls", "test_record", "test_analysis", "test_live_binaries"]
+LONGEST = ["test_live_calls", "test_analysis", "test_live_windows", "test_record", "test_live_languages"]
 
 
 def run_unit_tests(program):
@@ -43,8 +41,8 @@ def timed(run, name):
     return counts, f"{report}{name}: {counts[0]} passed in {time.monotonic() - start:.0f} s"
 
 
-def run_jobs(jobs, workers):
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+def run_jobs(jobs):
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0)), multiprocessing.get_context("spawn")) as pool:
         for finished in as_completed([pool.submit(timed, *job) for job in jobs]):
             counts, report = finished.result()
             print(report, flush=True)
@@ -55,8 +53,7 @@ def main():
     if not Path(sys.argv[1]).exists():
         sys.exit("The unit tests need the Check library: install it, and run ./configure again.")
     modules = sorted((path.stem for path in CLI.glob("test_*.py")), key=lambda name: (name not in LONGEST, name))
-    jobs = [(run_unit_tests, sys.argv[1])] + [(run_module, name) for name in modules if name not in RUN_ALONE]
-    counts = [*run_jobs(jobs, len(os.sched_getaffinity(0))), *run_jobs([(run_module, name) for name in RUN_ALONE], 1)]
+    counts = run_jobs([(run_module, name) for name in modules] + [(run_unit_tests, sys.argv[1])])
     passed, failed, skipped = map(sum, zip(*counts))
     if skipped:
         print(f"{skipped} skipped")

@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "cli/commands.h"
+#include "cli/shipped.h"
 #include "cli/terminal.h"
 
 #include <signal.h>
@@ -24,7 +25,7 @@ static const char HELP[] =
     "  coll COMMAND                  List, check, explain and compare collective algorithms\n"
     "\n"
     "'rehearse COMMAND --help' lists a command's options, and 'rehearse --version'\n"
-    "gives the version. Example traces and platforms are installed in\n" RH_DATA_DIR ".\n";
+    "gives the version. Example traces and platforms are in\n";
 
 static const struct {
     const char *name;
@@ -37,9 +38,15 @@ static const struct {
     {"platform", rh_command_platform}, {"calibrate", rh_command_calibrate},
 };
 
+static bool print_help(FILE *stream, GError **error) {
+    g_autofree char *data = rh_own_folder(".", RH_DATA_DIR);
+    g_autofree char *text = g_strconcat(HELP, data, "\n", NULL);
+    return rh_print(stream, "standard output", text, error);
+}
+
 static bool answer(const char *word, GError **error) {
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0)
-        return rh_print(stdout, "standard output", HELP, error);
+        return print_help(stdout, error);
     if (strcmp(word, "--version") == 0)
         return rh_print(stdout, "standard output", "rehearse " PACKAGE_VERSION "\n", error);
     return rh_refuse(error, ((rh_place){"rehearse", 0}),
@@ -56,7 +63,7 @@ int main(int argc, char **argv) {
     sigaction(SIGXFSZ, &survival, NULL);
     sigaction(SIGPIPE, &survival, NULL);
     if (argc < 2) {
-        rh_print(stderr, "standard error", HELP, NULL);
+        print_help(stderr, NULL);
         return RH_ERROR_INPUT;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {

@@ -117,6 +117,7 @@ static bool keep_trace(recording *job, GError **error) {
     if (source != NULL) {
         source->origin.command = rh_command_as_typed(job->command);
         source->origin.date = g_steal_pointer(&job->date);
+        job->output = rh_name_of_recording(job->output, source);
     }
     bool is_written = source != NULL && job->write(source, job->output, progress, error);
     rh_progress_bar_erase();

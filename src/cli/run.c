@@ -171,7 +171,7 @@ static bool write_recording(const job *it, const char *command, GError **error) 
     };
     rh_origin_remark_count(&source->origin, "spins that read a window through MPI", it->live.remote_spins,
                            "are stored read by read, so a replay makes as many reads on any platform");
-    return it->write(source, it->recording_path, NULL, error);
+    return it->write(source, rh_name_of_recording(it->recording_path, source), NULL, error);
 }
 
 static bool run(job *it, int argc, char **argv, GError **error) {

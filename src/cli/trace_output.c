@@ -2,6 +2,7 @@
 
 #include "base/spelling.h"
 #include "cli/arguments.h"
+#include "cli/terminal.h"
 #include "trace/native/native.h"
 #include "trace/ti/files.h"
 
@@ -40,6 +41,16 @@ bool rh_check_trace_output(const char *path, GError **error) {
         return rh_refuse(error, place, "cannot write it: it exists, and is not a regular file");
     return !g_strv_contains(FOREIGN_ENDINGS, rh_path_ending(path)) ||
            rh_refuse(error, place, "the output would overwrite what may be part of an OTF2 or DUMPI trace");
+}
+
+const char *rh_name_of_recording(const char *path, const rh_source *recording) {
+    if (!recording->origin.is_incomplete || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return path;
+    const char *ending = rh_path_ending(path);
+    g_autofree char *name = g_strdup_printf("%.*sincomplete.%s", (int)(ending - path), path, ending);
+    g_autofree char *note = g_strdup_printf("%s is left as it was; this run's trace is %s", path, name);
+    rh_print_note(note);
+    return g_intern_string(name);
 }
 
 bool rh_is_part_of_trace(const char *path, const char *const *traces) {

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <libxml/parser.h>
+#include <libxml/parserInternals.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -25,8 +26,12 @@ static void on_error(void *context, xmlError *problem) {
     if (problem->level < XML_ERR_ERROR && problem->code != XML_WAR_UNDECLARED_ENTITY)
         return;
     g_autofree char *reason = g_strdelimit(g_strchomp(g_strdup(problem->message)), "\n", ' ');
-    (void)rh_refuse(state->error, place_of_line(state->document, problem->line), "not well-formed XML: %s",
-                    reason);
+    rh_place place = place_of_line(state->document, problem->line);
+    if (g_str_has_prefix(reason, "Excessive depth"))
+        (void)rh_refuse(state->error, place, "elements nest beyond the limit of %u levels",
+                        xmlParserMaxDepth);
+    else
+        (void)rh_refuse(state->error, place, "not well-formed XML: %s", reason);
     state->failed = true;
 }
 

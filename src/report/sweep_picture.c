@@ -30,7 +30,9 @@ static void draw_axis(GString *page, const rh_sweep_report *report, guint axis) 
     g_autofree char *title = g_strdup_printf("%s, by %s", name, rh_sweep_axis(sweep, axis)->key);
     g_autofree char *sample =
         g_strdup_printf("%zu of the %zu combinations of the other keys", count, combinations);
-    rh_chart_draw(page, &(rh_chart){title, count < combinations ? sample : report->platform,
+    g_autofree char *platform =
+        *report->platform != '\0' ? g_path_get_basename(report->platform) : g_strdup("");
+    rh_chart_draw(page, &(rh_chart){title, count < combinations ? sample : platform,
                                     rh_sweep_axis(sweep, axis)->key, "Predicted time", values->len, count,
                                     (const char *const *)values->pdata, places, series});
 }

@@ -23,7 +23,7 @@ class Completion(ReplayTest):
             "replay x --platform fat": "fat-tree.xml fat-tree:",
             "replay hal": "half.rtz halo.txt",
             "coll explain allr": "allreduce",
-            "coll explain allreduce rab": "rabenseifner",
+            "coll explain allreduce rab": "rabenseifner rabenseifner-halves",
             "coll explain bcast binomial --ro": "--root --round",
             "run -n 2 -- --pla": "",
         }.items():

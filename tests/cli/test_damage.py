@@ -63,7 +63,9 @@ class Damage(ReplayTest):
             self.assert_fails(2, "^t.rtz", self.write("t.rtz", content), limits=CAPS)
 
     def test_what_the_fuzzers_found(self):
-        self.assert_fails(2, "", self.write("t.trace", "rehearse-trace 1\nranks 14000000\n0 x\n"), limits=CAPS)
+        self.assert_fails(
+            2, "^t.trace:3: ", self.write("t.trace", "rehearse-trace 1\nranks 14000000\n0 x\n"), limits=CAPS
+        )
 
 
 class Limits(ReplayTest):
@@ -78,7 +80,7 @@ class Limits(ReplayTest):
             OWN.format(1000000, "".join(f"comm c{number} ranks={number}-999999\n" for number in range(1, 200))),
         ):
             with self.subTest(text=text[:60]):
-                self.assert_fails(2, r"^t.txt:\d+: .*(limit|at most|16777216)", self.write("t.txt", text), limits=CAPS)
+                self.assert_fails(2, r"^t.txt:\d+: .*(limit|between|16777216)", self.write("t.txt", text), limits=CAPS)
 
     def test_platforms(self):
         trace = self.trace("compute 1")

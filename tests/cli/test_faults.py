@@ -1,4 +1,5 @@
 """A full disk, a folder that cannot be written, a closed pipe or a signal, for each command that writes a file."""
+import json
 import os
 import shlex
 import signal
@@ -98,25 +99,31 @@ class Signals(ReplayTest):
             self.assertEqual(living_members(process.pid), [])
         return (self.folder / "said").read_text()
 
-    def assert_leaves_older(self, name, arguments, has_begun, advice):
+    def files(self):
+        return {path.name for path in self.folder.iterdir() if path.is_file()}
+
+    def assert_leaves_older(self, name, arguments, has_begun, advice, kept=()):
         for number in signal.SIGINT, signal.SIGKILL:
             with self.subTest(signal=number):
                 self.write(name, "older")
-                before = {path for path in self.folder.iterdir() if path.is_file()} | {self.folder / "said"}
+                before = self.files() | {"said", *kept}
                 self.assertIn(advice if number == signal.SIGINT else "", self.stop(arguments, number, has_begun))
                 self.assertEqual((self.folder / name).read_text(), "older")
-                self.assertEqual({path for path in self.folder.iterdir() if path.is_file()}, before)
+                self.assertEqual(self.files(), before)
 
     def test_convert(self):
         def is_writing(process):
             return "(deleted)" in subprocess.getoutput(f"ls -l /proc/{process}/fd | grep {self.folder}")
 
-        trace = self.write("long.trace", "rehearse-trace 1\nranks 100000\n" + "all compute 1\n" * 40 + "end\n")
+        trace = self.write("long.trace", "rehearse-trace 1\nranks 100000\n" + "all barrier\n" * 20 + "end\n")
         self.assert_leaves_older("out.trace", ["convert", trace, "out.trace"], is_writing, "out.trace: interrupted")
 
     def test_run(self):
         arguments = ["run", "-n", 4, "--record=out.rtz", "--", built_live("examples/heat.c"), 64, 100000000]
-        self.assert_leaves_older("out.rtz", arguments, lambda run: len(living_members(run)) > 4, "interrupted at")
+        self.assert_leaves_older(
+            "out.rtz", arguments, lambda run: len(living_members(run)) > 4, "interrupted at", ["out.incomplete.rtz"]
+        )
+        self.assertTrue(json.loads(self.rehearse("info", "out.incomplete.rtz", "--json").stdout)["incomplete"])
 
     def test_sweep(self):
         arguments = ["sweep", MELT, "--vary=latency=1us..900us:+1us", "-o", "out.csv"]

@@ -51,7 +51,7 @@ class Files(ReplayTest):
             ("</route>", '</route>\n<host id="c" speed="1f"/>', 9, "must come before"),
             ("</route>", '</route>\n<route src="b" dst="a"><link_ctn id="l"/></route>', 9, "SimGrid"),
             ("Full", "Fast", 4, "one of: Full"),
-            ('version="4.1"', 'version="3"', 3, "simgrid_update_xml"),
+            ('version="4.1"', 'version="2"', 3, "simgrid_update_xml"),
         ]
         for old, new, line, pattern in cases:
             with self.subTest(new=new):

@@ -52,6 +52,7 @@ class Command(RecordTest):
         result = self.assert_noted("incomplete", "run.trace")
         self.assertEqual((result["incomplete"], result["p2p_messages"]), (True, 40))
         self.assertEqual(self.files(), ["run.trace"])
+        (self.folder / "run.trace").unlink()
 
     def test_what_came_before_a_crash_is_kept(self):
         for mpi in MPIS:
@@ -60,6 +61,13 @@ class Command(RecordTest):
                     done = self.record(*launcher(mpi), built(mpi, "mishaps.c"), case)
                     self.assert_refused("incomplete(.|\n)*what was recorded is kept", done, status=1)
                     self.assert_kept_until_mishap()
+
+    def test_a_failed_run_does_not_replace_an_older_trace(self):
+        self.write("run.trace", "older")
+        done = self.record(*launcher("mpich"), built("mpich", "mishaps.c"), "crash")
+        self.assert_refused("this run's trace is run.incomplete.trace", done, status=1)
+        self.assertEqual(self.recorded_text(), "older")
+        self.assertTrue(self.result("run.incomplete.trace")["incomplete"])
 
     def test_a_run_that_is_stopped_is_kept(self):
         for mpi in MPIS:

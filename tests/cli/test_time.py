@@ -10,7 +10,7 @@ class RecordedSeconds(ReplayTest):
         platform = "--platform", self.platform(HOSTS)
         self.assert_time(1, self.own_trace("compute 1s", ""), *platform)
         self.assert_time(0.25, self.own_trace("", "compute 1s"), *platform)
-        self.assert_noted(r"takes a second on host 'n2' \(2Gf\)", "run.trace", *platform)
+        self.assert_noted(r"takes a second on host 'n2' \(2Gf, before any --set\)", "run.trace", *platform)
 
     def test_the_recorded_speed_turns_seconds_into_flops(self):
         trace = self.own_trace("compute 1s; compute 1e9flop")

@@ -13,6 +13,8 @@ enum {
     LINES_PER_REPORT = 1 << 14,
     /* Of actions and list values. Without it, `all` and ranges would let a few lines fill the disk. */
     MOST_EXPANSION = 1 << 28,
+    /* At this much, the whole file is counted before more is stored, so that a refusal comes soon. */
+    TELLING_EXPANSION = 1 << 21,
 };
 
 typedef struct {
@@ -23,6 +25,7 @@ typedef struct {
     rh_store *store;
     GArray *ranks; /* those that the line selects */
     uint64_t expansion;
+    bool only_counts, was_counted;
     GError **error;
 } reader;
 
@@ -83,6 +86,8 @@ static bool select_ranks(reader *it) {
     return true;
 }
 
+static rh_source *read_file(const char *path, bool only_counts, rh_progress *progress, GError **error);
+
 static bool read_action(reader *it) {
     if (!select_ranks(it) || !rh_text_call_read(&it->call, &it->header, &it->statement))
         return false;
@@ -93,6 +98,14 @@ static bool read_action(reader *it) {
                                    "'all' and ranges pass the limit of %d actions and list values; write a "
                                    "line for each rank",
                                    MOST_EXPANSION);
+    if (it->only_counts)
+        return true;
+    if (it->expansion > TELLING_EXPANSION && !it->was_counted) {
+        g_autoptr(rh_source) empty = read_file(it->lines.place.file, true, NULL, it->error);
+        it->was_counted = true;
+        if (empty == NULL)
+            return false;
+    }
     for (guint i = 0; i < it->ranks->len; i++) {
         int rank = (int)g_array_index(it->ranks, uint64_t, i);
         if (!rh_text_call_check(&it->call, rank, &it->header.source->definitions, it->error) ||
@@ -125,8 +138,9 @@ static bool read_body(reader *it, rh_progress *progress) {
     return false;
 }
 
-rh_source *rh_text_read(const char *path, rh_progress *progress, GError **error) {
-    reader it = {.ranks = g_array_new(FALSE, FALSE, sizeof(uint64_t)), .error = error};
+static rh_source *read_file(const char *path, bool only_counts, rh_progress *progress, GError **error) {
+    reader it = {
+        .only_counts = only_counts, .ranks = g_array_new(FALSE, FALSE, sizeof(uint64_t)), .error = error};
     g_autoptr(rh_source) source = NULL;
     int ranks = 0;
     bool is_read = rh_lines_open(&it.lines, path, error) && next_statement(&it) &&
@@ -143,4 +157,8 @@ rh_source *rh_text_read(const char *path, rh_progress *progress, GError **error)
     rh_text_call_clear(&it.call);
     g_array_unref(it.ranks);
     return is_read ? g_steal_pointer(&source) : NULL;
+}
+
+rh_source *rh_text_read(const char *path, rh_progress *progress, GError **error) {
+    return read_file(path, false, progress, error);
 }
