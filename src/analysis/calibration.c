@@ -8,7 +8,7 @@
 enum {
     MOST_SAMPLES = 64,
     ENVELOPE = 16,
-    FIELDS = 7,
+    FIELDS = 8,
 };
 
 /* A range of its own must remove this much squared relative error. */
@@ -79,8 +79,8 @@ static bool read_sample(const char *line, rh_sample *sample) {
         if (!rh_parse_number(g_strchomp(words[i + 1]), &numbers[i]) || numbers[i] < 0)
             return false;
     }
-    *sample =
-        (rh_sample){numbers[0], numbers[1] != 0, numbers[2], numbers[3], numbers[4], numbers[5], numbers[6]};
+    *sample = (rh_sample){numbers[0], numbers[1] != 0, numbers[2], numbers[3],
+                          numbers[4], numbers[5],      numbers[6], numbers[7]};
     return sample->one_way > 0;
 }
 
@@ -141,6 +141,18 @@ static void fit_transit(rh_calibration *it) {
     it->bandwidth = 1 / it->transit.rows[it->transit.count - 1].per_byte;
 }
 
+/* A stream that is not much slower than its calls says nothing of the link. */
+static void fit_gap(rh_calibration *it) {
+    point points[MOST_SAMPLES];
+    for (guint i = 0; i < it->samples->len; i++) {
+        const rh_sample *sample = &g_array_index(it->samples, rh_sample, i);
+        double seconds = sample->stream > 1.5 * fmax(sample->send, sample->receive) ? sample->stream : 0;
+        points[i] = (point){sample->bytes, seconds * it->bandwidth,
+                            fmax(seconds, sample->one_way) * it->bandwidth, sample->waits};
+    }
+    it->gap = fit_ranges(points, (int)it->samples->len);
+}
+
 bool rh_calibrate(rh_calibration *calibration, const char *output, GError **error) {
     GArray *samples = g_array_new(FALSE, FALSE, sizeof(rh_sample));
     *calibration = (rh_calibration){.samples = samples, .threshold = INT32_MAX};
@@ -152,6 +164,7 @@ bool rh_calibrate(rh_calibration *calibration, const char *output, GError **erro
     calibration->isend = fit_cost(samples, offsetof(rh_sample, isend));
     calibration->receive = fit_cost(samples, offsetof(rh_sample, receive));
     fit_transit(calibration);
+    fit_gap(calibration);
     return true;
 }
 
@@ -161,6 +174,7 @@ void rh_calibration_clear(rh_calibration *calibration) {
     rh_size_table_clear(&calibration->isend);
     rh_size_table_clear(&calibration->receive);
     rh_size_table_clear(&calibration->transit);
+    rh_size_table_clear(&calibration->gap);
 }
 
 double rh_calibration_one_way(const rh_calibration *calibration, double bytes) {
@@ -170,7 +184,7 @@ double rh_calibration_one_way(const rh_calibration *calibration, double bytes) {
 /* With a `latency` or a `bandwidth`, the rows become factors on it. */
 static void add_table(GString *xml, const char *key, const rh_size_table *table, double latency,
                       double bandwidth) {
-    g_string_append_printf(xml, "    <prop id=\"smpi/%s\" value=\"", key);
+    g_string_append_printf(xml, "    <prop id=\"%s\" value=\"", key);
     for (const rh_size_row *row = table->rows; row < table->rows + table->count; row++) {
         g_string_append_printf(xml, "%s%.0f:", row > table->rows ? ";" : "", row->above);
         if (latency > 0 || bandwidth > 0)
@@ -194,17 +208,18 @@ char *rh_calibration_xml(const rh_calibration *calibration, int hosts) {
                            "    <prop id=\"smpi/async-small-thresh\" value=\"%.0f\"/>\n    <prop "
                            "id=\"smpi/send-is-detached-thresh\" value=\"%.0f\"/>\n",
                            calibration->threshold, calibration->threshold);
-    add_table(xml, "os", &calibration->send, 0, 0);
-    add_table(xml, "ois", &calibration->isend, 0, 0);
-    add_table(xml, "or", &calibration->receive, 0, 0);
-    add_table(xml, "lat-factor", &calibration->transit, calibration->latency, 0);
-    add_table(xml, "bw-factor", &calibration->transit, 0, calibration->bandwidth);
+    add_table(xml, "smpi/os", &calibration->send, 0, 0);
+    add_table(xml, "smpi/ois", &calibration->isend, 0, 0);
+    add_table(xml, "smpi/or", &calibration->receive, 0, 0);
+    add_table(xml, "smpi/lat-factor", &calibration->transit, calibration->latency, 0);
+    add_table(xml, "smpi/bw-factor", &calibration->transit, 0, calibration->bandwidth);
     g_string_append_printf(
         xml,
         "  </config>\n  <cluster id=\"calibrated\" prefix=\"n\" suffix=\"\" radical=\"0-%d\" speed=\"1Gf\"\n"
         "           bw=\"%.6gBps\" lat=\"%.6gs\" limiter_link=\"%.6gBps\">\n"
-        "    <prop id=\"rehearse/in-order\" value=\"1\"/>\n  </cluster>\n</platform>\n",
+        "    <prop id=\"rehearse/in-order\" value=\"1\"/>\n",
         hosts - 1, calibration->bandwidth, calibration->latency / 2,
         2 * calibration->bandwidth / calibration->duplex);
-    return g_string_free(xml, FALSE);
+    add_table(xml, "rehearse/gap", &calibration->gap, 0, 0);
+    return g_string_free(g_string_append(xml, "  </cluster>\n</platform>\n"), FALSE);
 }

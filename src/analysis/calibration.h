@@ -7,13 +7,14 @@
 typedef struct {
     double bytes;
     bool waits; /* a send of this size waits for its receive */
-    double one_way, send, isend, receive, both_ways;
+    double one_way, send, isend, receive, both_ways, stream;
 } rh_sample;
 
 typedef struct {
     GArray *samples;                    /* in rising size */
     rh_size_table send, isend, receive; /* the calls' costs */
     rh_size_table transit;              /* the rest of the time one way, by the size with its envelope */
+    rh_size_table gap;                  /* between the messages of a stream, as bytes at the bandwidth */
     double threshold;                   /* the least size that waits */
     double latency, bandwidth;          /* of the smallest and the largest messages */
     double duplex;                      /* how many times as long both ways take as one, from 1 to 2 */

@@ -1,5 +1,6 @@
 /* Runs on a real MPI, for `rehearse calibrate`. Rank 0 prints a line for each size: its seconds one way,
- * those of a send, an isend and a receive that need not wait, and those of an exchange in both directions. */
+ * those of a send, an isend and a receive that need not wait, of an exchange in both directions, and of each
+ * message in a stream. */
 #include <mpi.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -51,6 +52,16 @@ static double both_ways(int bytes, int repeats, double lateness) {
                      i % 2 ? other_buffer : buffer, bytes, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD,
                      MPI_STATUS_IGNORE);
     return (MPI_Wtime() - start) / (2 * repeats);
+}
+
+/* The first messages use up any burst that the link allows. */
+static double stream(int bytes, int repeats, double lateness) {
+    double start = 0;
+    for (int i = -repeats; i < repeats; i++) {
+        (rank == 0 ? receive : send)(bytes);
+        start = i == -1 ? MPI_Wtime() : start;
+    }
+    return (MPI_Wtime() - start) / repeats;
 }
 
 typedef enum {
@@ -129,14 +140,14 @@ static bool send_waits(int bytes) {
 
 static double report(int bytes, bool waits) {
     double rough = roughly_one_way(bytes);
-    measurement *const takes[] = {one_way, in_send, in_isend, in_receive, both_ways};
-    double seconds[5] = {0};
-    for (int i = 0; i < 5; i++)
+    measurement *const takes[] = {one_way, in_send, in_isend, in_receive, both_ways, stream};
+    double seconds[6] = {0};
+    for (int i = 0; i < 6; i++)
         seconds[i] =
             !waits || takes[i] == one_way || takes[i] == both_ways ? measure(takes[i], bytes, rough) : 0;
     if (rank == 0)
-        printf("rehearse-size %d %d %.6e %.6e %.6e %.6e %.6e\n", bytes, waits, seconds[0], seconds[1],
-               seconds[2], seconds[3], seconds[4]);
+        printf("rehearse-size %d %d %.6e %.6e %.6e %.6e %.6e %.6e\n", bytes, waits, seconds[0], seconds[1],
+               seconds[2], seconds[3], seconds[4], seconds[5]);
     return seconds[0];
 }
 

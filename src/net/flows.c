@@ -124,7 +124,7 @@ bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, double wa
     double size = (double)bytes;
     double delay = route->latency * rh_size_table_factor(&flows->model->latency_factor, size);
     double bandwidth_factor = rh_size_table_factor(&flows->model->bandwidth_factor, size);
-    *lone = (rh_lone_times){delay, size / (route->lone_share * bandwidth_factor)};
+    *lone = (rh_lone_times){delay, size / (route->lone_share * bandwidth_factor), route->lone_share};
     route->bytes += size;
     if (arrival == NULL)
         return true;

@@ -13,6 +13,7 @@ void rh_flows_free(rh_flows *flows);
 /* What a flow would take with the network to itself. */
 typedef struct {
     double latency, sending;
+    double bandwidth; /* of its route, without the factor for its size */
 } rh_lone_times;
 
 /* `arrival` is fired when the last byte has arrived. Without one, the flow is only estimated and counted. The

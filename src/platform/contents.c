@@ -254,6 +254,8 @@ static bool check_property(checker *check, const xmlNode *property) {
     else if (strcmp(key, "rehearse/envelope") == 0 &&
              rh_parse_count(value, 0, 1 << 20, key, RH_NOWHERE, &number, &problem))
         check->settings->envelope_bytes = (uint64_t)number;
+    else if (strcmp(key, "rehearse/gap") == 0)
+        rh_size_table_parse(&check->settings->gap, value, 2, key, RH_NOWHERE, &problem);
     else if (strcmp(key, "rehearse/in-order") == 0 &&
              rh_parse_count(value, 0, 1, key, RH_NOWHERE, &number, &problem))
         check->settings->keeps_order = number == 1;

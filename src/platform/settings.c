@@ -63,6 +63,7 @@ void rh_settings_clear(rh_settings *settings) {
         return;
     rh_size_table_clear(&settings->network.bandwidth_factor);
     rh_size_table_clear(&settings->network.latency_factor);
+    rh_size_table_clear(&settings->gap);
     rh_overheads_clear(&settings->overheads);
     g_ptr_array_unref(settings->engine_options);
     g_ptr_array_unref(settings->collective_choices);

@@ -20,7 +20,8 @@ typedef struct {
     bool network_has_factors;
     double precision;
     uint64_t envelope_bytes;
-    bool keeps_order; /* messages between two ranks move one after another */
+    bool keeps_order;  /* messages between two ranks move one after another */
+    rh_size_table gap; /* then, the bytes' worth of its route's time that a message keeps the next one back */
 
     rh_overheads overheads;
     uint64_t eager_below, detached_below;

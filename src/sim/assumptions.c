@@ -62,6 +62,10 @@ void rh_note_polls_in_vain(rh_notes *notes, double most, double whole, double te
 }
 
 void rh_sim_note_assumptions(const rh_sim *sim) {
+    if (sim->settings->keeps_order && sim->flows == NULL)
+        rh_note(sim->scenario.notes, RH_NOWHERE,
+                "on SimGrid's back end, a message that waits its turn under rehearse/in-order then pays its "
+                "whole latency, so streams take too long");
     note_speed(sim);
     note_outcomes(sim);
     rh_note_polls_in_vain(sim->scenario.notes, sim->most_seconds_in_polls, sim->result->simulated_time,

@@ -7,6 +7,7 @@ typedef struct rh_passage {
     rh_lone_times lone;
     rh_path_sums path;
     uint64_t departure;
+    double left_at;
     rh_keyed in_line; /* behind the earlier ones between its two ranks, if they keep their order */
 } passage;
 
@@ -29,6 +30,7 @@ static void set_off(passage *it) {
     int to = sim->scenario.placement->host_of_rank[it->waybill.destination];
     uint64_t bytes = it->waybill.bytes + sim->settings->envelope_bytes;
     double waited = sim->settings->keeps_order ? sim->scheduler.agenda.now - it->path.date : 0;
+    it->left_at = sim->scheduler.agenda.now;
     if (sim->flows != NULL)
         rh_flows_start(sim->flows, from, to, bytes, waited, &it->arrival, &it->lone, &sim->error);
     else if (sim->estimates == NULL ||
@@ -54,11 +56,25 @@ static void depart(passage *it) {
         rh_passages_set_off(sim);
 }
 
-static void let_next_go(const passage *it) {
+static void let_next_go(rh_event *event) {
+    passage *it = RH_CONTAINER_OF(event, passage, arrival);
     rh_keyed_pop(&it->sim->connections, it->in_line.key);
     rh_keyed *next = rh_keyed_peek(&it->sim->connections, it->in_line.key);
     if (next != NULL)
         depart(RH_CONTAINER_OF(next, passage, in_line));
+    rh_pool_return(&it->sim->passage_pool, it);
+}
+
+/* A lone message may arrive sooner than a stream of them could each leave. */
+static void free_connection(passage *it) {
+    rh_agenda *agenda = &it->sim->scheduler.agenda;
+    double gap = rh_size_table_cost(&it->sim->settings->gap, (double)it->waybill.bytes) / it->lone.bandwidth;
+    double rest = it->left_at + gap - agenda->now;
+    it->arrival.fire = let_next_go;
+    if (rest > agenda->precision)
+        rh_agenda_after(agenda, &it->arrival, rest);
+    else
+        let_next_go(&it->arrival);
 }
 
 static void arrive(rh_event *arrival) {
@@ -78,10 +94,11 @@ static void arrive(rh_event *arrival) {
     it->path.parts[RH_PART_CONTENTION] += seconds - it->lone.sending;
     it->path.date = sim->scheduler.agenda.now;
     sim->scheduler.cause = &it->path;
-    if (sim->settings->keeps_order)
-        let_next_go(it);
     it->waybill.arrive(it->waybill.cargo);
-    rh_pool_return(&sim->passage_pool, it);
+    if (sim->settings->keeps_order)
+        free_connection(it);
+    else
+        rh_pool_return(&sim->passage_pool, it);
 }
 
 static void count_pair(GHashTable *pairs, const rh_waybill *waybill) {
@@ -100,7 +117,7 @@ void rh_transmit(rh_sim *sim, const rh_waybill *waybill) {
     it->arrival = (rh_event){.fire = arrive};
     it->sim = sim;
     it->waybill = *waybill;
-    it->lone = (rh_lone_times){0, G_MAXDOUBLE};
+    it->lone = (rh_lone_times){0, G_MAXDOUBLE, G_MAXDOUBLE};
     it->path = *sim->scheduler.cause;
     it->departure = 0;
     if (sim->result->pairs != NULL)

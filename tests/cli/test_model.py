@@ -29,6 +29,15 @@ class Protocols(PlainCluster):
         in_order = cluster(2).replace("/>", '><prop id="rehearse/in-order" value="1"/></cluster>')
         self.assert_time(message(1e6) + 5e-3, trace, "--platform", self.platform(in_order, PLAIN_MODEL))
 
+    def test_a_gap_spaces_the_messages_of_a_stream(self):
+        props = '<prop id="rehearse/in-order" value="1"/><prop id="rehearse/gap" value="0:20000:3"/>'
+        platform = self.platform(cluster(2).replace("/>", f">{props}</cluster>"), PLAIN_MODEL)
+        trace = self.trace("isend 1 0 10000;" * 5 + "waitall", "irecv 0 0 10000;" * 5 + "waitall")
+        for factor in 1, 2:
+            expected = (4 * 50000 + 10016) / (factor * 1e9)
+            self.assert_close(self.time(trace, "--platform", platform, f"--set=bandwidth=x{factor}"), expected)
+        self.assert_noted("streams take too long", trace, "--platform", platform, "--network=simgrid")
+
     def test_only_a_send_below_the_threshold_lets_its_rank_go_on(self):
         for size, expected in ((65535, 2e-3), (65536, 1e-3 + message(65536) + 2e-3)):
             trace = self.trace(f"send 1 0 {size}; compute 2e6", f"compute 1e6; recv 0 0 {size}")
