@@ -124,8 +124,8 @@ char *rh_sweep_label(const rh_sweep *sweep, size_t point, guint left_out) {
 }
 
 double *rh_axis_numbers(const rh_axis *axis) {
-    g_autofree double *numbers = g_new0(double, axis->values->len);
-    return read_alike((const char *const *)axis->values->pdata, axis->values->len, numbers)
-               ? g_steal_pointer(&numbers)
-               : NULL;
+    double *numbers = g_new0(double, axis->values->len);
+    if (!read_alike((const char *const *)axis->values->pdata, axis->values->len, numbers))
+        g_clear_pointer(&numbers, g_free);
+    return numbers;
 }

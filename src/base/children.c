@@ -17,7 +17,7 @@ bool rh_in_children(const rh_batch *batch, GError **error) {
         pid_t id;
         size_t item;
     } child;
-    g_autofree child *children = g_new0(child, (size_t)batch->at_once);
+    child *children = g_new0(child, (size_t)batch->at_once);
     pid_t parent = getpid();
     int running = 0;
     (void)signal(SIGCHLD, SIG_DFL);
@@ -32,8 +32,10 @@ bool rh_in_children(const rh_batch *batch, GError **error) {
             item += batch->step;
             continue;
         }
-        if (running == 0)
+        if (running == 0) {
+            g_free(children);
             return cannot_start(error);
+        }
         int status = 0;
         pid_t ended = wait(&status);
         for (int i = 0; i < running; i++) {
@@ -43,6 +45,7 @@ bool rh_in_children(const rh_batch *batch, GError **error) {
             }
         }
     }
+    g_free(children);
     return true;
 }
 

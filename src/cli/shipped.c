@@ -14,8 +14,8 @@ static bool holds(const char *folder, const char *name) {
 
 char *rh_own_folder(const char *in_sources, const char *installed) {
     g_autofree char *folder = folder_of_program();
-    g_autofree char *relative = g_build_filename(RH_SOURCE_DIR, in_sources, NULL);
-    return holds(folder, "librehearse.a") ? g_canonicalize_filename(relative, folder) : g_strdup(installed);
+    g_autofree char *subfolder = g_build_filename(RH_SOURCE_DIR, in_sources, NULL);
+    return holds(folder, "librehearse.a") ? g_canonicalize_filename(subfolder, folder) : g_strdup(installed);
 }
 
 char *rh_folder_of_part(const char *name, GError **error) {

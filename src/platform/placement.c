@@ -56,7 +56,7 @@ bool rh_placement_order_parse(rh_placement_rule *rule, const char *text, rh_plac
 
 /* One entry for each host, in the order of its first. */
 static void merge_by_host(GArray *slots, int host_count) {
-    g_autofree guint *places = g_new0(guint, (size_t)host_count);
+    guint *places = g_new0(guint, (size_t)host_count);
     guint kept = 0;
     for (guint i = 0; i < slots->len; i++) {
         rh_slots entry = g_array_index(slots, rh_slots, i);
@@ -69,6 +69,7 @@ static void merge_by_host(GArray *slots, int host_count) {
         }
     }
     g_array_set_size(slots, kept);
+    g_free(places);
 }
 
 /* Each pass takes `most` slots from every entry that has any left. */

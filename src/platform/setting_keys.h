@@ -23,7 +23,7 @@ typedef enum {
     RH_SETTING_UNSUPPORTED,
 } rh_setting_kind;
 
-typedef struct {
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): in the order of the table's columns */
     const char *key; /* one that ends with '/' stands for all that start with it */
     rh_setting_kind kind;
     bool goes_to_simgrid;

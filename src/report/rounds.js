@@ -1,9 +1,9 @@
 "use strict";
-const frames = [...document.querySelectorAll(".frame")];
+const roundFrames = [...document.querySelectorAll(".frame")];
 const [back, play, next, slider, where, save] = ["back", "play", "next", "slider", "where", "save"].map((id) =>
   document.getElementById(id),
 );
-const last = frames.length - 1;
+const last = roundFrames.length - 1;
 let current = 0;
 let timer = null;
 
@@ -15,12 +15,12 @@ function setPlaying(plays) {
 
 function show(round) {
   current = Math.max(0, Math.min(last, round));
-  frames.forEach((frame, index) => (frame.hidden = index !== current));
+  roundFrames.forEach((frame, index) => (frame.hidden = index !== current));
   slider.value = current;
   where.textContent = current === 0 ? "Start" : `Round ${current} of ${last}`;
   back.disabled = current === 0;
   next.disabled = current === last;
-  const picture = new XMLSerializer().serializeToString(frames[current].querySelector("svg"));
+  const picture = new XMLSerializer().serializeToString(roundFrames[current].querySelector("svg"));
   save.href = "data:image/svg+xml," + encodeURIComponent(picture);
   save.download = `round-${current}.svg`;
   if (current === last) setPlaying(false);

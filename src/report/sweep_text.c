@@ -91,7 +91,7 @@ char *rh_sweep_table(const rh_sweep_report *report) {
     g_autoptr(GPtrArray) rows = rh_sweep_rows(report->sweep);
     g_autoptr(GPtrArray) findings = rh_sweep_findings(report->sweep);
     guint keys = report->sweep->axes->len;
-    g_autofree int *widths = g_new0(int, keys + 2);
+    int *widths = g_new0(int, keys + 2);
     GString *text = g_string_new(NULL);
     for (guint row = 0; row < rows->len; row++) {
         for (guint column = 0; column < keys + 2; column++)
@@ -104,6 +104,7 @@ char *rh_sweep_table(const rh_sweep_report *report) {
                                    cells[column]);
         g_string_append_printf(text, "%s\n", cells[keys + 2]);
     }
+    g_free(widths);
     g_string_append_c(text, '\n');
     for (guint i = 0; i < findings->len; i++)
         rh_add_wrapped(text, "", findings->pdata[i]);
@@ -113,7 +114,7 @@ char *rh_sweep_table(const rh_sweep_report *report) {
 /* A spreadsheet would take some texts for formulas. */
 static void add_cell(GString *csv, const char *text, char end) {
     g_autoptr(GString) cell = g_string_new(text);
-    if (cell->len > 0 && strchr("=+-@\t\r", text[0]) != NULL)
+    if (cell->len > 0 && strchr("=+-@\t\r", cell->str[0]) != NULL)
         g_string_prepend_c(cell, '\'');
     g_string_replace(cell, "\"", "\"\"", 0);
     const char *quote = strpbrk(cell->str, ",;\"\r\n") != NULL ? "\"" : "";

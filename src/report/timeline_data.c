@@ -74,7 +74,7 @@ static char letter_of(const slice shares) {
 
 static json_t *slices_of(const journal *it) {
     int rows = (it->ranks + it->ranks_per_row - 1) / it->ranks_per_row;
-    g_autofree slice *slices = g_new0(slice, (size_t)rows * SLICES);
+    slice *slices = g_new0(slice, (size_t)rows * SLICES);
     for (const rh_entry *entry = it->first; entry < it->end; entry++) {
         double from = entry->since / it->seconds * SLICES;
         double to = entry->date / it->seconds * SLICES;
@@ -89,6 +89,7 @@ static json_t *slices_of(const journal *it) {
             letters[at] = letter_of(slices[row * SLICES + at]);
         json_array_append_new(list, json_stringn(letters, SLICES));
     }
+    g_free(slices);
     return list;
 }
 

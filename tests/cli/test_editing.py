@@ -3,7 +3,7 @@ import json
 import unittest
 import xml.etree.ElementTree as ElementTree
 
-from support import BACK_ENDS, PROLOGUE, ROOT, SHARED, ReplayTest, cluster
+from support import PROLOGUE, ROOT, SHARED, ReplayTest, cluster
 
 HALO = ROOT / "traces/halo.txt"
 SITES = (ROOT / "platforms/two-sites.xml").read_text()

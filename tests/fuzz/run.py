@@ -9,7 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["REHEARSE"]).parent
 SOURCES = "base/*.c action/*.c coll/**/*.c trace/**/*.c platform/hostfile.c platform/spec.c platform/topology.c"
-SEED_FILES = {
+SEED_FILES: dict[str, list[str]] = {
     "ti": ["traces/*.txt", "../shared/data/ti/*/*.txt", "../shared/cases/*/*/rank0.txt"],
     "trace": ["traces/*.trace", "tests/data/*.trace"],
     "rtz": ["tests/data/*.rtz"],

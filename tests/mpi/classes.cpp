@@ -161,7 +161,7 @@ void messages() {
 
 } // namespace
 
-int main(int argc, char **argv) {
+int main(int argc, char **argv) { // NOLINT(bugprone-exception-escape): one that escapes fails the test
     MPI::Init(argc, argv);
     rank = MPI::COMM_WORLD.Get_rank();
     next = (rank + 1) % 4;

@@ -61,6 +61,15 @@ static void sizes(maker *it, rh_list_name name, int count) {
         (name == RH_SEND_SIZES ? &it->action.send : &it->action.recv)->bytes = any_size(it);
 }
 
+static void make_sizes_for_all(maker *it, rh_collective collective) {
+    const rh_seat *seat = &it->seat;
+    bool varies = collective == RH_ALLGATHERV || collective == RH_ALLTOALLV;
+    sizes(it, RH_RECV_SIZES, varies ? seat->peer_count : collective == RH_REDUCE_SCATTER ? seat->size : 1);
+    sizes(it, RH_SEND_SIZES,
+          collective == RH_ALLTOALLV ? seat->peer_count : seat->is_inter && collective >= RH_ALLGATHER);
+    maybe_flags(it, collective == RH_BCAST ? 0 : RH_IN_PLACE);
+}
+
 static void make_collective(maker *it) {
     rh_action *action = &it->action;
     const rh_seat *seat = &it->seat;
@@ -82,14 +91,7 @@ static void make_collective(maker *it) {
         sizes(it, collective == RH_GATHERV ? RH_RECV_SIZES : RH_SEND_SIZES, blocks > 1 ? blocks : 0);
         sizes(it, collective == RH_GATHERV ? RH_SEND_SIZES : RH_RECV_SIZES, 1);
     } else if (collective != RH_BARRIER) {
-        bool varies = collective == RH_ALLGATHERV || collective == RH_ALLTOALLV;
-        sizes(it, RH_RECV_SIZES,
-              varies                            ? seat->peer_count
-              : collective == RH_REDUCE_SCATTER ? seat->size
-                                                : 1);
-        sizes(it, RH_SEND_SIZES,
-              collective == RH_ALLTOALLV ? seat->peer_count : seat->is_inter && collective >= RH_ALLGATHER);
-        maybe_flags(it, collective == RH_BCAST ? 0 : RH_IN_PLACE);
+        make_sizes_for_all(it, collective);
     }
     if (rh_collective_reduces(collective)) {
         action->element_bytes = (uint32_t)random_below(it->random, 33);
@@ -97,16 +99,21 @@ static void make_collective(maker *it) {
     }
 }
 
+static void make_receiving_side(maker *it) {
+    rh_action *action = &it->action;
+    rh_action_kind kind = action->kind;
+    action->recv = (rh_side){coin(it) ? any_peer(it) : -1 - coin(it), coin(it) ? any_tag(it) : RH_ANY_TAG,
+                             kind <= RH_ACTION_SENDRECV && coin(it) ? any_size(it) : RH_ANY_SIZE};
+    maybe_flags(it, RH_WAS_ANY_SOURCE | RH_WAS_ANY_TAG | (kind == RH_ACTION_PROBE ? RH_WAS_POLLED : 0));
+}
+
 static void make_communication(maker *it) {
     rh_action *action = &it->action;
     rh_action_kind kind = action->kind;
     if (kind == RH_ACTION_SEND || kind == RH_ACTION_SENDRECV)
         action->send = (rh_side){coin(it) ? any_peer(it) : RH_PROC_NULL, any_tag(it), any_size(it)};
-    if (kind >= RH_ACTION_RECV && kind <= RH_ACTION_SMPI_PROBE) {
-        action->recv = (rh_side){coin(it) ? any_peer(it) : -1 - coin(it), coin(it) ? any_tag(it) : RH_ANY_TAG,
-                                 kind <= RH_ACTION_SENDRECV && coin(it) ? any_size(it) : RH_ANY_SIZE};
-        maybe_flags(it, RH_WAS_ANY_SOURCE | RH_WAS_ANY_TAG | (kind == RH_ACTION_PROBE ? RH_WAS_POLLED : 0));
-    }
+    if (kind >= RH_ACTION_RECV && kind <= RH_ACTION_SMPI_PROBE)
+        make_receiving_side(it);
     if (kind == RH_ACTION_SEND)
         action->mode = (rh_send_mode)random_below(it->random, RH_SEND_MODE_COUNT);
     if (kind == RH_ACTION_COLLECTIVE)
@@ -274,9 +281,9 @@ START_TEST(every_cut_and_every_flipped_packed_bit_is_refused) {
     for (size_t kept = 0; kept < bytes - !is_packed; kept++)
         assert_refused(path, contents, kept, is_packed);
     for (size_t bit = 0; is_packed && bit < 8 * bytes; bit++) {
-        contents[bit / 8] ^= 1 << bit % 8;
+        ((uint8_t *)contents)[bit / 8] ^= 1U << bit % 8;
         assert_refused(path, contents, bytes, true);
-        contents[bit / 8] ^= 1 << bit % 8;
+        ((uint8_t *)contents)[bit / 8] ^= 1U << bit % 8;
     }
     g_unlink(path);
 }

@@ -215,8 +215,8 @@ static void estimated(uint32_t rank) {
 START_TEST(what_is_estimated_is_said) {
     READS_AS(
         estimated,
-        "0 ialltoallv send=150,100,50 recv=150,0,300 req=2\n0 iscatterv root=0 send=10,10,10 recv=10 req=3\n"
-        "0 wait req=3\n0 wait req=2\n0 comm_create new=c2\n0 bcast root=null comm=c3\n",
+        ("0 ialltoallv send=150,100,50 recv=150,0,300 req=2\n0 iscatterv root=0 send=10,10,10 recv=10 req=3\n"
+         "0 wait req=3\n0 wait req=2\n0 comm_create new=c2\n0 bcast root=null comm=c3\n"),
         "2 ialltoallv send=300,200,100 recv=50,0,100 req=2\n", "2 bcast root=root bytes=12 comm=c3",
         "1 bcast root=0 bytes=12 comm=c3", "so those calls (3)", "more than the root sent (3)",
         "inter-communicators (2)");

@@ -109,7 +109,8 @@ def validate(folder: Path, holder: int, repeats: int) -> None:
             for network in NETWORKS:
                 runs[network].append(measure(folder, network, program, holder))
         for network, times in runs.items():
-            predicted, share = map(statistics.median, zip(*(predict(folder, trace, network) for trace in traces)))
+            predictions = [predict(folder, trace, network) for trace in traces]
+            predicted, share = (statistics.median(pair[side] for pair in predictions) for side in (0, 1))
             measured = statistics.median(times)
             cells = [name, network, f"{share:.0%}", f"{predicted:.3f}", f"{measured:.3f}"]
             cells += [f"{min(times):.3f} to {max(times):.3f}", f"{predicted / measured - 1:+.1%}"]
