@@ -43,7 +43,9 @@ START_TEST(the_oldest_partner_matches) {
     guint waiting = 0;
     bool was_indexed = false;
     for (entry *added = entries; added < entries + POSTINGS; added++) {
-        added->is_send = random_below(random, 4) <= (added - entries) / 1000 % 2 * 2;
+        /* Sends pile up in the first quarter, and receives in the third. */
+        long quarter = (added - entries) * 4 / POSTINGS;
+        added->is_send = random_below(random, 4) < (quarter % 3 == 0 ? 3 : 1);
         int least = added->is_send || _i == 0 ? 0 : -1;
         added->posting.envelope =
             (rh_envelope){g_rand_int_range(random, least, RANKS), random_below(random, RANKS),
