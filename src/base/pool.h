@@ -32,6 +32,7 @@ static inline void *rh_pool_take(rh_pool *pool) {
         rh_pool_grow(pool);
     rh_pool_item *item = pool->unused;
     pool->unused = item->next;
+    rh_prefetch(pool->unused, (ptrdiff_t)pool->item_size / 64 + 1);
     return item;
 }
 

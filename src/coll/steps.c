@@ -2,13 +2,19 @@
 
 #include <inttypes.h>
 
-static rh_step *add(rh_steps *steps, rh_step_kind kind, int peer, rh_range to, rh_range from) {
+static inline rh_step *add(rh_steps *steps, rh_step_kind kind, int peer, rh_range to, rh_range from) {
     if (steps->count == steps->room) {
         steps->room = steps->room * 2 + 4;
         steps->list = g_renew(rh_step, steps->list, steps->room);
     }
     rh_step *step = &steps->list[steps->count++];
-    *step = (rh_step){.kind = kind, .peer = peer, .to = to, .from = from, .strides.repeats = 1};
+    /* Field by field: a literal is cleared and copied, which takes most of this function's time. */
+    step->kind = kind;
+    step->peer = peer;
+    step->due = 0;
+    step->to = to;
+    step->from = from;
+    step->strides = (rh_strides){.repeats = 1};
     return step;
 }
 

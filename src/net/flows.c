@@ -112,8 +112,8 @@ static void wait_in_lane(rh_flows *flows, flow *waiting, double delay) {
     }
 }
 
-void rh_flows_expect(const rh_flows *flows, int from, int to) {
-    rh_routes_prefetch(flows->routes, from, to);
+void rh_flows_expect(const rh_flows *flows, int from, int to, bool is_next) {
+    rh_routes_prefetch(flows->routes, from, to, is_next);
 }
 
 bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, double waited, rh_event *arrival,

@@ -25,8 +25,8 @@ bool rh_flows_start(rh_flows *flows, int from, int to, uint64_t bytes, double wa
 void rh_flows_visit_loads(rh_flows *flows, void (*visit)(uint32_t link, double bytes, void *context),
                           void *context);
 
-/* Says that such a flow will start soon. */
-void rh_flows_expect(const rh_flows *flows, int from, int to);
+/* Says that such a flow will start soon. Best said twice: early on, and when it `is_next`. */
+void rh_flows_expect(const rh_flows *flows, int from, int to, bool is_next);
 
 size_t rh_flows_in_progress(const rh_flows *flows);
 

@@ -26,9 +26,13 @@ static uint64_t key_of(int from, int to) {
     return (uint64_t)from << 32 | (uint64_t)to;
 }
 
-static slot *slot_for(const rh_routes *routes, uint64_t hosts) {
+static size_t first_place(const rh_routes *routes, uint64_t hosts) {
     uint64_t hash = hosts * UINT64_C(0x9E3779B97F4A7C15);
-    size_t at = (hash ^ hash >> 32) * UINT64_C(0xD6E8FEB86659FD93) >> 32 & (routes->slot_count - 1);
+    return (hash ^ hash >> 32) * UINT64_C(0xD6E8FEB86659FD93) >> 32 & (routes->slot_count - 1);
+}
+
+static slot *slot_for(const rh_routes *routes, uint64_t hosts) {
+    size_t at = first_place(routes, hosts);
     while (routes->slots[at].hosts != hosts && routes->slots[at].route != NULL)
         at = (at + 1) & (routes->slot_count - 1);
     return &routes->slots[at];
@@ -148,8 +152,11 @@ void rh_routes_visit_loads(rh_routes *routes, void (*visit)(uint32_t link, doubl
     }
 }
 
-void rh_routes_prefetch(const rh_routes *routes, int from, int to) {
-    rh_prefetch(slot_for(routes, key_of(from, to))->route, 5);
+void rh_routes_prefetch(const rh_routes *routes, int from, int to, bool is_next) {
+    if (is_next)
+        rh_prefetch(slot_for(routes, key_of(from, to))->route, 5);
+    else
+        rh_prefetch(&routes->slots[first_place(routes, key_of(from, to))], 1);
 }
 
 rh_route *rh_routes_find(rh_routes *routes, int from, int to, GError **error) {

@@ -28,7 +28,8 @@ rh_routes *rh_routes_new(const rh_net_model *model, rh_router router, rh_sharing
                          size_t cache_bytes);
 void rh_routes_free(rh_routes *routes);
 
-void rh_routes_prefetch(const rh_routes *routes, int from, int to);
+/* Fetches its slot in the cache; or, if it `is_next`, the route that the slot points to. */
+void rh_routes_prefetch(const rh_routes *routes, int from, int to, bool is_next);
 
 /* The route lasts until the next call. NULL on error. */
 rh_route *rh_routes_find(rh_routes *routes, int from, int to, GError **error);

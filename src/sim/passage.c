@@ -38,12 +38,17 @@ static void set_off(passage *it) {
         rh_engine_transfer(sim->scenario.engine, from, to, bytes, &it->arrival, &sim->error);
 }
 
+static void expect(const passage *it, bool is_next) {
+    const int *hosts = it->sim->scenario.placement->host_of_rank;
+    if (it->sim->flows != NULL)
+        rh_flows_expect(it->sim->flows, hosts[it->waybill.source], hosts[it->waybill.destination], is_next);
+}
+
 /* Their routes are fetched from memory together. */
 void rh_passages_set_off(rh_sim *sim) {
-    const int *hosts = sim->scenario.placement->host_of_rank;
     passage **end = sim->departures + sim->departure_count;
     for (passage **it = sim->departures; it < end && sim->departure_count > 1; it++)
-        rh_flows_expect(sim->flows, hosts[(*it)->waybill.source], hosts[(*it)->waybill.destination]);
+        expect(*it, true);
     for (passage **it = sim->departures; it < end && sim->error == NULL; it++)
         set_off(*it);
     sim->departure_count = 0;
@@ -52,6 +57,7 @@ void rh_passages_set_off(rh_sim *sim) {
 static void depart(passage *it) {
     rh_sim *sim = it->sim;
     sim->departures[sim->departure_count++] = it;
+    expect(it, false);
     if (sim->flows == NULL || sim->departure_count == G_N_ELEMENTS(sim->departures))
         rh_passages_set_off(sim);
 }
@@ -80,7 +86,10 @@ static void free_connection(passage *it) {
 static void arrive(rh_event *arrival) {
     passage *it = RH_CONTAINER_OF(arrival, passage, arrival);
     rh_sim *sim = it->sim;
-    rh_prefetch(it->waybill.cargo, 3);
+    rh_prefetch(it->waybill.cargo, 4);
+    rh_prefetch(it->waybill.recipient, 4);
+    rh_prefetch(&sim->ranks[it->waybill.source], 4);
+    rh_prefetch(&sim->ranks[it->waybill.destination], 4);
     double seconds = sim->scheduler.agenda.now - it->path.date;
     it->lone.latency = MIN(it->lone.latency, seconds);
     seconds -= it->lone.latency;

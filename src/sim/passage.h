@@ -10,6 +10,7 @@ typedef struct {
     const char *call;
     void (*arrive)(void *cargo);
     void *cargo;
+    const void *recipient; /* what `arrive` will read next; may be NULL */
 } rh_waybill;
 
 void rh_passages_init(rh_sim *sim);

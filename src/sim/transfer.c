@@ -80,7 +80,7 @@ static void start(rh_transfer *send) {
     const rh_envelope *envelope = &send->posting.envelope;
     send->has_started = true;
     rh_transmit(send->sim, &(rh_waybill){envelope->source, envelope->destination, send->bytes, send->call,
-                                         arrive, send});
+                                         arrive, send, send->receive});
 }
 
 static void report_misfit(const rh_transfer *send, const rh_transfer *receive) {

@@ -57,7 +57,7 @@ void rh_window_message_send(rh_window_message *message, rh_direction direction, 
     }
     rh_count_message(sim, bytes, &sim->result->one_sided, sim->ranks[origin].action.place);
     message->task.state = RH_TASK_ASLEEP;
-    rh_transmit(sim, &(rh_waybill){from, to, bytes, message->task.call, wake, &message->task});
+    rh_transmit(sim, &(rh_waybill){from, to, bytes, message->task.call, wake, &message->task, NULL});
 }
 
 void rh_window_signal(rh_window *window, rh_channel *channel, rh_direction direction,

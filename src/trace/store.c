@@ -40,6 +40,7 @@ static const uint8_t *next_record(rh_store *store, int rank, size_t *length, GEr
     const uint8_t *record = rh_spool_ready(spool, rank, &ready);
     if (ready > 0 && *record < MIN(ready, 0x80)) {
         *length = *record;
+        rh_prefetch(record + MIN(ready, 64), 1);
         rh_spool_skip(spool, rank, 1 + *length);
         return record + 1;
     }
