@@ -24,6 +24,8 @@ char *rh_place_vformat(rh_place place, const char *format, va_list arguments) {
     GString *text = g_string_new(NULL);
     rh_place_append(text, place);
     g_string_append_vprintf(text, format, arguments);
+    /* Text pasted from a page has these, and quoted as it is, it would look right. */
+    g_string_replace(text, "\u00A0", "<no-break space>", 0);
     return g_string_free(text, FALSE);
 }
 

@@ -90,7 +90,9 @@ static bool read_row(rh_rules *rules, char **words, guint count, rh_place place,
     rh_rule rule = {.place = place};
     memset(rule.most, 0xFF, sizeof rule.most);
     if (count < 2 || strpbrk(words[count - 1], "<>") != NULL)
-        return rh_refuse(error, place, "a row ends with its algorithm, as in 'bcast bytes<4KiB binomial'");
+        return rh_refuse(error, place,
+                         "a row ends with its algorithm, as in 'bcast bytes<4KiB binomial', not with '%.60s'",
+                         words[count - 1]);
     for (guint i = 1; i + 1 < count; i++) {
         if (!read_condition(&rule, words[i], error))
             return false;

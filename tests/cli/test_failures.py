@@ -155,5 +155,10 @@ class BadTraces(ReplayTest):
                 self.assertIn(done.returncode, (0, 1, 2))
                 self.assertRegex(done.stderr, r"cut.txt:\d+: ")
 
+    def test_a_no_break_space_is_named(self):
+        self.assert_fails(2, "init<no-break space>x", self.write("t", "0 init\u00a0x\n".encode()))
+        rules = self.write("my.rules", "bcast\u00a0binomial\n".encode())
+        self.assert_fails(2, "bcast<no-break space>binomial", self.trace("barrier", "barrier"), "--rules", rules)
+
     def test_control_characters_stay_out_of_the_terminal(self):
         self.assertNotIn("\x1b", self.assert_fails(2, "unknown action", self.write("t", b"0 init\n0 \x1b[2J\xff\n")))
