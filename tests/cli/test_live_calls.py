@@ -151,7 +151,7 @@ class BinaryInterface(LiveTest):
             return {line.split()[-1] for line in subprocess.getoutput(f"nm -D --defined-only '{library}'").splitlines()}
 
         theirs = exported(subprocess.getoutput("cc -print-file-name=libmpich.so.12"))
-        ours = exported(MPICC.with_name("libmpich.so.12"))
+        ours = exported(MPICC.with_name("librehearse-mpi.so"))
         self.assertEqual({name for name in theirs if re.match("P?MPI_", name)} - ours, set())
         self.assertEqual({name for name in ours if name.startswith("rh_")}, set())
 

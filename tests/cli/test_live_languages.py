@@ -41,7 +41,7 @@ class Fortran(LiveTest):
         self.assertEqual(self.assert_prints_as_open_mpi(theirs, ours, ranks=2), f"{5 << 30} 1234\n")
 
     def test_every_spelling_is_there(self):
-        names = set(subprocess.getoutput(f"nm -D --defined-only '{MPICC.with_name('libmpich.so.12')}'").split())
+        names = set(subprocess.getoutput(f"nm -D --defined-only '{MPICC.with_name('librehearse-mpi.so')}'").split())
         wanted = "MPI_WIN_CREATE mpi_win_create mpi_win_create_ mpi_win_create__ MPI_Win_create_f MPI_Win_create_f08"
         wanted += " mpi_alloc_mem_cptr_ mpi_win_allocate_cptr_ mpi_win_shared_query_cptr_ MPI_Status_c2f MPI_Status_f2c"
         kinds = "Comm Type Group Info Op Request Win Errhandler Message File".split()
