@@ -533,7 +533,8 @@ nobase_dist_pkgdata_DATA = \
 	traces/rma-halo.c \
 	traces/rma-halo.trace
 
-dist_doc_DATA = README \
+# Beside the examples, where the pages' links expect them.
+nobase_dist_pkgdata_DATA += README \
 	docs/accuracy.md \
 	docs/architecture.md \
 	docs/collectives.md \
@@ -555,10 +556,7 @@ dist_doc_DATA = README \
 	docs/ti-traces.md \
 	docs/trace-format.md \
 	docs/what-if.md \
-	docs/windows.md
-
-picturesdir = $(docdir)/pictures
-dist_pictures_DATA = \
+	docs/windows.md \
 	docs/pictures/allreduce.svg \
 	docs/pictures/bcast.svg \
 	docs/pictures/bench-curves.svg \
@@ -704,7 +702,7 @@ EXTRA_DIST += man/generate.py man/rehearse.1.in debian/changelog debian/control 
 FILL_IN = put() { printf 's|@%s@|%s|g\n' "$$1" "$$(printf %s "$$2" | sed 's/[&|]/\\&/g')"; }; \
 	fill_in() { sed -e "$$(put version $(VERSION); put source_headers "$(abs_srcdir)/include"; \
 		put installed_headers "$(mpiincludedir)"; put installed_libraries "$(mpilibdir)"; \
-		put installed_data "$(pkgdatadir)"; put installed_docs "$(docdir)")" "$$@"; }; fill_in
+		put installed_data "$(pkgdatadir)")" "$$@"; }; fill_in
 
 man/rehearse.1: rehearse$(EXEEXT) man/generate.py man/rehearse.1.in
 	$(AM_V_GEN)$(MKDIR_P) man && $(PYTHON3) -B $(srcdir)/man/generate.py ./rehearse $(srcdir)/man/rehearse.1.in >$@.new && \

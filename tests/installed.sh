@@ -27,6 +27,7 @@ rehearse replay halo.rtz --json | grep '"ranks": 2,'
 
 man -M "$prefix/share/man" rehearse | grep -- '--ranks-per-host N' >/dev/null
 man -M "$prefix/share/man" rehearse-mpicxx | grep REHEARSE_CXX
+test -f "$examples/../docs/pictures/net.svg"
 test -f "$prefix/share/bash-completion/completions/rehearse"
 # It never stands in for the machine's own MPI.
 [ "$prefix" = /usr ] || test -z "$(find "$prefix"/{bin,lib,include} -maxdepth 1 \( -name 'mpi*' -o -name 'libmpi*' \))"
