@@ -10,10 +10,11 @@ const LEFT = 64, TOP = 24, MOST_ARROWS_IN_VIEW = 2500, MOST_STEPS_IN_VIEW = 300,
 const rowHeight = Math.max(1, Math.min(28, Math.floor(560 / rows)));
 const rowGap = rowHeight > 5 ? 2 : 0;
 let from = 0, to = data.ticks, grabbed = null;
+// Read once a drawing: asking the page for it at each of millions of slices takes seconds.
+let plotWidth = 0;
 
-const plotWidth = () => canvas.clientWidth - LEFT;
-const xOf = (tick) => LEFT + (tick - from) / (to - from) * plotWidth();
-const tickAt = (x) => from + (x - LEFT) / plotWidth() * (to - from);
+const xOf = (tick) => LEFT + (tick - from) / (to - from) * plotWidth;
+const tickAt = (x) => from + (x - LEFT) / plotWidth * (to - from);
 const yOf = (rank) => TOP + (Math.floor(rank / data.ranksPerRow) + 0.5) * rowHeight;
 const isOn = (id) => document.getElementById(id).checked;
 
@@ -30,7 +31,7 @@ function each(list, visit) {
 
 // Each pixel gets the mean colour of what it covers, so that short calls are not lost.
 function drawRows() {
-    const width = plotWidth(), sums = new Float32Array(rows * width * 4);
+    const width = plotWidth, sums = new Float32Array(rows * width * 4);
     const channels = colors.map((color) => [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16)));
     const cover = (row, start, end, activity, weight) => {
         const left = Math.max(0, xOf(start) - LEFT), right = Math.min(width, xOf(end) - LEFT);
@@ -80,11 +81,11 @@ function drawAxes() {
     Object.assign(pen, {fillStyle: "#222", font: "12px Helvetica, Arial, sans-serif", textAlign: "right"});
     for (let row = 0; row < rows; row += Math.ceil(18 / rowHeight))
         pen.fillText(`rank ${row * data.ranksPerRow}`, LEFT - 6, yOf(row * data.ranksPerRow) + 4);
-    const perSecond = data.ticks / data.seconds, rough = (to - from) / perSecond / plotWidth() * 110;
+    const perSecond = data.ticks / data.seconds, rough = (to - from) / perSecond / plotWidth * 110;
     const power = 10 ** Math.floor(Math.log10(rough));
     const step = [1, 2, 5, 10].find((factor) => factor * power >= rough) * power * perSecond;
     pen.textAlign = "left";
-    for (let tick = Math.ceil(from / step) * step; xOf(tick) < canvas.clientWidth - 50; tick += step) {
+    for (let tick = Math.ceil(from / step) * step; xOf(tick) < LEFT + plotWidth - 50; tick += step) {
         pen.fillRect(xOf(tick), TOP - 16, 1, 15);
         pen.fillText(timeText(tick, 10), xOf(tick) + 4, TOP - 7);
     }
@@ -93,6 +94,7 @@ function drawAxes() {
 function draw() {
     const height = TOP + rows * rowHeight + 6, scale = window.devicePixelRatio;
     canvas.style.height = `${height}px`;
+    plotWidth = canvas.clientWidth - LEFT;
     Object.assign(canvas, {width: canvas.clientWidth * scale, height: height * scale});
     pen.scale(scale, scale);
     drawRows();

@@ -160,5 +160,8 @@ class Page(ReplayTest):
         ranks = [
             ";".join(f"compute {draw.randint(1, 99)}us; allreduce bytes=8" for _ in range(12)) for _ in range(4096)
         ]
-        self.zoom(self.own_trace(*ranks))
+        browser = self.zoom(self.own_trace(*ranks))
         self.assertLess((self.folder / "r.html").stat().st_size, 20e6)
+        # A question about the layout is slow, so their number must not grow with the data.
+        counted = "Object.defineProperty(canvas, 'clientWidth', {get: () => (window.asked++, 800)})"
+        self.assertLess(browser.evaluate(f"(window.asked = 0, {counted}, draw(), window.asked)"), 10)

@@ -99,9 +99,11 @@ class AgainstSmpirun(LiveTest):
             "data.c": ["operations", "typed_collectives"],
             "outcomes.c": ["wildcards"],
         }
+        # The relay spins on the clock, which takes smpirun minutes at its default of 10 ns a reading.
+        settings = {"relay": ["--cfg=smpi/wtime:1e-6"]}
         for source, case in ((source, case) for source in cases for case in cases[source]):
             with self.subTest(case=case):
-                self.assert_agrees(source, 4, case)
+                self.assert_agrees(source, 4, case, settings=settings.get(case, ()))
 
     def test_other_sizes(self):
         for settings in (), OVERHEADS:
