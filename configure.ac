@@ -14,8 +14,10 @@ AC_SEARCH_LIBS([sqrt], [m])
 AC_SEARCH_LIBS([dlopen], [dl])
 
 m4_include([src/engine/find-simgrid.m4])
-PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 gsl jansson libdw libxml-2.0 libzstd otf2], [],
-  [AC_MSG_ERROR([GLib, GSL, Jansson, libdw, libxml2, zstd and OTF2 are needed; on Debian, install libglib2.0-dev, libgsl-dev, libjansson-dev, libdw-dev, libxml2-dev, libzstd-dev and libopen-trace-format2-dev])])
+PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 gsl jansson libdw libprotobuf-c libxml-2.0 libzstd otf2 zlib], [],
+  [AC_MSG_ERROR([GLib, GSL, Jansson, libdw, protobuf-c, libxml2, zstd, OTF2 and zlib are needed; on Debian, install libglib2.0-dev, libgsl-dev, libjansson-dev, libdw-dev, libprotobuf-c-dev, libxml2-dev, libzstd-dev, libopen-trace-format2-dev and zlib1g-dev])])
+AC_CHECK_PROGS([PROTOC_C], [protoc-c], [no])
+AS_IF([test "$PROTOC_C" = no], [AC_MSG_ERROR([protoc-c is needed; on Debian, install protobuf-c-compiler])])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 AC_CHECK_PROGS([GFORTRAN], [gfortran], [no])
