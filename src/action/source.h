@@ -44,6 +44,10 @@ struct rh_source {
      * `error` set. The action's lists last until the next call. */
     bool (*next)(rh_source *source, int index, rh_action *action, GError **error);
     void (*free)(rh_source *source); /* all but the definitions, the origin and the table of streams */
+
+    /* Another reader of a source that is unread, and that must stay so and outlive it. The copy borrows what
+     * `free` spares, so only that may free it. NULL in a source that cannot be copied. */
+    rh_source *(*copy)(const rh_source *source);
 };
 
 /* The indices of all the ranks' streams are below this. */

@@ -6,9 +6,9 @@
 static const double TELLING_LOSS = 0.2;
 
 const char *rh_part_name(rh_path_part part) {
-    static const char *const NAMES[RH_PART_COUNT] = {"computation",  "latency",  "bandwidth",
-                                                     "contention",   "overhead", "memory",
-                                                     "message_rate", "io",       "sleep"};
+    static const char *const NAMES[RH_PART_COUNT] = {"computation", "latency", "bandwidth",    "contention",
+                                                     "overhead",    "memory",  "message_rate", "io",
+                                                     "noise",       "sleep"};
     return NAMES[part];
 }
 
@@ -68,8 +68,10 @@ static void give_verdict(rh_diagnosis *diagnosis, const rh_result *result, doubl
         network_loss(result),
         {rh_part_name(RH_PART_MEMORY), parts[RH_PART_MEMORY], "memory and copies of unlimited speed"},
         {rh_part_name(RH_PART_IO), parts[RH_PART_IO], "reads and writes that took no time"},
+        {rh_part_name(RH_PART_NOISE), parts[RH_PART_NOISE], "cores that were never interrupted"},
         {"imbalance", most - mean, "work spread evenly over the ranks"},
-        {"serialisation", result->ideal_time - most, "ranks that never waited for each other's work"}};
+        {"serialisation", result->ideal_time - most - parts[RH_PART_NOISE],
+         "ranks that never waited for each other's work"}};
     loss worst = losses[0];
     for (size_t i = 1; i < G_N_ELEMENTS(losses); i++)
         worst = losses[i].seconds > worst.seconds ? losses[i] : worst;
@@ -174,7 +176,38 @@ GArray *rh_path_by_call(const rh_result *result) {
     return split_path(result, false);
 }
 
+static void add_period(GArray *shares, double from) {
+    g_autofree char *label = g_strconcat("from ", rh_format_seconds(from).text, NULL);
+    g_array_append_vals(shares, &(rh_path_share){.call = g_intern_string(label), .from = from}, 1);
+}
+
+GArray *rh_path_by_period(const rh_result *result, const rh_scenario *scenario) {
+    const GArray *changes = scenario->conditions.changes;
+    g_autoptr(GArray) shares = g_array_new(FALSE, FALSE, sizeof(rh_path_share));
+    add_period(shares, 0);
+    for (guint i = 0; i < changes->len; i++) {
+        double time = g_array_index(changes, rh_change, i).time - scenario->start;
+        if (time > g_array_index(shares, rh_path_share, shares->len - 1).from && time < result->whole_time)
+            add_period(shares, time);
+    }
+    if (shares->len == 1 || result->journal == NULL || scenario->only != NULL)
+        return NULL;
+    const rh_entry *entries = rh_journal_entries(result->journal, &(uint64_t){0});
+    rh_path_share *period = &g_array_index(shares, rh_path_share, shares->len - 1);
+    for (const rh_entry *step = &entries[result->path.step]; step != entries; step = &entries[step->cause]) {
+        for (double end = step->time; end > step->since;) {
+            while (period->from >= end)
+                period--;
+            double begin = MAX(period->from, step->since);
+            add_step(period, step, (end - begin) / (step->time - step->since));
+            end = begin;
+        }
+    }
+    return g_steal_pointer(&shares);
+}
+
 bool rh_part_is_shown(const rh_result *result, rh_path_part part) {
-    return (part != RH_PART_MEMORY && part != RH_PART_MESSAGE_RATE && part != RH_PART_IO) ||
+    return (part != RH_PART_MEMORY && part != RH_PART_MESSAGE_RATE && part != RH_PART_IO &&
+            part != RH_PART_NOISE) ||
            result->path.parts[part] > 0;
 }

@@ -25,7 +25,7 @@ const char *rh_part_name(rh_path_part part);
 /* A part, a cause or a limit, as a sentence has it. For g_free. */
 char *rh_name_in_words(const char *name);
 
-/* Tables leave out I/O and the parts of the node model, unless the run has them. */
+/* Tables leave out I/O, noise and the parts of the node model, unless the run has them. */
 bool rh_part_is_shown(const rh_result *result, rh_path_part part);
 
 const char *rh_wait_cause_name(rh_wait_cause cause);
@@ -36,10 +36,15 @@ typedef struct {
     const char *call;
     double seconds;
     double parts[RH_PART_COUNT];
+    double from; /* of a period, whose `call` is its label */
 } rh_path_share;
 
 /* Arrays of those, the longest first. They need a journal. */
 GArray *rh_path_by_rank(const rh_result *result);
 GArray *rh_path_by_call(const rh_result *result);
+
+/* The same for the periods between the changes of --at, in their order. NULL without any, or without a
+ * journal. */
+GArray *rh_path_by_period(const rh_result *result, const rh_scenario *scenario);
 
 #endif

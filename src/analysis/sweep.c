@@ -4,6 +4,7 @@
 #include "base/spelling.h"
 #include "base/units.h"
 
+#include <math.h>
 #include <string.h>
 
 static const rh_place OPTION = {"--vary", 0};
@@ -17,7 +18,7 @@ void rh_sweep_clear(rh_sweep *sweep) {
         g_ptr_array_unref(rh_sweep_axis(sweep, axis)->values);
     g_array_unref(sweep->axes);
     for (size_t point = 0; sweep->points != NULL && point < sweep->count; point++)
-        g_clear_pointer(&sweep->points[point].sites, g_array_unref);
+        rh_point_clear(&sweep->points[point]);
     g_free(sweep->points);
 }
 
@@ -36,7 +37,10 @@ static bool read_alike(const char *const *texts, size_t count, double *numbers) 
         if (read == count)
             return true;
     }
-    for (size_t read = 0; read < count; read++) {
+    size_t shares = 0;
+    while (shares < count && rh_parse_percentage(texts[shares], 100, "", RH_NOWHERE, &numbers[shares], NULL))
+        shares++;
+    for (size_t read = 0; read < count && shares < count; read++) {
         uint64_t bytes = 0;
         if (!rh_parse_size(texts[read], "", RH_NOWHERE, &bytes, NULL))
             return false;
@@ -78,8 +82,8 @@ static bool add_range(GPtrArray *values, const GMatchInfo *range, GError **error
 }
 
 static bool add_values(GPtrArray *values, const char *text, GError **error) {
-    /* A comma before KEY=VALUE belongs to a spec or to an algorithm's parameters. */
-    g_auto(GStrv) items = g_regex_split_simple(",(?![\\s\\w-]+=)", text, G_REGEX_RAW, 0);
+    /* A comma before KEY=VALUE belongs to a spec or to an algorithm's parameters. every= begins a noise. */
+    g_auto(GStrv) items = g_regex_split_simple(",(?![\\s\\w-]+=)|,(?=\\s*every\\s*=)", text, G_REGEX_RAW, 0);
     g_autoptr(GRegex) pattern = g_regex_new("^(x?\\d[^/]*?)\\s*\\.\\.\\s*(x?\\d[^/:]*)(?::([x+])(.+))?$",
                                             G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
     for (char **item = items; *item != NULL; item++) {
@@ -140,6 +144,27 @@ bool rh_sweep_varies_switches(const rh_sweep *sweep) {
         known = MAX(known, point->switches);
     }
     return false;
+}
+
+size_t rh_sweep_thriftiest(const rh_sweep *sweep) {
+    size_t found = SIZE_MAX;
+    for (size_t point = 0; point < sweep->count; point++) {
+        if (sweep->points[point].energy < (found != SIZE_MAX ? sweep->points[found].energy : INFINITY))
+            found = point;
+    }
+    return found;
+}
+
+GPtrArray *rh_sweep_jobs(const rh_sweep *sweep, guint most) {
+    GPtrArray *names = g_ptr_array_new();
+    for (const rh_point *point = sweep->points; point < sweep->points + sweep->count; point++) {
+        for (guint i = 0; point->jobs != NULL && i < point->jobs->len && names->len < most; i++) {
+            const char *name = g_array_index(point->jobs, rh_point_job, i).name;
+            if (!g_ptr_array_find(names, name, NULL))
+                g_ptr_array_add(names, (void *)name);
+        }
+    }
+    return names;
 }
 
 char *rh_sweep_label(const rh_sweep *sweep, size_t point, guint left_out) {

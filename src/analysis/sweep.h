@@ -44,6 +44,12 @@ const char *rh_sweep_value(const rh_sweep *sweep, size_t point, guint axis);
 /* Whether two points that have a result are known to differ in their number of switches. */
 bool rh_sweep_varies_switches(const rh_sweep *sweep);
 
+/* The point that uses least energy; SIZE_MAX if none has any. */
+size_t rh_sweep_thriftiest(const rh_sweep *sweep);
+
+/* The interned names of the jobs that any point has, but at most so many. For g_ptr_array_unref. */
+GPtrArray *rh_sweep_jobs(const rh_sweep *sweep, guint most);
+
 /* "KEY=VALUE" for each axis but `left_out`, which may be G_MAXUINT. For g_free. */
 char *rh_sweep_label(const rh_sweep *sweep, size_t point, guint left_out);
 

@@ -1,6 +1,7 @@
 #include "api/calibrate.h"
 
 #include "api/calibrate_machine.h"
+#include "api/calibrate_noise.h"
 #include "api/paths.h"
 #include "api/shipped.h"
 #include "base/limits.h"
@@ -16,7 +17,9 @@
 static const rh_place COMMAND = {"rehearse calibrate", 0};
 
 enum {
-    HOSTS_LIKE_A_PAIR = 256
+    HOSTS_LIKE_A_PAIR = 256,
+    USUAL_NOISE_SECONDS = 10,
+    MOST_NOISE_SECONDS = 3600,
 };
 
 static bool find_level(const char *name, rh_level *level, rh_place place, GError **error) {
@@ -62,6 +65,10 @@ static const rh_key KEYS[] = {
      .field = FIELD(spec)},
     {"hosts", "N", "How many hosts it has. Default: 4096, or 256 from a run\nof two ranks",
      rh_read_count, FIELD(hosts), .noun = "the number", .least = 2, .most = RH_MAX_HOSTS},
+    {"noise", "OUT", "Measure a core's interruptions, for a replay's --noise",
+     rh_read_text, FIELD(noise_path), .traits = RH_KEY_OUTPUT},
+    {"noise-for", "TIME", "For how long. Default: 10s",
+     rh_read_quantity, FIELD(noise_seconds), .noun = "the time", .dimension = RH_SECONDS},
     {"mpi", "openmpi|mpich", "Which the launcher starts. Default: what its --version says",
      rh_read_choice, FIELD(mpi), .choices = {RH_WITH_OPEN_MPI, RH_WITH_MPICH}},
     {"report", "FILE", "The measurements and the fit, as .svg or .html",
@@ -73,6 +80,7 @@ static const rh_key KEYS[] = {
 void rh_calibrate_request_init(rh_calibrate_request *request) {
     *request = (rh_calibrate_request){.files = g_array_new(FALSE, FALSE, sizeof(rh_results_file)),
                                       .reports = g_ptr_array_new(),
+                                      .noise_seconds = USUAL_NOISE_SECONDS,
                                       .notes = rh_notes_new()};
     rh_config_init(&request->config);
     rh_config_add_table(&request->config, KEYS, request);
@@ -108,6 +116,14 @@ static bool find_mpi(rh_calibrate_request *request, GError **error) {
                      launcher);
 }
 
+static void add_benchmark(GStrvBuilder *command, const char *program, const rh_calibrate_request *request) {
+    g_strv_builder_add(command, program);
+    if (request->noise_path != NULL) {
+        g_strv_builder_add(command, rh_format_exactly(request->noise_seconds).text);
+        g_strv_builder_add(command, request->xml_path != NULL ? "too" : "only");
+    }
+}
+
 static char *run_benchmark(const rh_calibrate_request *request, GError **error) {
     const char *name = request->mpi == RH_WITH_MPICH ? "calibrate-mpich" : "calibrate-openmpi";
     g_autofree char *folder = rh_folder_of_part(name, error);
@@ -115,10 +131,14 @@ static char *run_benchmark(const rh_calibrate_request *request, GError **error) 
         return NULL;
     g_autofree char *program = g_build_filename(folder, name, NULL);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (const char *const *word = request->launcher; *word != NULL; word++)
-        g_strv_builder_add(builder, g_str_equal(*word, "{}") ? program : *word);
+    for (const char *const *word = request->launcher; *word != NULL; word++) {
+        if (g_str_equal(*word, "{}"))
+            add_benchmark(builder, program, request);
+        else
+            g_strv_builder_add(builder, *word);
+    }
     if (!g_strv_contains(request->launcher, "{}"))
-        g_strv_builder_add(builder, program);
+        add_benchmark(builder, program, request);
     g_auto(GStrv) command = g_strv_builder_end(builder);
     return output_of(command, G_SPAWN_DEFAULT, error);
 }
@@ -128,15 +148,21 @@ static bool check_output(const rh_calibrate_request *request, const char *path, 
         if (rh_is_same_file(path, g_array_index(request->files, rh_results_file, i).path))
             return rh_refuse(error, ((rh_place){path, 0}), "it is an input too, and would be lost");
     }
-    if (path != request->xml_path &&
+    if (path != request->xml_path && request->xml_path != NULL &&
         (g_str_equal(path, request->xml_path) || rh_is_same_file(path, request->xml_path)))
-        return rh_refuse(error, ((rh_place){path, 0}), "it is both the platform and a report");
+        return rh_refuse(error, ((rh_place){path, 0}), "it is both the platform and %s",
+                         path == request->noise_path ? "the noise" : "a report");
     return rh_check_writable(path, error);
 }
 
 static bool check_request(rh_calibrate_request *request, GError **error) {
     const char *launcher = request->launcher[0];
-    if (request->xml_path == NULL || (launcher == NULL && request->files->len == 0))
+    bool wants_only_noise = request->noise_path != NULL && request->xml_path == NULL &&
+                            request->spec == NULL && request->files->len + request->reports->len == 0;
+    if (request->noise_seconds <= 0 || request->noise_seconds > MOST_NOISE_SECONDS)
+        return rh_refuse(error, ((rh_place){"--noise-for", 0}), "the time must lie above 0, and within %d s",
+                         MOST_NOISE_SECONDS);
+    if (!wants_only_noise && (request->xml_path == NULL || (launcher == NULL && request->files->len == 0)))
         return rh_refuse(
             error, COMMAND,
             "give -o and a launcher, as in 'rehearse calibrate -o out.xml -- mpirun -n 2', or -o "
@@ -152,7 +178,10 @@ static bool check_request(rh_calibrate_request *request, GError **error) {
             request->spec);
     if (request->spec != NULL && !rh_spec_check(request->spec, error))
         return false;
-    check_output(request, request->xml_path, error);
+    if (request->xml_path != NULL)
+        check_output(request, request->xml_path, error);
+    if (request->noise_path != NULL)
+        check_output(request, request->noise_path, error);
     for (guint i = 0; i < request->reports->len; i++)
         check_output(request, request->reports->pdata[i], error);
     return *error == NULL &&
@@ -181,25 +210,38 @@ static char *calibrate_pair(const rh_calibrate_request *request, const rh_own_re
     return rh_calibration_text(&calibration);
 }
 
+/* `output` is the benchmark's, or NULL. */
+static char *calibrate_platform(rh_calibrate_request *request, rh_measurements *measurements,
+                                const char *output, GError **error) {
+    rh_machine_request machine = {request->spec,     request->hosts,   measurements,   {0},
+                                  request->xml_path, request->reports, request->notes, NULL};
+    if (output == NULL)
+        return rh_calibrate_machine(&machine, error);
+    g_auto(rh_own_results) results = {0};
+    if (!rh_own_results_read(&results, output, error))
+        return NULL;
+    rh_own_results_note_noise(&results, request->notes);
+    if (results.ranks == 2 && request->spec == NULL && request->files->len == 0)
+        return calibrate_pair(request, &results, error);
+    machine.network_samples = results.samples[RH_LEVEL_NETWORK];
+    return rh_own_results_give(&results, measurements, &machine.survey, request->notes, error)
+               ? rh_calibrate_machine(&machine, error)
+               : NULL;
+}
+
 char *rh_run_calibration(rh_calibrate_request *request, GError **error) {
     g_auto(rh_measurements) measurements;
     rh_measurements_init(&measurements);
     if (!check_request(request, error) ||
         !rh_read_results_files(&measurements, request->files, request->notes, error))
         return NULL;
-    rh_machine_request machine = {request->spec,     request->hosts,   &measurements,  {0},
-                                  request->xml_path, request->reports, request->notes, NULL};
-    if (request->launcher[0] == NULL)
-        return rh_calibrate_machine(&machine, error);
-    g_autofree char *output = run_benchmark(request, error);
-    g_auto(rh_own_results) results = {0};
-    if (output == NULL || !rh_own_results_read(&results, output, error))
-        return NULL;
-    rh_own_results_note_noise(&results, request->notes);
-    if (results.ranks == 2 && request->spec == NULL && request->files->len == 0)
-        return calibrate_pair(request, &results, error);
-    machine.network_samples = results.samples[RH_LEVEL_NETWORK];
-    return rh_own_results_give(&results, &measurements, &machine.survey, request->notes, error)
-               ? rh_calibrate_machine(&machine, error)
-               : NULL;
+    g_autofree char *output = request->launcher[0] != NULL ? run_benchmark(request, error) : NULL;
+    g_autofree char *noise =
+        *error == NULL && request->noise_path != NULL
+            ? rh_calibrate_noise(request->noise_path, output, request->noise_seconds, error)
+            : NULL;
+    if (*error != NULL || request->xml_path == NULL)
+        return g_steal_pointer(&noise);
+    g_autofree char *platform = calibrate_platform(request, &measurements, output, error);
+    return platform != NULL ? g_strconcat(platform, noise, NULL) : NULL;
 }

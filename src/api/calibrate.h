@@ -6,8 +6,9 @@
 
 typedef struct {
     rh_config config;
-    const char *const *launcher; /* its words, then NULL; borrowed */
-    const char *xml_path;
+    const char *const *launcher;       /* its words, then NULL; borrowed */
+    const char *xml_path, *noise_path; /* one may be NULL */
+    double noise_seconds;
     const char *spec;   /* NULL if none was given */
     GArray *files;      /* of rh_results_file; the request owns the array */
     GPtrArray *reports; /* paths; the request owns the array */

@@ -156,10 +156,15 @@ static bool has_shaped(const rh_config *config, guint index) {
 }
 
 char *rh_config_describe(const rh_config *config) {
+    return rh_config_describe_but(config, "platform");
+}
+
+char *rh_config_describe_but(const rh_config *config, const char *left_out) {
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < config->given->len; i++) {
         const rh_given_key *given = rh_config_given(config, i);
-        if (!has_shaped(config, i) || rh_is_platform_key(given->key))
+        if (!has_shaped(config, i) || rh_is_platform_key(given->key) ||
+            g_str_equal(given->key->name, left_out))
             continue;
         g_string_append_printf(text, "%s--%s", text->len > 0 ? " " : "", given->key->name);
         g_autofree char *value = rh_given_text(given);

@@ -119,6 +119,9 @@ void rh_config_note_replaced(const rh_config *config, rh_notes *notes);
  * names it. For g_free. */
 char *rh_config_describe(const rh_config *config);
 
+/* The same without a key that the report shows in another way. */
+char *rh_config_describe_but(const rh_config *config, const char *left_out);
+
 /* The same options with the platform, as an object. The caller owns the reference. */
 json_t *rh_config_json(const rh_config *config);
 

@@ -1,5 +1,6 @@
 #include "api/options.h"
 
+#include "api/job_list.h"
 #include "api/shipped.h"
 #include "base/limits.h"
 #include "base/pool.h"
@@ -58,7 +59,7 @@ static bool is_edit(const char *name, const char *value) {
     bool is_factor = g_ascii_tolower(*value) == 'x' && !g_ascii_isalpha(value[1]);
     if (rh_same_name(name, "reduce"))
         return is_factor || !g_ascii_isalpha(*value);
-    return rh_is_edit_key(name) || rh_is_compute_key(name) ||
+    return rh_is_edit_key(name) || rh_is_host_key(name) || rh_is_compute_key(name) ||
            rh_network_key_find(name, &(rh_network_key){0}) || rh_node_edit_key(name, &(rh_node_key){0});
 }
 
@@ -68,6 +69,13 @@ static bool read_edit(void *target, const char *name, const char *value, rh_plac
         return add_spec_edit(options, name, value);
     if (rh_is_compute_key(name))
         return rh_compute_edits_add(options->compute_edits, name, value, place, error);
+    if (rh_is_host_key(name)) {
+        rh_host_edit host_edit;
+        if (!rh_host_edit_parse(&host_edit, name, value, place, error))
+            return false;
+        g_array_append_val(options->host_edits, host_edit);
+        return true;
+    }
     if (rh_node_edit_key(name, &(rh_node_key){0})) {
         rh_node_edit node_edit;
         if (!rh_node_edit_parse(&node_edit, name, value, place, error))
@@ -129,18 +137,65 @@ static bool read_json(const rh_key *key, void *target, const char *value, rh_pla
     return true;
 }
 
-/* A bare 0.01 could be meant as a fraction or as a percentage. */
 static bool read_precision(const rh_key *key, void *field, const char *value, rh_place place,
                            GError **error) {
-    g_autofree char *number = g_strstrip(g_strdup(value));
-    bool has_sign = g_str_has_suffix(number, "%");
-    number[strlen(number) - has_sign] = '\0';
-    double percent = 0;
-    if (!rh_parse_number(g_strchomp(number), &percent) || (!has_sign && percent != 0))
-        return rh_refuse(error, place, "'%.60s' is not a percentage with its sign, such as 1%%", value);
-    *(double *)field = percent / 100;
-    return (percent >= 0 && percent <= COARSEST_PRECISION) ||
-           rh_refuse(error, place, "the precision must lie between 0%% and %d%%", COARSEST_PRECISION);
+    return rh_parse_percentage(value, COARSEST_PRECISION, "the precision", place, field, error);
+}
+
+/* What follows OPTION: in the name, or NULL. */
+static const char *key_within(const char *option, const char *name) {
+    size_t length = strlen(option);
+    return g_ascii_strncasecmp(name, option, length) == 0 && name[length] == ':' ? name + length + 1 : NULL;
+}
+
+static bool read_noise(const rh_key *key, void *target, const char *value, rh_place place, GError **error) {
+    return rh_noise_sources_add(((rh_options *)target)->noise, value, place, error);
+}
+
+static bool is_key_of_noise(const char *name, const char *value) {
+    return key_within("noise", name) != NULL;
+}
+
+static bool read_key_of_noise(void *target, const char *name, const char *value, rh_place place,
+                              GError **error) {
+    return rh_noise_sources_set(((rh_options *)target)->noise, key_within("noise", name), value, place,
+                                error);
+}
+
+static bool is_change(const char *name, const char *value) {
+    return rh_same_name(name, "at:time") ||
+           ((g_ascii_isdigit(*name) || *name == '.') && strchr(name, ':') != NULL);
+}
+
+static bool read_change(void *target, const char *name, const char *value, rh_place place, GError **error) {
+    GArray *changes = ((rh_options *)target)->changes;
+    return rh_same_name(name, "at:time") ? rh_changes_move(changes, value, place, error)
+                                         : rh_changes_add(changes, name, value, place, error);
+}
+
+static bool read_change_or_none(const rh_key *key, void *target, const char *value, rh_place place,
+                                GError **error) {
+    return rh_same_name(value, "none") || read_pair(key, target, value, place, error);
+}
+
+static bool read_job(const rh_key *key, void *target, const char *value, rh_place place, GError **error) {
+    rh_options *options = target;
+    options->has_jobs = true;
+    return rh_job_list_add(options->jobs, value, place, error);
+}
+
+static bool is_key_of_job(const char *name, const char *value) {
+    return strchr(name, ':') != NULL && key_within("pattern", name) == NULL;
+}
+
+static bool read_key_of_job(void *target, const char *name, const char *value, rh_place place,
+                            GError **error) {
+    rh_options *options = target;
+    g_array_append_vals(options->job_edits, &(rh_named_value){name, value}, 1);
+    return options->has_jobs ||
+           rh_refuse(error, RH_NOWHERE,
+                     "'%.60s' is no key that can vary; JOB:KEY needs --job, and --help lists the others",
+                     name);
 }
 
 #define FIELD(name) offsetof(rh_options, name)
@@ -165,7 +220,9 @@ const rh_key rh_option_keys[] = {
      "The file system has storage-bw and storage-lat.\n"
      "Also cores, node and taper, which a fabric file lacks.\n"
      "compute:NAME=x0.5 halves the computation in a region, or\n"
-     "before a site such as heat.c:42; =balanced evens it out",
+     "before a site such as heat.c:42; =balanced evens it out.\n"
+     "speed-spread=5% makes hosts' speeds differ at random.\n"
+     "For energy: watts=IDLE:BUSY, pstate=N and clock=x0.8",
      read_pair, 0, RH_PLATFORM_KEYS, RH_KEY_SHAPES | RH_KEY_REPEATS | RH_KEY_OF_PLATFORM,
      .noun = "KEY=VALUE, as in bandwidth=x2 or reduce=8GBps",
      .separator = '=', .has_part = is_edit, .read_part = read_edit},
@@ -196,7 +253,7 @@ const rh_key rh_option_keys[] = {
      "measured computation, as in 4GBps. Default: nothing",
      rh_read_quantity, FIELD(memory_traffic), RH_PLATFORM_KEYS, RH_KEY_SHAPES | RH_KEY_VARIES,
      .noun = "the rate", .dimension = RH_BANDWIDTH},
-    {"seed", "N", "For routing, a shuffle and a pattern that are random.\nDefault: 1",
+    {"seed", "N", "For all that is random, such as routing, a shuffle or noise.\nDefault: 1",
      rh_read_count, FIELD(seed), RH_PLATFORM_KEYS, RH_KEY_SHAPES | RH_KEY_VARIES,
      .noun = "the seed", .least = 0, .most = INT32_MAX},
     {"cfg", "KEY:VALUE", "A SimGrid or SMPI setting, as for smpirun",
@@ -216,6 +273,23 @@ const rh_key rh_option_keys[] = {
 
     {"only", "REGION", "Predict and analyse only the time in this region",
      rh_read_text, FIELD(only), RH_SIMULATION_KEYS, .traits = RH_KEY_SHAPES | RH_KEY_VARIES | RH_KEY_ANY_TEXT},
+    {"noise", "KEYS|FILE",
+     "Interrupt each core, as in every=10ms,length=50us, or as\n"
+     "'rehearse calibrate --noise' has measured. Further keys:\n"
+     "hosts=FIRST-LAST and in-step=yes",
+     read_noise, 0, RH_SIMULATION_KEYS, RH_KEY_SHAPES | RH_KEY_REPEATS | RH_KEY_VARIES | RH_KEY_INPUT,
+     .separator = '=', .has_part = is_key_of_noise, .read_part = read_key_of_noise},
+    {"at", "TIME:KEY=VALUE",
+     "Change bandwidth, latency or speed during the run, as --set\n"
+     "would. remove=PATTERN takes links down, and restore= up",
+     read_change_or_none, 0, RH_SIMULATION_KEYS, RH_KEY_SHAPES | RH_KEY_REPEATS | RH_KEY_VARIES,
+     .noun = "TIME:KEY=VALUE, as in 2ms:bandwidth=x0.5",
+     .separator = '=', .has_part = is_change, .read_part = read_change},
+    {"waiting", "spin|sleep",
+     "For energy: whether a rank that waits keeps its core busy.\n"
+     "Default: spin, but sleep under SimGrid's wattage_per_state",
+     rh_read_choice, FIELD(waiting), RH_SIMULATION_KEYS, RH_KEY_SHAPES | RH_KEY_VARIES,
+     .choices = {RH_WAITING_SPINS, RH_WAITING_SLEEPS}},
     {"network", "flow|simgrid", "Our solver (the default), or SimGrid's slower one",
      rh_read_choice, FIELD(network), RH_SIMULATION_KEYS, RH_KEY_SHAPES | RH_KEY_VARIES,
      .choices = {RH_NETWORK_FLOW, RH_NETWORK_SIMGRID}},
@@ -234,6 +308,19 @@ const rh_key rh_option_keys[] = {
      read_json, 0, RH_OUTPUT_KEYS, .traits = RH_KEY_OPTIONAL | RH_KEY_OUTPUT},
     {0},
 };
+
+const rh_key rh_job_keys[] = {
+    {"job", "TRACE[,KEYS]",
+     "One of several jobs on the machine, or a .csv file of them.\n"
+     "Keys: start=TIME, hosts=FIRST-LAST, name=, repeat=yes,\n"
+     "shared=yes, ranks-per-host= and placement=",
+     read_job, 0, RH_SIMULATION_KEYS, RH_KEY_SHAPES | RH_KEY_REPEATS | RH_KEY_VARIES | RH_KEY_INPUT,
+     .separator = '=', .has_part = is_key_of_job, .read_part = read_key_of_job},
+    {"allot", "contiguous|scattered|random", "How jobs without hosts= get theirs. Default: contiguous",
+     rh_read_choice, FIELD(allotment), RH_SIMULATION_KEYS, RH_KEY_SHAPES | RH_KEY_VARIES,
+     .choices = {RH_ALLOT_CONTIGUOUS, RH_ALLOT_SCATTERED, RH_ALLOT_RANDOM}},
+    {0},
+};
 /* clang-format on */
 
 void rh_options_init(rh_options *options) {
@@ -245,6 +332,11 @@ void rh_options_init(rh_options *options) {
                             .spec_edits = g_array_new(FALSE, FALSE, sizeof(rh_spec_edit)),
                             .network_edits = g_array_new(FALSE, FALSE, sizeof(rh_network_edit)),
                             .compute_edits = g_array_new(FALSE, FALSE, sizeof(rh_compute_edit)),
+                            .host_edits = g_array_new(FALSE, FALSE, sizeof(rh_host_edit)),
+                            .noise = rh_noise_sources_new(),
+                            .changes = rh_changes_new(),
+                            .jobs = g_array_new(FALSE, FALSE, sizeof(rh_job_request)),
+                            .job_edits = g_array_new(FALSE, FALSE, sizeof(rh_named_value)),
                             .seed = 1,
                             .plugins = g_ptr_array_new(),
                             .settings = g_array_new(FALSE, FALSE, sizeof(rh_named_value)),
@@ -257,6 +349,11 @@ void rh_options_clear(rh_options *options) {
     g_array_unref(options->spec_edits);
     g_array_unref(options->network_edits);
     g_array_unref(options->compute_edits);
+    g_array_unref(options->host_edits);
+    g_array_unref(options->noise);
+    g_array_unref(options->changes);
+    g_array_unref(options->jobs);
+    g_array_unref(options->job_edits);
     g_ptr_array_unref(options->plugins);
     g_array_unref(options->settings);
     g_array_unref(options->algorithms);
@@ -264,13 +361,16 @@ void rh_options_clear(rh_options *options) {
 
 rh_given_key rh_varied_key(const char *name, const char *value) {
     const rh_key *platform = NULL;
-    for (const rh_key *key = rh_option_keys; key->name != NULL; key++) {
-        if (key->has_part != NULL && key->has_part(name, value))
-            return (rh_given_key){key, name, value, true};
-        if ((key->traits & RH_KEY_VARIES) && rh_same_name(name, key->name))
-            return (rh_given_key){key, NULL, value, true};
-        if (rh_is_platform_key(key))
-            platform = key;
+    for (const rh_key *const *table = (const rh_key *[]){rh_option_keys, rh_job_keys, NULL}; *table != NULL;
+         table++) {
+        for (const rh_key *key = *table; key->name != NULL; key++) {
+            if (key->has_part != NULL && key->has_part(name, value))
+                return (rh_given_key){key, name, value, true};
+            if ((key->traits & RH_KEY_VARIES) && rh_same_name(name, key->name))
+                return (rh_given_key){key, NULL, value, true};
+            if (rh_is_platform_key(key))
+                platform = key;
+        }
     }
     return (rh_given_key){platform, name, value, true};
 }

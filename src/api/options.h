@@ -5,6 +5,7 @@
 #include "api/keys.h"
 #include "platform/edits.h"
 #include "platform/node_edits.h"
+#include "sim/queue/job_queue.h"
 #include "sim/sim.h"
 #include "trace/ti/ti.h"
 
@@ -22,6 +23,18 @@ typedef struct {
     GArray *spec_edits;    /* of rh_spec_edit */
     GArray *network_edits; /* of rh_network_edit */
     GArray *compute_edits; /* of rh_compute_edit */
+    GArray *host_edits;    /* of rh_host_edit */
+    GArray *noise;         /* of rh_noise_source */
+    GArray *changes;       /* of rh_change */
+    enum {
+        RH_WAITING_AS_PLATFORM_SUGGESTS,
+        RH_WAITING_SPINS,
+        RH_WAITING_SLEEPS
+    } waiting;
+    bool has_jobs; /* --job was given, if only as none. The operand is then the first job */
+    rh_allotment allotment;
+    GArray *jobs;      /* of rh_job_request */
+    GArray *job_edits; /* of rh_named_value, from --vary JOB:KEY */
     rh_placement_rule placement;
     bool shuffle_has_seed; /* its own, in place of `seed` */
     int seed;
@@ -43,6 +56,9 @@ typedef struct {
 
 /* Their target is an rh_options. */
 extern const rh_key rh_option_keys[];
+
+/* The same, for the use cases that can run several jobs. */
+extern const rh_key rh_job_keys[];
 
 void rh_options_init(rh_options *options);
 void rh_options_clear(rh_options *options);

@@ -119,16 +119,30 @@ static char *describe_command(const rh_setup *setup, const char *options) {
                                       options));
 }
 
+void rh_await_spread(const rh_setup *setup, const rh_result *result, rh_spread *spread) {
+    if (setup->repeating_parent >= 0)
+        rh_await_other_runs(setup->repeating_parent,
+                            (rh_run_outcome){result->simulated_time, result->traffic.messages}, spread);
+    if (spread->runs > 1 && spread->low == spread->high)
+        rh_note(setup->notes, RH_NOWHERE, "--repeat changes nothing: every run took the same time");
+}
+
+void rh_write_outputs(const rh_report *report, const rh_outputs *outputs, GError **error) {
+    if (outputs->traffic_path != NULL)
+        rh_write_text(outputs->traffic_path, rh_report_traffic_csv(report), error);
+    if (outputs->report_path != NULL)
+        rh_write_text(outputs->report_path, rh_report_html(report), error);
+    if (outputs->timeline_path != NULL)
+        write_timeline(report, outputs->timeline_path, error);
+}
+
 bool rh_answer_with_prediction(rh_setup *setup, const char *subject, const rh_result *result,
                                const rh_outputs *outputs, GError **error) {
     rh_spread spread = {0};
     if (!check_focus(&setup->scenario, result, error))
         return false;
-    if (setup->repeating_parent >= 0)
-        rh_await_other_runs(setup->repeating_parent,
-                            (rh_run_outcome){result->simulated_time, result->traffic.messages}, &spread);
-    if (spread.runs > 1 && spread.low == spread.high)
-        rh_note(setup->notes, RH_NOWHERE, "--repeat changes nothing: every run took the same time");
+    rh_await_spread(setup, result, &spread);
+    rh_note_unused_conditions(&setup->scenario, setup->placement.ranks_on_host, result->whole_time);
     rh_note_unused_choices(setup, result);
     int digits = count_digits(setup, result, &spread);
     g_auto(rh_diagnosis) diagnosis;
@@ -140,11 +154,6 @@ bool rh_answer_with_prediction(rh_setup *setup, const char *subject, const rh_re
     rh_report report = {subject, options, &setup->platform,   &setup->scenario, result,     &diagnosis,
                         &spread, digits,  setup->is_measured, command,          command_end};
     rh_answer_set(setup, rh_report_summary(&report), rh_report_json(&report));
-    if (outputs->traffic_path != NULL)
-        rh_write_text(outputs->traffic_path, rh_report_traffic_csv(&report), error);
-    if (outputs->report_path != NULL)
-        rh_write_text(outputs->report_path, rh_report_html(&report), error);
-    if (outputs->timeline_path != NULL)
-        write_timeline(&report, outputs->timeline_path, error);
+    rh_write_outputs(&report, outputs, error);
     return *error == NULL;
 }

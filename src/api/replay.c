@@ -1,5 +1,6 @@
 #include "api/replay.h"
 
+#include "api/jobs.h"
 #include "api/plugin.h"
 #include "api/repeat.h"
 #include "platform/spec.h"
@@ -10,6 +11,7 @@ void rh_replay_request_init(rh_replay_request *request) {
     rh_setup_init(&request->setup);
     request->setup.options.names_trace = true;
     rh_config_add_table(&request->setup.config, rh_output_keys, &request->outputs);
+    rh_config_add_table(&request->setup.config, rh_job_keys, &request->setup.options);
     rh_config_add_table(&request->setup.config, rh_repeat_keys, &request->setup.options);
 }
 
@@ -25,12 +27,16 @@ static bool read_inputs(rh_setup *setup, GError **error) {
         return false;
     if (!rh_setup_read_trace(setup, error))
         return false;
-    int ranks = setup->scenario.source->ranks;
+    int ranks = rh_setup_ranks(setup);
+    if (options->has_jobs)
+        return !is_spec || rh_setup_load(setup, ranks, error);
     return (!is_spec || rh_setup_load(setup, ranks, error)) && rh_plugins_prove(ranks, error) &&
            (options->repeats == 0 || rh_absorb_trace(&setup->scenario.source, NULL, error));
 }
 
 bool rh_replay_started(rh_setup *setup, const rh_outputs *outputs, GError **error) {
+    if (setup->options.has_jobs)
+        return rh_replay_jobs(setup, outputs, error);
     g_auto(rh_result) result = {0};
     rh_outputs_request(outputs, &setup->scenario);
     if (!rh_simulate(&setup->scenario, &result, error)) {
@@ -45,13 +51,13 @@ bool rh_replay_started(rh_setup *setup, const rh_outputs *outputs, GError **erro
 static bool replay_once(void *context, int run, GError **error) {
     rh_replay_request *request = context;
     rh_setup *setup = &request->setup;
-    return rh_setup_start(setup, setup->scenario.source->ranks, error) &&
+    return rh_setup_start(setup, rh_setup_ranks(setup), error) &&
            rh_replay_started(setup, &request->outputs, error);
 }
 
 bool rh_replay(rh_replay_request *request, GError **error) {
     rh_setup *setup = &request->setup;
-    if (setup->options.operands[0] == NULL)
+    if (setup->options.operands[0] == NULL && !setup->options.has_jobs)
         return rh_refuse(error, ((rh_place){"rehearse replay", 0}), "name a trace; --help says more");
     return rh_setup_prepare(setup, error) && read_inputs(setup, error) &&
            rh_repeat(setup, replay_once, request, error);

@@ -27,6 +27,8 @@ void rh_setup_init(rh_setup *setup) {
 
 void rh_setup_clear(rh_setup *setup) {
     g_clear_pointer(&setup->scenario.source, rh_source_free);
+    rh_job_inputs_clear(&setup->jobs);
+    rh_conditions_clear(&setup->scenario.conditions);
     rh_options_clear(&setup->options);
     rh_config_clear(&setup->config);
     rh_algorithms_clear(&setup->algorithms);
@@ -42,14 +44,21 @@ void rh_setup_clear(rh_setup *setup) {
 
 static bool is_input(const rh_setup *setup, const char *path) {
     const rh_options *options = &setup->options;
-    bool found = rh_is_same_file(path, options->platform) ||
-                 (options->names_trace && rh_is_file_of_trace(path, options->operands));
+    bool found =
+        rh_is_same_file(path, options->platform) || (options->names_trace && options->operands[0] != NULL &&
+                                                     rh_is_file_of_trace(path, options->operands));
     const char *node_file = rh_node_file_of(options->platform, options->spec_edits);
     found = found || (node_file != NULL && rh_is_same_file(path, node_file));
     for (guint i = 0; i < setup->config.given->len; i++) {
         const rh_given_key *given = rh_config_given(&setup->config, i);
         found = found || ((given->key->traits & RH_KEY_INPUT) && rh_is_same_file(path, given->value));
     }
+    for (guint i = 0; i < options->noise->len; i++)
+        found = found || rh_is_same_file(path, g_array_index(options->noise, rh_noise_source, i).file);
+    for (guint i = 0; i < options->jobs->len; i++)
+        found =
+            found || rh_is_file_of_trace(
+                         path, (const char *[]){g_array_index(options->jobs, rh_job_request, i).trace, NULL});
     for (guint i = 0; i < setup->more_inputs->len; i++)
         found = found || rh_is_same_file(path, setup->more_inputs->pdata[i]);
     for (const char *const *operand = options->operands; *operand != NULL; operand++)
@@ -139,6 +148,10 @@ static void note_replaced_parts(const rh_config *config, rh_notes *notes) {
     }
 }
 
+static uint32_t seed_of(const rh_options *options) {
+    return (uint32_t)options->seed + (uint32_t)options->seed_offset;
+}
+
 bool rh_setup_load(rh_setup *setup, int ranks, GError **error) {
     const rh_options *options = &setup->options;
     rh_config_note_replaced(&setup->config, setup->notes);
@@ -154,12 +167,17 @@ bool rh_setup_load(rh_setup *setup, int ranks, GError **error) {
                                    options->node_edits,
                                    options->spec_edits,
                                    options->network_edits,
-                                   options->placement.cores_per_rank};
+                                   options->placement.cores_per_rank,
+                                   options->host_edits,
+                                   options->has_jobs ? rh_job_inputs_count_hosts : NULL,
+                                   &setup->jobs};
     if (!rh_platform_load_from(&setup->platform, &request, setup->inputs, &setup->settings, setup->notes,
                                error))
         return rh_suggest_shipped("platforms", options->platform, error);
-    return rh_settings_resolve(&setup->settings, setup->notes, error) &&
-           rh_algorithms_complete(&setup->algorithms, &setup->settings, setup->notes, error);
+    if (!rh_settings_resolve(&setup->settings, setup->notes, error))
+        return false;
+    setup->settings.network.seed = seed_of(options);
+    return rh_algorithms_complete(&setup->algorithms, &setup->settings, setup->notes, error);
 }
 
 static rh_network_kind choose_network(const rh_setup *setup) {
@@ -194,6 +212,10 @@ static bool edits_reduce_rate(const rh_options *options) {
 static bool fit_trace(rh_setup *setup, uint32_t seed, GError **error) {
     const rh_options *options = &setup->options;
     rh_source **source = &setup->scenario.source;
+    if (options->has_jobs)
+        return rh_job_inputs_fit(&setup->jobs, options, seed, setup->notes, error);
+    if (options->allotment != RH_ALLOT_CONTIGUOUS)
+        rh_note(setup->notes, RH_NOWHERE, "--allot changes nothing without --job; see --placement");
     if (!options->names_trace || *source == NULL) {
         if (!setup->settings.is_live && (options->only != NULL || options->compute_edits->len > 0))
             rh_note(setup->notes, RH_NOWHERE, "%s changes nothing here, since there is no trace",
@@ -221,12 +243,55 @@ bool rh_check_region(const rh_definitions *definitions, const char *name, GError
                                        : "; without --only, the summary lists them");
 }
 
+static bool check_back_end(const rh_setup *setup, GError **error) {
+    const rh_options *options = &setup->options;
+    const char *need = setup->settings.needs_simgrid_for;
+    if ((!options->has_jobs && options->changes->len == 0) ||
+        (need == NULL && options->network == RH_NETWORK_FLOW))
+        return true;
+    return rh_refuse(error, ((rh_place){options->has_jobs ? "--job" : "--at", 0}),
+                     "this needs our flow model, %s%s",
+                     need != NULL ? "which does not cover " : "and cannot be combined with --network simgrid",
+                     need != NULL ? need : "");
+}
+
+/* Real MPIs poll while they wait. SimGrid's wattages come with its own habit, by which a waiting rank is
+ * idle. */
+static bool choose_spinning(const rh_setup *setup) {
+    int count = 0;
+    rh_machine_hosts(setup->scenario.machine, &count);
+    const rh_power *power = rh_machine_power(setup->scenario.machine);
+    if (setup->options.waiting != RH_WAITING_AS_PLATFORM_SUGGESTS) {
+        if (power == NULL)
+            rh_note(setup->notes, RH_NOWHERE, "--waiting changes nothing: the platform has no watts");
+        return setup->options.waiting == RH_WAITING_SPINS;
+    }
+    for (int host = 0; power != NULL && host < count; host++) {
+        if (power[host].is_simgrids)
+            return false;
+    }
+    return true;
+}
+
+static void note_speed_without_power(const rh_setup *setup) {
+    const rh_options *options = &setup->options;
+    bool changes_speed = false;
+    for (guint i = 0; i < options->edits->len; i++)
+        changes_speed = changes_speed || g_array_index(options->edits, rh_edit, i).dimension == RH_SPEED;
+    for (guint i = 0; i < options->changes->len; i++)
+        changes_speed =
+            changes_speed || rh_change_is_of_hosts(&g_array_index(options->changes, rh_change, i));
+    if (changes_speed && rh_machine_power(setup->scenario.machine) != NULL)
+        rh_note(setup->notes, RH_NOWHERE,
+                "speed leaves a host's watts as they are; --set clock and pstate change both");
+}
+
 bool rh_setup_start(rh_setup *setup, int ranks, GError **error) {
     rh_scenario *scenario = &setup->scenario;
     const rh_options *options = &setup->options;
     g_assert(scenario->engine == NULL);
-    uint32_t seed = (uint32_t)options->seed + (uint32_t)options->seed_offset;
-    if (!fit_trace(setup, seed, error))
+    uint32_t seed = setup->settings.network.seed = seed_of(options);
+    if (!fit_trace(setup, seed, error) || !check_back_end(setup, error))
         return false;
     rh_catch_simgrid_aborts();
     scenario->engine = rh_platform_open_engine(&setup->platform, &setup->settings, ranks,
@@ -236,11 +301,13 @@ bool rh_setup_start(rh_setup *setup, int ranks, GError **error) {
     scenario->machine = rh_engine_machine(scenario->engine);
     int host_count = 0;
     const rh_host *hosts = rh_machine_hosts(scenario->machine, &host_count);
-    setup->settings.network.seed = seed;
+    g_autoptr(rh_notes) of_no_job = rh_notes_new();
     rh_placement_rule rule = options->placement;
     rule.seed = options->shuffle_has_seed ? rule.seed : seed;
     if (!rh_placement_make(&setup->placement, ranks, hosts, host_count, setup->platform.usable_hosts, &rule,
-                           setup->notes, error))
+                           options->has_jobs ? of_no_job : setup->notes, error) ||
+        !rh_conditions_init(&scenario->conditions, &setup->platform, scenario->machine, options->noise,
+                            options->changes, seed, error))
         return false;
     scenario->settings = &setup->settings;
     scenario->placement = &setup->placement;
@@ -256,12 +323,16 @@ bool rh_setup_start(rh_setup *setup, int ranks, GError **error) {
     scenario->memory_traffic = options->memory_traffic;
     scenario->only = options->only;
     scenario->notes = setup->notes;
+    scenario->waiting_spins = choose_spinning(setup);
     note_unused_by_nodes(setup);
+    note_speed_without_power(setup);
     return true;
 }
 
 bool rh_setup_read_trace(rh_setup *setup, GError **error) {
     rh_options *options = &setup->options;
+    if (options->has_jobs)
+        return rh_job_inputs_read(&setup->jobs, options, setup->notes, setup->scenario.progress, error);
     g_assert(options->operands[0] != NULL && setup->scenario.source == NULL);
     rh_source *source =
         rh_trace_read(options->operands, options->ti_syntax, setup->notes, setup->scenario.progress, error);

@@ -3,6 +3,7 @@
 #define RH_API_SETUP_H
 
 #include "api/algorithms.h"
+#include "api/job_inputs.h"
 #include "platform/inputs.h"
 #include "platform/platform.h"
 
@@ -16,7 +17,8 @@ typedef struct {
     rh_notes *notes;
     rh_platform platform;
     rh_placement placement;
-    rh_scenario scenario;
+    rh_scenario scenario; /* of several jobs, it has no source, and its placement is that of one rank */
+    rh_job_inputs jobs;
     rh_inputs *inputs;      /* the platform, its profiles and the host file, as they were read */
     GPtrArray *more_inputs; /* lasting paths of files that are read, beyond those that the keys name */
     const char *trace[2];   /* a shipped trace's path, which then takes the place of the operands */
@@ -49,8 +51,13 @@ void rh_setup_hold_inputs(rh_setup *setup);
 /* The same for a value that a child will be given. */
 void rh_setup_hold_input(rh_setup *setup, const rh_given_key *given);
 
-/* Makes the trace that the operands name the scenario's source. */
+/* Makes the trace that the operands name the scenario's source; or reads those of the jobs. */
 bool rh_setup_read_trace(rh_setup *setup, GError **error);
+
+/* After that: the ranks to load and start it for. */
+static inline int rh_setup_ranks(const rh_setup *setup) {
+    return setup->options.has_jobs ? 1 : setup->scenario.source->ranks;
+}
 
 /* Loads the platform and the settings. Only a spec needs the ranks. */
 bool rh_setup_load(rh_setup *setup, int ranks, GError **error);

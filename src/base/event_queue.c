@@ -113,6 +113,19 @@ double rh_event_queue_next_time(rh_event_queue *event_queue) {
     return time;
 }
 
+/* Moving the current tick far ahead would gather all earlier events in one slot. The look comes a little
+ * before the slot, so that none of its events is taken to be due at it. */
+double rh_event_queue_next_look(rh_event_queue *event_queue) {
+    for (size_t slot; event_queue->count > 0 && (slot = first_used_slot(event_queue)) > DIGIT_MASK;) {
+        double look =
+            (double)first_tick_in(event_queue, slot) / TICKS_PER_SECOND - 4 * event_queue->precision;
+        if (look - event_queue->now >= event_queue->precision)
+            return look;
+        spread_slot(event_queue, slot);
+    }
+    return rh_event_queue_next_time(event_queue);
+}
+
 /* False if the event is still out of order. */
 static inline bool add_due_event(rh_event_queue *event_queue, rh_event *event, size_t place) {
     if (place == event_queue->due_room) {

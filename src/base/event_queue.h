@@ -64,6 +64,16 @@ void rh_event_queue_cancel(rh_event_queue *event_queue, rh_event *event);
 /* Negative when nothing is scheduled. */
 double rh_event_queue_next_time(rh_event_queue *event_queue);
 
+/* For a queue that another queue drives, and that may yet get earlier events: when to look at it again. That
+ * is its next time, or one before it. */
+double rh_event_queue_next_look(rh_event_queue *event_queue);
+
+/* Whether an event is due at the queue's `now`. */
+static inline bool rh_event_queue_is_due(rh_event_queue *event_queue) {
+    return event_queue->count > 0 &&
+           rh_event_queue_next_look(event_queue) - event_queue->now < event_queue->precision;
+}
+
 /* Fires the events that are due at `now`. Those that they schedule wait for the next call, as in SimGrid. */
 void rh_event_queue_advance(rh_event_queue *event_queue, double now);
 

@@ -1,6 +1,7 @@
 #include "base/quantity.h"
 
 #include "base/limits.h"
+#include "base/spelling.h"
 #include "base/units.h"
 
 #include <inttypes.h>
@@ -120,6 +121,26 @@ bool rh_parse_platform_quantity(const char *text, rh_dimension dimension, const 
     return true;
 }
 
+bool rh_parse_percentage(const char *text, int most, const char *what, rh_place place, double *share,
+                         GError **error) {
+    g_autofree char *number = g_strstrip(g_strdup(text));
+    bool has_sign = g_str_has_suffix(number, "%");
+    number[strlen(number) - has_sign] = '\0';
+    double percent = 0;
+    if (!rh_parse_number(g_strchomp(number), &percent) || (!has_sign && percent != 0))
+        return rh_refuse(error, place, "'%.60s' is not a percentage with its sign, such as 1%%", text);
+    *share = percent / 100;
+    return (percent >= 0 && percent <= most) ||
+           rh_refuse(error, place, "%s must lie between 0%% and %d%%", what, most);
+}
+
+bool rh_parse_yes_or_no(const char *text, const char *what, rh_place place, bool *is_yes, GError **error) {
+    /* A spreadsheet writes TRUE and FALSE. */
+    *is_yes = rh_same_name(text, "yes") || rh_same_name(text, "true");
+    return *is_yes || rh_same_name(text, "no") || rh_same_name(text, "false") ||
+           rh_refuse(error, place, "%s is '%.60s'; it takes yes or no", what, text);
+}
+
 const char *rh_base_unit(rh_dimension dimension) {
     return DIMENSIONS[dimension].base_unit;
 }
@@ -135,14 +156,17 @@ rh_label rh_format_exactly(double value) {
 }
 
 rh_label rh_format_quantity(double value, rh_dimension dimension) {
-    if (dimension == RH_SECONDS)
-        return rh_format_seconds(value);
+    return dimension == RH_SECONDS ? rh_format_seconds(value)
+                                   : rh_format_prefixed(value, rh_base_unit(dimension));
+}
+
+rh_label rh_format_prefixed(double value, const char *unit) {
     int prefix = 0;
     for (; value >= 999.95 && prefix < PREFIXES; prefix++)
         value /= 1000;
     rh_label label;
     g_snprintf(label.text, sizeof label.text, "%.4g %s%s", value, prefix > 0 ? DECIMAL[prefix - 1] : "",
-               rh_base_unit(dimension));
+               unit);
     return label;
 }
 

@@ -27,6 +27,12 @@ bool rh_parse_quantity(const char *text, rh_dimension dimension, const char *wha
 bool rh_parse_platform_quantity(const char *text, rh_dimension dimension, const char *what, rh_place place,
                                 double *value, GError **error);
 
+/* A share from 0 to `most` percent, which needs its sign: a bare 0.01 could be meant either way. */
+bool rh_parse_percentage(const char *text, int most, const char *what, rh_place place, double *share,
+                         GError **error);
+
+bool rh_parse_yes_or_no(const char *text, const char *what, rh_place place, bool *is_yes, GError **error);
+
 /* The unit of parsed values, as SimGrid spells it. */
 const char *rh_base_unit(rh_dimension dimension);
 
@@ -39,6 +45,7 @@ rh_label rh_format_exactly(double value);
 rh_label rh_format_quantity(double value, rh_dimension dimension);
 rh_label rh_format_seconds(double seconds);
 rh_label rh_format_rounded(double seconds, int digits); /* to at most so many; four is what the last gives */
+rh_label rh_format_prefixed(double value, const char *unit); /* as in 1.5 kJ */
 rh_label rh_format_bytes(uint64_t bytes);
 rh_label rh_format_count(uint64_t count);
 

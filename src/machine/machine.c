@@ -1,9 +1,5 @@
 #include "machine/machine.h"
 
-typedef struct {
-    double bandwidth, latency;
-} link_figures;
-
 /* Holds the answers to questions, and is the only part of a finished machine that changes. */
 typedef struct {
     const rh_machine *machine;
@@ -23,8 +19,10 @@ struct rh_machine {
     double reduce_rate;
     rh_storage storage;
     GStringChunk *host_names;
-    link_figures *edited_links; /* NULL while every link has the figures of its group */
-    bool *is_removed;           /* by link; NULL while none is */
+    rh_link_figures *edited_links; /* NULL while every link has the figures of its group */
+    bool *is_removed;              /* by link; NULL while none is */
+    rh_power *power;               /* by host; NULL while none has any */
+    const rh_machine *original;    /* of a variant, which owns only its links and its workspace */
     workspace *workspace;
 };
 
@@ -43,6 +41,11 @@ static void free_node(void *node) {
     g_free(node);
 }
 
+static workspace *new_workspace(const rh_machine *machine) {
+    return g_memdup2(&(workspace){machine, .link_names = g_string_chunk_new(NAME_BLOCK_BYTES)},
+                     sizeof(workspace));
+}
+
 rh_machine *rh_machine_new(rh_topology *topology) {
     rh_machine *machine = g_new(rh_machine, 1);
     *machine = (rh_machine){
@@ -51,18 +54,20 @@ rh_machine *rh_machine_new(rh_topology *topology) {
         .properties = g_ptr_array_new_with_free_func(release_properties),
         .nodes = g_ptr_array_new_with_free_func(free_node),
         .host_names = g_string_chunk_new(NAME_BLOCK_BYTES),
-        .workspace = g_new(workspace, 1),
+        .workspace = new_workspace(machine),
     };
-    *machine->workspace = (workspace){machine, .link_names = g_string_chunk_new(NAME_BLOCK_BYTES)};
     return machine;
 }
 
 void rh_machine_free(rh_machine *machine) {
-    rh_topology_free(machine->topology);
-    g_array_unref(machine->hosts);
-    g_ptr_array_unref(machine->properties);
-    g_ptr_array_unref(machine->nodes);
-    g_string_chunk_free(machine->host_names);
+    if (machine->original == NULL) {
+        rh_topology_free(machine->topology);
+        g_array_unref(machine->hosts);
+        g_ptr_array_unref(machine->properties);
+        g_ptr_array_unref(machine->nodes);
+        g_string_chunk_free(machine->host_names);
+        g_free(machine->power);
+    }
     g_free(machine->edited_links);
     g_free(machine->is_removed);
     g_clear_pointer(&machine->workspace->paths, rh_paths_free);
@@ -84,6 +89,16 @@ void rh_machine_add_host(rh_machine *machine, const char *name, double speed, in
 void rh_machine_set_speed(rh_machine *machine, int host, double speed) {
     g_assert((guint)host < machine->hosts->len);
     g_array_index(machine->hosts, rh_host, host).speed = speed;
+}
+
+void rh_machine_set_power(rh_machine *machine, int host, rh_power power) {
+    if (machine->power == NULL)
+        machine->power = g_new0(rh_power, machine->hosts->len);
+    machine->power[host] = power;
+}
+
+const rh_power *rh_machine_power(const rh_machine *machine) {
+    return machine->power;
 }
 
 void rh_machine_set_reduce_rate(rh_machine *machine, double rate) {
@@ -124,16 +139,18 @@ const char *rh_machine_host_property(const rh_machine *machine, int host, const 
     return properties != NULL ? g_hash_table_lookup(properties, key) : NULL;
 }
 
-static link_figures figures_of(const rh_machine *machine, const rh_link_group *group, uint32_t link) {
+static rh_link_figures figures_of(const rh_machine *machine, const rh_link_group *group, uint32_t link) {
     return machine->edited_links != NULL ? machine->edited_links[link]
-                                         : (link_figures){group->bandwidth, group->latency};
+                                         : (rh_link_figures){group->bandwidth, group->latency};
 }
 
-static double delay_of(const rh_link_group *group, link_figures figures) {
+static double delay_of(const rh_link_group *group, rh_link_figures figures) {
     return (group->adds_no_latency ? 0 : figures.latency) + group->switch_latency;
 }
 
 const rh_graph *rh_machine_graph(const rh_machine *machine) {
+    if (machine->original != NULL)
+        return rh_machine_graph(machine->original);
     if (machine->workspace->graph == NULL && machine->topology->make_graph != NULL)
         machine->workspace->graph = machine->topology->make_graph(machine->topology);
     return machine->workspace->graph;
@@ -145,10 +162,30 @@ rh_paths *rh_machine_paths(const rh_machine *machine) {
     return machine->workspace->paths;
 }
 
-void rh_machine_remove_cable(rh_machine *machine, const rh_cable *cable) {
+rh_machine *rh_machine_new_variant(const rh_machine *original) {
+    uint32_t links = original->topology->link_count;
+    rh_machine *variant = g_memdup2(original, sizeof *original);
+    variant->original = original;
+    variant->workspace = new_workspace(variant);
+    variant->is_removed = g_memdup2(original->is_removed, links * sizeof(bool));
+    variant->edited_links = g_new(rh_link_figures, links);
+    for (uint32_t link = 0; link < links; link++)
+        variant->edited_links[link] =
+            figures_of(original, rh_topology_group_of(original->topology, link), link);
+    return variant;
+}
+
+rh_link_figures *rh_machine_figures_of_variant(rh_machine *variant, uint32_t link) {
+    g_assert(variant->original != NULL && link < variant->topology->link_count);
+    return &variant->edited_links[link];
+}
+
+void rh_machine_set_removed(rh_machine *machine, uint32_t link, bool is_removed) {
+    if (rh_machine_link_is_removed(machine, link) == is_removed)
+        return;
     if (machine->is_removed == NULL)
         machine->is_removed = g_new0(bool, machine->topology->link_count);
-    machine->is_removed[cable->links[0]] = machine->is_removed[cable->links[1]] = true;
+    machine->is_removed[link] = is_removed;
     g_clear_pointer(&machine->workspace->paths, rh_paths_free);
 }
 
@@ -160,10 +197,19 @@ bool rh_machine_has_removed_links(const rh_machine *machine) {
     return machine->is_removed != NULL;
 }
 
+static bool fail_route(const rh_machine *machine, uint32_t from, uint32_t to, GError **error) {
+    return rh_program_failed(error, RH_NOWHERE, "the route from host '%s' to host '%s' fails",
+                             g_array_index(machine->hosts, rh_host, from).name,
+                             g_array_index(machine->hosts, rh_host, to).name);
+}
+
 bool rh_machine_connect(const rh_machine *machine, rh_port *from, rh_port *to, GError **error) {
     if ((machine->topology->routes_are_cheap && machine->is_removed == NULL) ||
         rh_paths_connect(rh_machine_paths(machine), from, to))
         return true;
+    if (machine->original != NULL)
+        return rh_machine_connect(machine->original, from, to, error) &&
+               fail_route(machine, from->host, to->host, error);
     const char *const *names = rh_machine_graph(machine)->host_names;
     return rh_refuse(
         error, ((rh_place){machine->is_removed != NULL ? "--set" : NULL, 0}),
@@ -184,6 +230,8 @@ static bool search_route(const rh_machine *machine, const rh_route_request *requ
     rh_port from = {(uint32_t)request->from, request->from_port};
     rh_port to = {(uint32_t)request->to, request->to_port};
     route->is_left_to_graph = false;
+    if (rh_machine_graph(machine) == NULL)
+        return fail_route(machine, from.host, to.host, error);
     return rh_paths_walk_statically(rh_machine_paths(machine), from, to, route) ||
            (rh_machine_connect(machine, &from, &to, error) &&
             rh_paths_walk_statically(rh_machine_paths(machine), from, to, route));
@@ -206,6 +254,15 @@ bool rh_machine_route_ports(const rh_machine *machine, rh_port from, rh_port to,
                       route, error);
 }
 
+/* The topology knows the links only as they were before the run. */
+static double own_latency(const rh_machine *machine, const rh_link_list *route) {
+    double latency = route->latency;
+    for (size_t i = 0; machine->original != NULL && i < route->count; i++)
+        latency += rh_machine_link_delay(machine, route->links[i]) -
+                   rh_machine_link_delay(machine->original, route->links[i]);
+    return MAX(latency, 0);
+}
+
 static bool find_path(void *context, int from, int to, uint64_t flow_key, bool required, rh_path *path,
                       GError **error) {
     workspace *work = context;
@@ -226,11 +283,12 @@ static bool find_path(void *context, int from, int to, uint64_t flow_key, bool r
         uint32_t link = route->links[i];
         if (group == NULL || link - group->first >= group->count)
             group = rh_topology_group_of(topology, link);
-        link_figures figures = figures_of(machine, group, link);
+        rh_link_figures figures = figures_of(machine, group, link);
         work->hops[i] = (rh_hop){link, group->is_fatpipe, figures.bandwidth};
         latency += delay_of(group, figures);
     }
-    *path = (rh_path){work->hops, route->count, route->has_own_latency ? route->latency : latency};
+    *path =
+        (rh_path){work->hops, route->count, route->has_own_latency ? own_latency(machine, route) : latency};
     return true;
 }
 
@@ -268,6 +326,10 @@ double rh_machine_link_delay(const rh_machine *machine, uint32_t link) {
     return delay_of(group, figures_of(machine, group, link));
 }
 
+bool rh_machine_link_is_loopback(const rh_machine *machine, uint32_t link) {
+    return rh_topology_group_of(machine->topology, link)->is_loopback;
+}
+
 bool rh_machine_link_joins_switches(const rh_machine *machine, uint32_t link) {
     return rh_topology_group_of(machine->topology, link)->joins_switches;
 }
@@ -275,7 +337,7 @@ bool rh_machine_link_joins_switches(const rh_machine *machine, uint32_t link) {
 /* The name in the result is the text of `name`. */
 static rh_link_facts facts_of(const rh_machine *machine, uint32_t link, GString *name) {
     const rh_link_group *group = rh_topology_group_of(machine->topology, link);
-    link_figures figures = figures_of(machine, group, link);
+    rh_link_figures figures = figures_of(machine, group, link);
     machine->topology->name_link(machine->topology, link, g_string_truncate(name, 0));
     return (rh_link_facts){name->str, figures.bandwidth, figures.latency, group->is_fatpipe, link};
 }
@@ -310,11 +372,11 @@ void rh_machine_edit_links(rh_machine *machine,
                            void (*edit)(rh_link_facts *link, bool is_loopback, void *context),
                            void *context) {
     g_autoptr(GString) name = g_string_new(NULL);
-    link_figures *edited = g_new(link_figures, machine->topology->link_count);
+    rh_link_figures *edited = g_new(rh_link_figures, machine->topology->link_count);
     for (uint32_t link = 0; link < machine->topology->link_count; link++) {
         rh_link_facts facts = facts_of(machine, link, name);
         edit(&facts, rh_topology_group_of(machine->topology, link)->is_loopback, context);
-        edited[link] = (link_figures){facts.bandwidth, facts.latency};
+        edited[link] = (rh_link_figures){facts.bandwidth, facts.latency};
     }
     g_free(machine->edited_links);
     machine->edited_links = edited;
@@ -325,7 +387,7 @@ void rh_machine_visit_edited_links(const rh_machine *machine,
     g_autoptr(GString) name = g_string_new(NULL);
     for (uint32_t link = 0; machine->edited_links != NULL && link < machine->topology->link_count; link++) {
         const rh_link_group *group = rh_topology_group_of(machine->topology, link);
-        link_figures figures = machine->edited_links[link];
+        rh_link_figures figures = machine->edited_links[link];
         if (figures.bandwidth != group->bandwidth || figures.latency != group->latency) {
             rh_link_facts facts = facts_of(machine, link, name);
             visit(&facts, context);

@@ -5,6 +5,7 @@
 
 #include "machine/node.h"
 #include "machine/paths.h"
+#include "machine/power.h"
 #include "machine/storage.h"
 
 G_BEGIN_DECLS
@@ -55,6 +56,9 @@ rh_router rh_machine_router(const rh_machine *machine);
 /* In bytes a second, if all hosts reduce at one rate; otherwise 0. */
 double rh_machine_reduce_rate(const rh_machine *machine);
 
+/* By host; NULL if no host has any. */
+const rh_power *rh_machine_power(const rh_machine *machine);
+
 const rh_storage *rh_machine_storage(const rh_machine *machine);
 
 rh_routing rh_machine_routing(const rh_machine *machine);
@@ -87,6 +91,7 @@ const char *rh_machine_link_label(const rh_machine *machine, uint32_t link);
 
 /* What the link adds to a route's latency, with its share of the switches'. */
 double rh_machine_link_delay(const rh_machine *machine, uint32_t link);
+bool rh_machine_link_is_loopback(const rh_machine *machine, uint32_t link);
 bool rh_machine_link_joins_switches(const rh_machine *machine, uint32_t link);
 bool rh_machine_link_is_removed(const rh_machine *machine, uint32_t link);
 bool rh_machine_has_removed_links(const rh_machine *machine);
@@ -110,6 +115,7 @@ void rh_machine_add_host(rh_machine *machine, const char *name, double speed, in
                          GHashTable *properties);
 
 void rh_machine_set_speed(rh_machine *machine, int host, double speed);
+void rh_machine_set_power(rh_machine *machine, int host, rh_power power);
 void rh_machine_set_reduce_rate(rh_machine *machine, double rate);
 void rh_machine_set_storage(rh_machine *machine, rh_storage storage);
 
@@ -117,12 +123,22 @@ void rh_machine_set_storage(rh_machine *machine, rh_storage storage);
 const rh_node *rh_machine_add_node(rh_machine *machine, const rh_node *node);
 void rh_machine_set_node(rh_machine *machine, int host, const rh_node *node);
 
-/* The cable is one of the machine's graph. Routes go round it. */
-void rh_machine_remove_cable(rh_machine *machine, const rh_cable *cable);
+/* Routes go round a removed link, or fail where the machine has no graph. In a graph, both links of a cable
+ * must be alike in this. */
+void rh_machine_set_removed(rh_machine *machine, uint32_t link, bool is_removed);
 
 /* As rh_machine_visit_links, but `edit` may change the bandwidth and the latency. */
 void rh_machine_edit_links(rh_machine *machine,
                            void (*edit)(rh_link_facts *link, bool is_loopback, void *context), void *context);
+
+typedef struct {
+    double bandwidth, latency;
+} rh_link_figures;
+
+/* A variant stands for a finished machine whose links change during a run. It shares all but its links with
+ * the original, which must outlive it. */
+rh_machine *rh_machine_new_variant(const rh_machine *original);
+rh_link_figures *rh_machine_figures_of_variant(rh_machine *variant, uint32_t link);
 
 G_END_DECLS
 

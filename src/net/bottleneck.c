@@ -4,7 +4,6 @@ enum {
     /* Becoming lazy costs a share about as much as so many refills of its link. Flows that start and end
      * together see fewer, and would gain nothing. */
     REFILLS_BEFORE_LAZY = 16,
-    SOLVES_BEFORE_CHOOSING = 8,
     FEW_FULL_LINKS = 4,
 };
 
@@ -218,7 +217,7 @@ static void update(rh_sharing *sharing, rh_link *link) {
         make_explicit(sharing, bottleneck->own);
         return;
     }
-    if (link->level == INFINITY || ++link->crowded_solves % SOLVES_BEFORE_CHOOSING != 0)
+    if (link->level == INFINITY || ++link->crowded_solves != 0)
         return;
     if (bottleneck == NULL && (link->uses.count < sharing->least_lazy_shares || !would_pay(sharing, link)))
         return;

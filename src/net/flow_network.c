@@ -31,6 +31,7 @@ static void start_flow(flow_network *network, rh_net_transfer *transfer) {
         return;
     }
     rh_flow flow = rh_route_flow(route, rh_routes_last_factors(network->routes), transfer);
+    rh_network_announce_flow(&network->interface, &flow, &transfer->arrival);
     rh_flows_start(network->flows, &flow, &transfer->arrival);
 }
 
@@ -76,6 +77,10 @@ static bool is_slow_to_share(const rh_network *interface) {
     return rh_flows_are_slow_to_share(interface->flows);
 }
 
+static void visit_progress(rh_network *interface, rh_progress_visitor *visit, void *context) {
+    rh_flows_visit_progress(interface->flows, visit, context);
+}
+
 static void free_network(rh_network *interface) {
     rh_routes_free(own_state(interface)->routes);
     rh_flows_free(own_state(interface)->flows);
@@ -87,7 +92,7 @@ rh_network *rh_flow_network_new(const rh_net_model *model, rh_router router, rh_
     flow_network *network = g_new(flow_network, 1);
     *network = (flow_network){
         .interface = {false, start, settle, is_busy, visit_loads, check, free_network, NULL, shared_link,
-                      is_slow_to_share},
+                      is_slow_to_share, .visit_progress = visit_progress},
         .event_queue = event_queue,
         .flows = rh_flows_new(event_queue, model->precision),
         .error = error,

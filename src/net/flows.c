@@ -388,6 +388,29 @@ void rh_flows_reschedule(rh_flows *flows) {
         rh_pool_trim(&flows->single_flows);
 }
 
+static void visit_aggregates(const rh_use_list *uses, rh_progress_visitor *visit, void *context) {
+    for (uint32_t i = 0; i < uses->count; i++) {
+        rh_aggregate *aggregate = RH_CONTAINER_OF(uses->at[i]->share, rh_aggregate, share);
+        if (aggregate->first == NULL)
+            continue;
+        catch_up(aggregate, aggregate->flows->event_queue->now);
+        double moved = aggregate->first->end - aggregate->remaining;
+        for (const rh_single_flow *flow; (flow = aggregate->first) != NULL;) {
+            aggregate->first = rh_flow_order_drop_first(flow);
+            visit(flow->arrival, flow->size > 0 ? CLAMP((flow->end - moved) / flow->size, 0, 1) : 0, context);
+        }
+    }
+}
+
+void rh_flows_visit_progress(rh_flows *flows, rh_progress_visitor *visit, void *context) {
+    for (guint number = 0; number < flows->sharing.links->len; number++) {
+        const rh_link *link = flows->sharing.links->pdata[number];
+        visit_aggregates(&link->uses, visit, context);
+        for (const rh_crossing_shares *crossing = link->lazy; crossing != NULL; crossing = crossing->next)
+            visit_aggregates(&crossing->uses, visit, context);
+    }
+}
+
 bool rh_flows_are_slow_to_share(const rh_flows *flows) {
     return flows->wait_for_solve == 0 &&
            flows->sharing.visits > MAX(MANY_VISITS, MANY_VISITS_A_FLOW * flows->started);

@@ -21,6 +21,9 @@ typedef struct {
     double delay;
     double bytes; /* with what its efficiency adds */
     double least_seconds;
+    double started_at;
+    double part_left; /* of its flow, while progress is visited */
+    GList among_all;
     bool has_flow; /* over links of the hosts, which those of a torus lack */
     uint32_t count;
     booked_link links[];
@@ -30,6 +33,7 @@ struct rh_link_queues {
     rh_multipath *multipath;
     rh_flows *flows;
     rh_event_queue *event_queue;
+    GQueue all;
     GPtrArray *started;             /* the bookings of this instant */
     rh_pool bookings[SIZE_CLASSES]; /* class c has room for 2^c links */
 };
@@ -113,6 +117,7 @@ static void check(rh_event *event) {
             link->parts = 0;
     }
     rh_event *arrival = booked->arrival;
+    g_queue_unlink(&queues->all, &booked->among_all);
     rh_pool_return(pool_for(queues, booked->count), booked);
     arrival->fire(arrival);
 }
@@ -121,9 +126,15 @@ void rh_link_queues_start(rh_link_queues *queues, rh_flow flow, rh_event *arriva
     rh_multipath *multipath = queues->multipath;
     double now = queues->event_queue->now;
     booking *booked = rh_pool_take(pool_for(queues, flow.link_count));
-    *booked =
-        (booking){{.fire = check},         queues, arrival, MAX(0, flow.delay), flow.size / flow.efficiency,
-                  .count = flow.link_count};
+    *booked = (booking){{.fire = check},
+                        queues,
+                        arrival,
+                        MAX(0, flow.delay),
+                        flow.size / flow.efficiency,
+                        .started_at = now,
+                        .among_all.data = booked,
+                        .count = flow.link_count};
+    g_queue_push_tail_link(&queues->all, &booked->among_all);
     booked->least_seconds = booked->delay + booked->bytes / flow.most;
     rh_flow_link *outer_links = multipath->route->links;
     flow.link_count = 0;
@@ -141,4 +152,30 @@ void rh_link_queues_start(rh_link_queues *queues, rh_flow flow, rh_event *arriva
     if (booked->has_flow)
         rh_flows_start(queues->flows, &flow, &booked->check);
     g_ptr_array_add(queues->started, booked);
+}
+
+typedef struct {
+    rh_progress_visitor *visit;
+    void *context;
+} visitor;
+
+static void take_progress_of_flow(rh_event *arrival, double part_left, void *context) {
+    if (arrival->fire == check)
+        RH_CONTAINER_OF(arrival, booking, check)->part_left = part_left;
+    else
+        ((visitor *)context)->visit(arrival, part_left, ((visitor *)context)->context);
+}
+
+/* A message has come as far as the slower of its flow and its bookings, over which it moves evenly. */
+void rh_link_queues_visit_progress(rh_link_queues *queues, rh_progress_visitor *visit, void *context) {
+    double now = queues->event_queue->now;
+    rh_flows_visit_progress(queues->flows, take_progress_of_flow, &(visitor){visit, context});
+    for (const GList *each = queues->all.head; each != NULL; each = each->next) {
+        const booking *booked = each->data;
+        double moves_from = booked->started_at + booked->delay;
+        double end = MAX(end_of(booked), booked->started_at + booked->least_seconds);
+        if (now > moves_from)
+            visit(booked->arrival, MAX(booked->part_left, end > now ? (end - now) / (end - moves_from) : 0),
+                  context);
+    }
 }

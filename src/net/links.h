@@ -24,7 +24,9 @@ typedef struct {
 } rh_use;
 
 enum {
-    RH_INLINE_USES = 4
+    RH_INLINE_USES = 4,
+    RH_LINK_NUMBER_BITS = 25,
+    RH_NO_LINK_NUMBER = (1 << RH_LINK_NUMBER_BITS) - 1,
 };
 
 /* It must not move, since a short list is stored inline. */
@@ -52,9 +54,10 @@ struct rh_link {
     bool is_fatpipe : 1;
     bool has_equal_weights : 1; /* then a fat pipe limits no flow below that flow's own cap */
     bool is_queued : 1, is_candidate : 1;
-    uint8_t crowded_solves; /* since it was last looked at as a bottleneck */
-    uint32_t open_uses;     /* for the exact solver: those whose level is not yet fixed */
-    rh_use_list uses;       /* without those of lazy shares */
+    unsigned crowded_solves : 3; /* since it was last looked at as a bottleneck, which is when this wraps */
+    unsigned number : RH_LINK_NUMBER_BITS;
+    uint32_t open_uses; /* for the exact solver: those whose level is not yet fixed */
+    rh_use_list uses;   /* without those of lazy shares */
     double capacity;
     rh_link *next_queued;
     rh_crossing_shares *lazy; /* those that it holds back itself come first */
@@ -136,6 +139,15 @@ static inline double rh_use_weight(const rh_use *use) {
 
 static inline double rh_link_capacity(const rh_link *link) {
     return link->capacity;
+}
+
+/* In the machine; RH_NO_LINK_NUMBER for what is no link of it. */
+static inline uint32_t rh_link_number(const rh_link *link) {
+    return link->number;
+}
+
+static inline void rh_link_set_number(rh_link *link, uint32_t number) {
+    link->number = number & RH_NO_LINK_NUMBER;
 }
 
 /* NULL unless the link is one. */

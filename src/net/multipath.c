@@ -24,6 +24,7 @@ void rh_multipath_meet_link(rh_multipath *multipath, uint32_t link) {
                         1 / hop.bandwidth, rh_machine_link_delay(multipath->machine, link),
                         .is_inner = rh_machine_link_joins_switches(multipath->machine, link) ||
                                     (graph->sides->len > 0 && rh_graph_cable_of(graph, link) != NULL)};
+    rh_link_set_number(multipath->links[link].shared, link);
 }
 
 void rh_multipath_add_link(rh_multipath *multipath, uint32_t link, double part) {

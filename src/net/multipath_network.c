@@ -43,6 +43,7 @@ static void start_flow(void *context, rh_net_transfer *transfer) {
     rh_route_estimate(route, factors, transfer);
     rh_flow flow = rh_route_flow(route, factors, transfer);
     flow.last_alike = &network->last_aggregates[hash_of_links(&network->multipath, route->count)];
+    rh_network_announce_flow(&network->interface, &flow, &transfer->arrival);
     if (network->queues != NULL && transfer->from != transfer->to)
         rh_link_queues_start(network->queues, flow, &transfer->arrival);
     else
@@ -129,6 +130,13 @@ static bool is_slow_to_share(const rh_network *interface) {
     return rh_flows_are_slow_to_share(interface->flows);
 }
 
+static void visit_progress(rh_network *interface, rh_progress_visitor *visit, void *context) {
+    if (own_state(interface)->queues != NULL)
+        rh_link_queues_visit_progress(own_state(interface)->queues, visit, context);
+    else
+        rh_flows_visit_progress(interface->flows, visit, context);
+}
+
 static void free_network(rh_network *interface) {
     multipath_network *network = own_state(interface);
     g_clear_pointer(&network->adaptive, rh_adaptive_free);
@@ -148,7 +156,7 @@ rh_network *rh_network_of_machine(const rh_net_model *model, const rh_machine *m
         return rh_flow_network_new(model, rh_machine_router(machine), event_queue, error);
     multipath_network *network = g_new(multipath_network, 1);
     *network = (multipath_network){{false, start, settle, is_busy, visit_loads, check, free_network, NULL,
-                                    shared_link, is_slow_to_share},
+                                    shared_link, is_slow_to_share, .visit_progress = visit_progress},
                                    machine,
                                    ports,
                                    rh_flows_new(event_queue, model->precision),

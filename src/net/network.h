@@ -87,6 +87,18 @@ struct rh_network {
 
     /* As rh_flows_are_slow_to_share, of all the model's flows. NULL in a model that has none. */
     bool (*is_slow_to_share)(const rh_network *network);
+
+    /* As rh_flows_visit_progress, after `settle`. NULL in a model whose transfers cannot be started again. */
+    void (*visit_progress)(rh_network *network, rh_progress_visitor *visit, void *context);
+
+    /* The owner may set this, to see each flow before it starts, and to change it. */
+    void (*on_flow)(void *context, rh_flow *flow, rh_event *arrival);
+    void *flow_context;
 };
+
+static inline void rh_network_announce_flow(const rh_network *network, rh_flow *flow, rh_event *arrival) {
+    if (G_UNLIKELY(network->on_flow != NULL))
+        network->on_flow(network->flow_context, flow, arrival);
+}
 
 #endif

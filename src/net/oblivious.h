@@ -3,7 +3,7 @@
 #define RH_NET_OBLIVIOUS_H
 
 #include "net/multipath.h"
-#include "net/random_bits.h"
+#include "net/random_paths.h"
 
 /* A message is divided among paths no finer than this, InfiniBand's largest packet. */
 #define RH_PACKET_BYTES 4096

@@ -67,6 +67,19 @@ void rh_ports_add_ranks(rh_ports *ports, const rh_machine *machine, int ranks, c
     }
 }
 
+rh_ports *rh_ports_new_for_jobs(const rh_machine *machine, int ranks) {
+    rh_ports *ports = rh_ports_new(machine, 0, NULL, NULL);
+    ports->ranks = ranks;
+    ports->port_of_rank = ports->graph != NULL ? g_new(uint8_t, (size_t)ranks) : NULL;
+    return ports;
+}
+
+void rh_ports_adopt(rh_ports *ports, int first_rank, const rh_ports *of_job) {
+    g_assert(first_rank + of_job->ranks <= ports->ranks);
+    for (int rank = 0; ports->graph != NULL && rank < of_job->ranks; rank++)
+        ports->port_of_rank[first_rank + rank] = of_job->port_of_rank[rank];
+}
+
 void rh_ports_free(rh_ports *ports) {
     g_free(ports->port_of_rank);
     g_free(ports);

@@ -18,6 +18,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rh_ports, rh_ports_free)
 void rh_ports_add_ranks(rh_ports *ports, const rh_machine *machine, int ranks, const int *host_of_rank,
                         const int *core_of_rank);
 
+/* For a network that several jobs share, with so many ranks in all. Each job's own ports then give those of
+ * its ranks, from `first_rank` on. */
+rh_ports *rh_ports_new_for_jobs(const rh_machine *machine, int ranks);
+void rh_ports_adopt(rh_ports *ports, int first_rank, const rh_ports *of_job);
+
 /* The most that any host has. */
 uint32_t rh_ports_most(const rh_ports *ports);
 

@@ -105,8 +105,10 @@ static rh_link *link_of(rh_routes *routes, const rh_hop *hop) {
     GPtrArray *links = routes->links_by_number;
     if (hop->link >= links->len)
         g_ptr_array_set_size(links, (int)hop->link + 1);
-    if (links->pdata[hop->link] == NULL)
+    if (links->pdata[hop->link] == NULL) {
         links->pdata[hop->link] = rh_sharing_add_link(routes->sharing, hop->bandwidth, hop->is_fatpipe);
+        rh_link_set_number(links->pdata[hop->link], hop->link);
+    }
     return links->pdata[hop->link];
 }
 

@@ -42,7 +42,8 @@ void rh_sharing_clear(rh_sharing *sharing) {
 
 rh_link *rh_sharing_add_link(rh_sharing *sharing, double capacity, bool is_fatpipe) {
     rh_link *link = rh_pool_take(&sharing->link_pool);
-    *link = (rh_link){.capacity = capacity, .level = INFINITY, .is_fatpipe = is_fatpipe};
+    *link = (rh_link){
+        .capacity = capacity, .level = INFINITY, .is_fatpipe = is_fatpipe, .number = RH_NO_LINK_NUMBER};
     rh_use_list_init(&link->uses);
     rh_link_review(link);
     g_ptr_array_add(sharing->links, link);

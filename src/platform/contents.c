@@ -236,7 +236,7 @@ static bool check_zone(checker *check, xmlNode *zone) {
 /* Files may have properties of their own, so only a misspelling of one of ours is refused. */
 static bool check_property_name(checker *check, const xmlNode *property, const char *id) {
     static const char PREFIX[] = "rehearse/";
-    static const char *const OTHERS[] = {"envelope", "gap", "in-order", "node", "one-port", NULL};
+    static const char *const OTHERS[] = {"envelope", "gap", "in-order", "node", "one-port", "watts", NULL};
     rh_node_key key = 0;
     if (rh_is_node_property(id, &key) || rh_is_network_property(id) ||
         (g_str_has_prefix(id, PREFIX) && g_strv_contains(OTHERS, id + strlen(PREFIX))))
@@ -295,18 +295,7 @@ static bool check_property(checker *check, const xmlNode *property) {
     return problem == NULL || refuse(check, property, "value", "%s", problem->message);
 }
 
-static bool has_profile(const xmlNode *element) {
-    for (const xmlAttr *attribute = element->properties; attribute != NULL; attribute = attribute->next) {
-        const char *name = (const char *)attribute->name;
-        if (g_str_has_suffix(name, "_file") && is_set(element, name))
-            return true;
-    }
-    return rh_element_is(element, "trace_connect");
-}
-
 static bool check_element(checker *check, xmlNode *element) {
-    if (has_profile(element))
-        check->settings->needs_simgrid_for = "availability profiles";
     bool makes_zone = rh_element_is_zone(element) || rh_element_is(element, "cluster");
     if (makes_zone && rh_element_is(element->parent, "platform") && ++check->root_zones > 1)
         return refuse(check, element, NULL,

@@ -1,6 +1,7 @@
 #include "platform/edits.h"
 
 #include "base/spelling.h"
+#include "platform/host_edits.h"
 #include "platform/network_keys.h"
 #include "platform/node_keys.h"
 #include "platform/typing.h"
@@ -32,6 +33,7 @@ static bool refuse_key(const char *key, rh_place place, GError **error) {
         rh_suggestion_offer(&suggestion, KEYS[i]);
     rh_suggestion_offer(&suggestion, "compute");
     rh_node_keys_suggest(&suggestion);
+    rh_host_keys_suggest(&suggestion);
     for (rh_network_key network_key = 0; network_key < RH_NETWORK_KEY_COUNT; network_key++)
         rh_suggestion_offer(&suggestion, rh_network_key_name(network_key));
     g_autofree char *advice = rh_suggestion_text(&suggestion);

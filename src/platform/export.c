@@ -62,7 +62,7 @@ static void add_config(xmlNode *root, const rh_platform *platform, const rh_sett
     const rh_host *first = count > 0 ? rh_first_host(hosts, count) : NULL;
     if (first != NULL && first->speed != first->speed_before_edits && settings->recorded_speed == 0)
         add_property(config, "smpi/host-speed", rh_format_exactly(first->speed_before_edits).text);
-    if (platform->profiles->len > 0)
+    if (platform->profiles.paths->len > 0)
         add_property(config, "path", "/");
     xmlAddPrevSibling(xmlFirstElementChild(root), config);
 }
@@ -122,10 +122,19 @@ static bool write_network(rh_document *document, const rh_platform *platform, co
 char *rh_platform_export(const rh_platform *platform, const rh_settings *settings, const rh_machine *machine,
                          GError **error) {
     g_auto(rh_document) document = {0};
+    guint own_edits = platform->watts != NULL;
+    if (platform->host_edits->len > own_edits) {
+        (void)rh_refuse(error, ((rh_place){"--set", 0}),
+                        "%s is not written to XML; give it to each replay instead",
+                        g_array_index(platform->host_edits, rh_host_edit, own_edits).text);
+        return NULL;
+    }
     if (!rh_document_parse_generated(&document, platform->description, xml_of(platform), error) ||
         !write_network(&document, platform, machine, error))
         return NULL;
     rh_storage_to_xml(&document, &platform->cluster);
+    if (platform->watts != NULL)
+        rh_xml_give_watts(&document, platform->watts);
     if (platform->nodes.edits == NULL && (!platform->is_file || platform->xml == NULL))
         rh_xml_give_node_keys(&document, &platform->nodes.keys);
     if (platform->nodes.edits != NULL && !rh_xml_write_nodes(&document, machine, error))
@@ -163,6 +172,8 @@ char *rh_platform_export_with_keys(const rh_platform_request *request, const rh_
     rh_node_keys all = platform.is_file ? (rh_node_keys){0} : platform.nodes.keys;
     rh_node_keys_override(&all, keys, NULL, RH_NOWHERE);
     rh_xml_give_node_keys(&document, &all);
+    if (platform.watts != NULL)
+        rh_xml_give_watts(&document, platform.watts);
     rh_host_nodes written = {0};
     bool keys_fit = rh_host_nodes_from_xml(&written, &document, notes, error);
     rh_host_nodes_clear(&written);

@@ -15,19 +15,25 @@ bool rh_link_name_matches(const char *pattern, const char *name) {
 
 typedef struct {
     const char *pattern;
-    rh_machine *machine; /* for removing */
-    bool has_matched;
+    const rh_machine *machine;
+    GArray *links;
 } search;
 
-static void look_at_name(const rh_link_facts *link, void *context) {
+static search begin_search(const rh_machine *machine, const char *pattern) {
+    return (search){pattern, machine, g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+}
+
+static void take_by_name(const rh_link_facts *link, void *context) {
     search *state = context;
-    state->has_matched = state->has_matched || rh_link_name_matches(state->pattern, link->name);
+    if (rh_link_name_matches(state->pattern, link->name))
+        g_array_append_val(state->links, link->number);
 }
 
 bool rh_any_link_name_matches(const rh_machine *machine, const char *pattern) {
-    search state = {.pattern = pattern};
-    rh_machine_visit_links(machine, look_at_name, &state);
-    return state.has_matched;
+    search state = begin_search(machine, pattern);
+    g_autoptr(GArray) links = state.links;
+    rh_machine_visit_links(machine, take_by_name, &state);
+    return links->len > 0;
 }
 
 void rh_write_link_label(const rh_machine *machine, uint32_t link, GString *label) {
@@ -38,51 +44,53 @@ void rh_write_link_label(const rh_machine *machine, uint32_t link, GString *labe
         rh_graph_name_link(graph, cable, link != cable->links[0], label);
 }
 
-static void remove_cable(search *state, const rh_cable *cable) {
-    rh_machine_remove_cable(state->machine, cable);
-    state->has_matched = true;
-}
-
-static void remove_by_name(const rh_link_facts *link, void *context) {
-    search *state = context;
-    const rh_cable *cable = rh_graph_cable_of(rh_machine_graph(state->machine), link->number);
-    if (cable != NULL && rh_link_name_matches(state->pattern, link->name))
-        remove_cable(state, cable);
-}
-
-static void remove_by_label(search *state) {
-    const rh_graph *graph = rh_machine_graph(state->machine);
+GArray *rh_links_named(const rh_machine *machine, const char *pattern) {
+    search state = begin_search(machine, pattern);
+    if (pattern != NULL)
+        rh_machine_visit_links(machine, take_by_name, &state);
+    if (state.links->len > 0)
+        return state.links;
     g_autoptr(GString) label = g_string_new(NULL);
-    for (uint32_t number = 0; number < graph->cables->len; number++) {
-        const rh_cable *cable = rh_graph_cable(graph, number);
-        for (int end = 0; end < 2; end++) {
-            rh_graph_name_link(graph, cable, end, g_string_truncate(label, 0));
-            if (g_pattern_match_simple(state->pattern, label->str))
-                remove_cable(state, cable);
-        }
+    for (uint32_t link = 0; link < rh_machine_link_count(machine); link++) {
+        if (pattern != NULL)
+            rh_write_link_label(machine, link, label);
+        if (pattern != NULL ? rh_link_name_matches(pattern, label->str)
+                            : !rh_machine_link_is_loopback(machine, link))
+            g_array_append_val(state.links, link);
     }
+    return state.links;
 }
 
-static void remove_by_node(search *state) {
-    const rh_graph *graph = rh_machine_graph(state->machine);
+static void take_cables_of_nodes(const rh_graph *graph, const char *pattern, GArray *links) {
     g_autoptr(GString) name = g_string_new(NULL);
     for (uint32_t node = 0; node < rh_graph_nodes(graph); node++) {
         rh_graph_name_node(graph, node, g_string_truncate(name, 0));
-        if (!g_pattern_match_simple(state->pattern, name->str))
+        if (!g_pattern_match_simple(pattern, name->str))
             continue;
         for (uint32_t i = graph->first_arc[node]; i < graph->first_arc[node + 1]; i++)
-            remove_cable(state, rh_graph_cable(graph, graph->arcs[i].cable));
+            g_array_append_vals(links, rh_graph_cable(graph, graph->arcs[i].cable)->links, 2);
     }
 }
 
+GArray *rh_links_of_cables_named(const rh_machine *machine, const char *pattern) {
+    const rh_graph *graph = rh_machine_graph(machine);
+    g_autoptr(GArray) named = rh_links_named(machine, pattern);
+    GArray *links = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (guint i = 0; i < named->len; i++) {
+        const rh_cable *cable = rh_graph_cable_of(graph, g_array_index(named, uint32_t, i));
+        if (cable != NULL)
+            g_array_append_vals(links, cable->links, 2);
+    }
+    if (links->len == 0)
+        take_cables_of_nodes(graph, pattern, links);
+    return links;
+}
+
 bool rh_remove_cables(rh_machine *machine, const char *pattern, GError **error) {
-    search state = {pattern, .machine = machine};
-    rh_machine_visit_links(machine, remove_by_name, &state);
-    if (!state.has_matched)
-        remove_by_label(&state);
-    if (!state.has_matched)
-        remove_by_node(&state);
-    return state.has_matched ||
+    g_autoptr(GArray) links = rh_links_of_cables_named(machine, pattern);
+    for (guint i = 0; i < links->len; i++)
+        rh_machine_set_removed(machine, g_array_index(links, uint32_t, i), true);
+    return links->len > 0 ||
            rh_refuse(error, ((rh_place){"--set", 0}),
                      "no cable or switch is named '%.100s'; 'rehearse platform' lists the names", pattern);
 }

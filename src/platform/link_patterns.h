@@ -12,8 +12,14 @@ bool rh_any_link_name_matches(const rh_machine *machine, const char *pattern);
 /* Replaces the text of `label`. It is empty for a link that has only its name. */
 void rh_write_link_label(const rh_machine *machine, uint32_t link, GString *label);
 
-/* Removes each cable that has such a link, or an end of that name. Refuses a pattern that matches nothing.
- * The machine must have a graph. */
+/* These two return an array of the links' numbers, as uint32_t. No pattern stands for all links but the
+ * loopbacks. */
+GArray *rh_links_named(const rh_machine *machine, const char *pattern);
+
+/* Both links of each cable that has such a link, or an end of that name. The machine must have a graph. */
+GArray *rh_links_of_cables_named(const rh_machine *machine, const char *pattern);
+
+/* Removes those cables. Refuses a pattern that matches nothing. */
 bool rh_remove_cables(rh_machine *machine, const char *pattern, GError **error);
 
 #endif

@@ -32,8 +32,7 @@ static bool may_hold_keys(const xmlNode *element) {
     return rh_element_is_zone(element) || rh_element_is(element, "cluster") || rh_element_is(element, "host");
 }
 
-/* For g_ptr_array_unref. */
-static GPtrArray *names_of_hosts(const xmlNode *element) {
+GPtrArray *rh_names_of_hosts(const xmlNode *element) {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     if (!rh_has_attribute(element, "radical")) {
         g_ptr_array_add(names, g_strdup(rh_attribute(element, "id")));
@@ -160,7 +159,7 @@ bool rh_host_nodes_from_xml(rh_host_nodes *nodes, rh_document *document, rh_note
         const keyed_element *hosts = &g_array_index(elements, keyed_element, i);
         if (rh_node_keys_equal(&hosts->keys, &nodes->keys))
             continue;
-        g_autoptr(GPtrArray) names = names_of_hosts(hosts->element);
+        g_autoptr(GPtrArray) names = rh_names_of_hosts(hosts->element);
         rh_host_nodes_add_exception(nodes, names, &hosts->keys);
     }
     return true;
@@ -213,7 +212,7 @@ typedef struct {
 
 /* Returns a host within the element whose node is not that of the first, or NULL. */
 static const rh_host *find_odd_host(const writer *out, xmlNode *element, const rh_host **first) {
-    g_autoptr(GPtrArray) names = makes_hosts(element) ? names_of_hosts(element) : g_ptr_array_new();
+    g_autoptr(GPtrArray) names = makes_hosts(element) ? rh_names_of_hosts(element) : g_ptr_array_new();
     for (guint i = 0; i < names->len; i++) {
         const rh_host *host = g_hash_table_lookup(out->hosts, names->pdata[i]);
         *first = *first != NULL ? *first : host;

@@ -9,6 +9,9 @@
 /* The key that a property's id names, with "node" as RH_NODE_KEY_COUNT. */
 bool rh_is_node_property(const char *id, rh_node_key *key);
 
+/* The hosts that an element with a speed makes. For g_ptr_array_unref. */
+GPtrArray *rh_names_of_hosts(const xmlNode *element);
+
 /* Checks the node keys of a checked platform, and finds each host's. `nodes` needs clearing even on error. */
 bool rh_host_nodes_from_xml(rh_host_nodes *nodes, rh_document *document, rh_notes *notes, GError **error);
 

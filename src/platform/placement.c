@@ -21,17 +21,18 @@ int *rh_hosts_in_natural_order(const rh_host *hosts, int count) {
     return order;
 }
 
-/* How many ranks have cores of their own on the host. */
-static int room_of(const rh_host *host, const rh_placement_rule *rule) {
+int rh_room_of_host(const rh_host *host, const rh_placement_rule *rule) {
     return MAX(host->cores / rh_cores_per_rank(rule), 1);
 }
 
 static GArray *slots_by_core(const rh_placement_rule *rule, const rh_host *hosts, int host_count,
                              int usable_hosts) {
-    g_autofree int *order = rh_hosts_in_natural_order(hosts, host_count);
+    g_autofree int *all = rule->hosts == NULL ? rh_hosts_in_natural_order(hosts, host_count) : NULL;
+    const int *order = rule->hosts != NULL ? (const int *)(void *)rule->hosts->data : all;
+    host_count = rule->hosts != NULL ? (int)rule->hosts->len : host_count;
     GArray *slots = g_array_sized_new(FALSE, FALSE, sizeof(rh_slots), (guint)host_count);
     for (int i = 0; i < host_count; i++)
-        g_array_append_vals(slots, &(rh_slots){order[i], room_of(&hosts[order[i]], rule), false}, 1);
+        g_array_append_vals(slots, &(rh_slots){order[i], rh_room_of_host(&hosts[order[i]], rule), false}, 1);
     return usable_hosts > 0 ? g_array_set_size(slots, (guint)usable_hosts) : slots;
 }
 
@@ -141,7 +142,7 @@ static int domains_of(const rh_host *host, rh_mapping mapping) {
 }
 
 int rh_core_of_slot(const rh_host *host, int slot, const rh_placement_rule *rule) {
-    int room = room_of(host, rule);
+    int room = rh_room_of_host(host, rule);
     int domains = MIN(domains_of(host, rule->mapping), room);
     return (domains > 1 ? core_of_turn(slot, room, domains) : slot) * rh_cores_per_rank(rule);
 }
@@ -153,7 +154,7 @@ static void choose_cores(rh_placement *placement, const rh_host *hosts, int host
     bool has_moved = false;
     for (int rank = 0; rank < placement->ranks; rank++) {
         int host = placement->host_of_rank[rank];
-        int turn = taken[host]++ % room_of(&hosts[host], &placement->rule);
+        int turn = taken[host]++ % rh_room_of_host(&hosts[host], &placement->rule);
         placement->core_of_rank[rank] = rh_core_of_slot(&hosts[host], turn, &placement->rule);
         has_domains = has_domains || domains_of(&hosts[host], mapping) > 1;
         has_moved = has_moved || placement->core_of_rank[rank] != turn * rh_cores_per_rank(&placement->rule);
@@ -199,7 +200,7 @@ static GArray *slots_by_rule(const rh_placement_rule *rule, const rh_host *hosts
 }
 
 static int slots_with_a_core(const rh_placement *placement, rh_slots entry, const rh_host *hosts) {
-    return MIN(entry.count, room_of(&hosts[entry.host], &placement->rule));
+    return MIN(entry.count, rh_room_of_host(&hosts[entry.host], &placement->rule));
 }
 
 /* Merges the entries by host. */

@@ -25,7 +25,8 @@ typedef struct {
     uint32_t seed;
     rh_inputs *inputs; /* borrowed, to keep the host file's bytes; may be NULL */
     rh_mapping mapping;
-    int cores_per_rank; /* 0 for one */
+    int cores_per_rank;  /* 0 for one */
+    const GArray *hosts; /* of int: those of one job among several, in place of all. Borrowed; may be NULL */
 } rh_placement_rule;
 
 static inline int rh_cores_per_rank(const rh_placement_rule *rule) {
@@ -83,6 +84,9 @@ void rh_placement_reserve(rh_placement *placement, int spawnable);
 
 /* By host: its slots, but no more than its cores hold. The caller frees them. NULL on error. */
 int *rh_placement_slots(const rh_placement *placement, const rh_host *hosts, int host_count, GError **error);
+
+/* How many ranks have cores of their own on the host. */
+int rh_room_of_host(const rh_host *host, const rh_placement_rule *rule);
 
 /* The first core of a host's rank, counting those from 0. */
 int rh_core_of_slot(const rh_host *host, int slot, const rh_placement_rule *rule);

@@ -1,5 +1,6 @@
 #include "platform/platform.h"
 
+#include "base/limits.h"
 #include "machine/shapes/shapes.h"
 #include "platform/cluster_xml.h"
 #include "platform/contents.h"
@@ -11,7 +12,6 @@
 #include "platform/node_override.h"
 #include "platform/node_xml.h"
 #include "platform/obstacles.h"
-#include "platform/profiles.h"
 #include "platform/spec.h"
 #include "platform/spec_edits.h"
 #include "platform/upgrade.h"
@@ -33,6 +33,27 @@ static void take_node_of_spec(rh_host_nodes *nodes, const rh_spec *spec, rh_note
     }
 }
 
+/* Jobs get whole hosts, so the spec is first read for the ranks that one of those holds. */
+static bool read_spec(rh_spec *spec, const char *text, const rh_platform_request *request, int ranks_per_host,
+                      GError **error) {
+    if (!rh_spec_read(spec, text, request->ranks, ranks_per_host, error))
+        return false;
+    if (request->count_hosts == NULL)
+        return true;
+    int64_t hosts =
+        request->count_hosts(request->jobs, ranks_per_host > 0 ? ranks_per_host : spec->cluster.cores);
+    g_clear_pointer(&spec->description, g_free);
+    return rh_spec_read(spec, text, (int)MIN(hosts, RH_MAX_HOSTS), 1, error);
+}
+
+/* The spec's watts come before those of --set. */
+static void take_watts_of_spec(rh_platform *platform, const rh_spec *spec) {
+    rh_host_edit edit;
+    platform->watts = spec->watts;
+    if (spec->watts != NULL && rh_host_edit_parse(&edit, "watts", spec->watts, RH_NOWHERE, NULL))
+        g_array_prepend_val(platform->host_edits, edit);
+}
+
 static bool load_spec(rh_platform *platform, const rh_platform_request *request, rh_settings *settings,
                       rh_notes *notes, GError **error) {
     rh_spec spec = {0};
@@ -46,8 +67,10 @@ static bool load_spec(rh_platform *platform, const rh_platform_request *request,
     if (text == NULL ||
         (request->cores_per_rank > 1 &&
          !rh_spec_make_room(&text, request->cores_per_rank, &ranks_per_host, error)) ||
-        !rh_spec_read(&spec, text, request->ranks, ranks_per_host, error))
+        !read_spec(&spec, text, request, ranks_per_host, error))
         return false;
+    take_watts_of_spec(platform, &spec);
+    platform->links_per_latency = spec.links_per_latency;
     platform->description = spec.description;
     platform->usable_hosts = spec.hosts;
     platform->is_cluster = true;
@@ -90,7 +113,8 @@ static bool load_file(rh_platform *platform, const rh_platform_request *request,
     if (!rh_document_take_spec_edits(&document, request->spec_edits, error) ||
         !rh_grammar_check(&document, error) || !rh_contents_check(&document, settings, notes, error) ||
         !rh_host_nodes_from_xml(&platform->nodes, &document, notes, error) ||
-        !rh_profiles_check(&document, inputs, platform->profiles, error) ||
+        !rh_profiles_read(&platform->profiles, &document, inputs, notes, error) ||
+        !rh_power_states_from_xml(&platform->power_states, &document, notes, error) ||
         !rh_editor_edit_document(platform->editor, &document, error))
         return false;
     platform->is_cluster = rh_cluster_from_xml(&platform->cluster, &document);
@@ -102,14 +126,23 @@ static bool load_file(rh_platform *platform, const rh_platform_request *request,
         return false;
     platform->obstacles = rh_find_route_obstacles(&document, notes);
     platform->xml = rh_document_write(&document);
+    if (platform->profiles.need_simgrid_for != NULL)
+        settings->needs_simgrid_for = platform->profiles.need_simgrid_for;
+    if (platform->profiles.list->len > 0) {
+        rh_document_drop_profiles(&document);
+        platform->steady_xml = rh_document_write(&document);
+    }
     return true;
 }
 
 bool rh_platform_load_from(rh_platform *platform, const rh_platform_request *request, rh_inputs *inputs,
                            rh_settings *settings, rh_notes *notes, GError **error) {
-    *platform = (rh_platform){.profiles = g_ptr_array_new_with_free_func(g_free),
+    *platform = (rh_platform){.host_edits = request->host_edits != NULL
+                                                ? g_array_copy((GArray *)request->host_edits)
+                                                : g_array_new(FALSE, FALSE, sizeof(rh_host_edit)),
                               .editor = rh_editor_new(request->edits, request->network_edits, notes),
                               .notes = notes};
+    rh_profiles_init(&platform->profiles);
     if (request->node_edits != NULL && request->node_edits->len > 0)
         platform->nodes.edits = g_array_copy((GArray *)request->node_edits);
     if (rh_is_spec(request->name))
@@ -119,7 +152,10 @@ bool rh_platform_load_from(rh_platform *platform, const rh_platform_request *req
 
 void rh_platform_clear(rh_platform *platform) {
     g_clear_pointer(&platform->description, g_free);
-    g_clear_pointer(&platform->profiles, g_ptr_array_unref);
+    rh_profiles_clear(&platform->profiles);
+    g_clear_pointer(&platform->steady_xml, g_free);
+    g_clear_pointer(&platform->power_states, g_hash_table_unref);
+    g_clear_pointer(&platform->host_edits, g_array_unref);
     rh_cluster_clear(&platform->cluster);
     g_clear_pointer(&platform->xml, g_free);
     g_clear_pointer(&platform->obstacles, g_hash_table_unref);
@@ -135,10 +171,12 @@ void rh_platform_note_hidden(const rh_platform *platform, const rh_machine *mach
 rh_engine *rh_platform_open_engine(const rh_platform *platform, const rh_settings *settings, int ranks,
                                    bool wants_simgrid_network, GError **error) {
     bool uses_simgrid_network = wants_simgrid_network || settings->needs_simgrid_for != NULL;
+    const char *xml =
+        platform->steady_xml != NULL && !uses_simgrid_network ? platform->steady_xml : platform->xml;
     rh_engine *engine = rh_engine_new(&(rh_engine_setup){
         .name = platform->description,
         .has_lines = platform->is_file,
-        .xml = !platform->is_cluster || rh_cluster_is_simgrids(&platform->cluster) ? platform->xml : NULL,
+        .xml = !platform->is_cluster || rh_cluster_is_simgrids(&platform->cluster) ? xml : NULL,
         .options = (const char *const *)settings->engine_options->pdata,
         .factors = settings->network_has_factors ? &settings->network : NULL,
         .obstacles = platform->obstacles,
@@ -148,6 +186,8 @@ rh_engine *rh_platform_open_engine(const rh_platform *platform, const rh_setting
     g_autoptr(rh_machine) machine = platform->is_cluster ? rh_machine_of_cluster(&platform->cluster)
                                                          : rh_engine_read_machine(engine, error);
     if (machine == NULL || !rh_editor_edit_machine(platform->editor, machine, error) ||
+        !rh_host_edits_apply(platform->host_edits, platform->power_states, settings->network.seed, machine,
+                             platform->notes, error) ||
         !rh_host_nodes_give(&platform->nodes, machine, platform->notes, error))
         return NULL;
     rh_machine_set_storage(machine, platform->cluster.storage);

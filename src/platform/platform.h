@@ -5,22 +5,29 @@
 
 #include "engine/engine.h"
 #include "platform/editor.h"
+#include "platform/host_edits.h"
 #include "platform/host_nodes.h"
 #include "platform/inputs.h"
 #include "platform/placement.h"
+#include "platform/profiles.h"
 #include "platform/settings.h"
 
-/* It owns all that it points to. Other folders read only the first three fields. */
+/* It owns all that it points to. Other folders read only the first four fields. */
 typedef struct {
-    char *description;   /* the file's path, or the spec with its defaults */
-    GPtrArray *profiles; /* the paths of the files that it names */
-    int usable_hosts;    /* the first ones, in natural order; 0 for all */
+    char *description; /* the file's path, or the spec with its defaults */
+    rh_profiles profiles;
+    int links_per_latency; /* 2 on the ideal machine, whose latency is from end to end */
+    int usable_hosts;      /* the first ones, in natural order; 0 for all */
 
     bool is_file;
-    bool is_cluster;       /* then `cluster` is all of it, and its routes come by arithmetic */
-    rh_cluster cluster;    /* otherwise it has only the storage */
-    char *xml;             /* for SimGrid, if that needs the whole platform, and for export */
-    GHashTable *obstacles; /* as in rh_engine_setup */
+    bool is_cluster;          /* then `cluster` is all of it, and its routes come by arithmetic */
+    rh_cluster cluster;       /* otherwise it has only the storage */
+    char *xml;                /* for SimGrid, if that needs the whole platform, and for export */
+    char *steady_xml;         /* the same without its profiles; NULL if it has none */
+    const char *watts;        /* of a spec; interned; may be NULL */
+    GHashTable *power_states; /* of XML; may be NULL */
+    GArray *host_edits;       /* of rh_host_edit */
+    GHashTable *obstacles;    /* as in rh_engine_setup */
     rh_editor *editor;
     rh_host_nodes nodes;
     rh_notes *notes; /* borrowed */
@@ -34,6 +41,10 @@ typedef struct {
     const GArray *spec_edits;    /* of rh_spec_edit; may be NULL */
     const GArray *network_edits; /* of rh_network_edit; may be NULL */
     int cores_per_rank;          /* for a spec; may be 0 */
+    const GArray *host_edits;    /* of rh_host_edit; may be NULL */
+    /* For a spec that several jobs share, in place of `ranks`: the hosts that they need. May be NULL. */
+    int64_t (*count_hosts)(const void *jobs, int ranks_per_host);
+    const void *jobs;
 } rh_platform_request;
 
 /* The platform's <config> is given to `settings`. `notes` must last until the engine is opened. The platform

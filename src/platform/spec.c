@@ -7,6 +7,7 @@
 #include "platform/edits.h"
 #include "platform/network_keys.h"
 #include "platform/node_override.h"
+#include "platform/power_states.h"
 #include "platform/spec_shapes.h"
 #include "platform/typing.h"
 
@@ -35,6 +36,7 @@ static const struct {
         NODE_KIND,
         RATIO,
         YES_OR_NO,
+        POWER,
         NETWORK, /* one of network_keys.h */
     } form;
     rh_dimension dimension;
@@ -74,6 +76,7 @@ static const struct {
     [GLOBAL_LAT] = {"global-lat", GROUPED, NETWORK, .dimension = RH_SECONDS},
     [STORAGE_BW] = {"storage-bw", ALL, .form = NETWORK},
     [STORAGE_LAT] = {"storage-lat", ALL, .form = NETWORK},
+    [WATTS] = {"watts", ALL, .form = POWER},
 };
 
 #define NO_ENVELOPE "<prop id=\"rehearse/envelope\" value=\"0\"/>"
@@ -138,10 +141,13 @@ static bool set_value(spec *parsed, spec_key key, const char *text, GError **err
     if (KEY_RULES[key].form == RATIO)
         return read_taper(text, &parsed->numbers[key], error);
     if (KEY_RULES[key].form == YES_OR_NO) {
-        parsed->numbers[key] = rh_same_name(text, "yes");
-        return rh_same_name(text, "yes") || rh_same_name(text, "no") ||
-               rh_refuse(error, OPTION, "%s is '%.60s'; it takes yes or no", name, text);
+        bool is_yes = false;
+        bool is_valid = rh_parse_yes_or_no(text, name, OPTION, &is_yes, error);
+        parsed->numbers[key] = is_yes;
+        return is_valid;
     }
+    if (KEY_RULES[key].form == POWER)
+        return rh_power_parse(&(rh_power){0}, text, name, OPTION, error);
     if (KEY_RULES[key].form == NETWORK) {
         parsed->numbers[key] = key == NICS ? g_ascii_strtod(text, NULL) : 0;
         return rh_network_key_check(network_key_of(key), text, false, OPTION, error);
@@ -413,7 +419,8 @@ bool rh_spec_read(rh_spec *result, const char *text, int ranks, int ranks_per_ho
                         parsed.node_keys,
                         parsed.texts[LOOPBACK_BW] != NULL,
                         parsed.texts[LOOPBACK_LAT] != NULL,
-                        numbers[ONE_PORT] > 0};
+                        numbers[ONE_PORT] > 0,
+                        .watts = g_intern_string(parsed.texts[WATTS])};
     return true;
 }
 

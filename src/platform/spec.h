@@ -15,6 +15,7 @@ typedef struct {
     rh_node_keys kind_keys, node_keys; /* those of its kind of node, and its own */
     bool states_loopback_bw, states_loopback_lat;
     bool has_one_port;
+    const char *watts; /* interned; may be NULL */
 } rh_spec;
 
 /* The caller frees both texts. */

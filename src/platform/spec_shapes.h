@@ -53,6 +53,7 @@ typedef enum {
     GLOBAL_LAT,
     STORAGE_BW,
     STORAGE_LAT,
+    WATTS,
     KEYS
 } spec_key;
 

@@ -55,6 +55,8 @@ static double y_of(const plot *figure, double value) {
 }
 
 static rh_label label_of(const rh_chart *chart, double value) {
+    if (chart->unit == RH_CHART_JOULES)
+        return rh_format_prefixed(value, "J");
     rh_label label = rh_format_seconds(value);
     if (chart->unit != RH_CHART_SECONDS)
         g_snprintf(label.text, sizeof label.text, chart->unit == RH_CHART_SHARE ? "%.3g%%" : "%.6g",

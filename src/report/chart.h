@@ -17,6 +17,7 @@ typedef enum {
     RH_CHART_SECONDS,
     RH_CHART_FACTOR,
     RH_CHART_SHARE,
+    RH_CHART_JOULES,
 } rh_chart_unit;
 
 typedef struct {

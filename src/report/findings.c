@@ -1,5 +1,6 @@
 /* The analysis of a run, as text and as JSON. */
 #include "analysis/sites.h"
+#include "report/conditions.h"
 #include "report/network.h"
 #include "report/plain.h"
 #include "report/sites.h"
@@ -62,11 +63,8 @@ static void add_waiting(GString *text, const rh_report *report) {
         g_string_append_printf(text, "\nWhy the average rank waits\n%s", rows->str);
 }
 
-void rh_report_add_findings(GString *text, const rh_report *report) {
+void rh_report_add_busiest_links(GString *text, const rh_report *report) {
     const rh_result *result = report->result;
-    const rh_efficiencies *efficiency = &report->diagnosis->efficiency;
-    add_waiting(text, report);
-    rh_add_site_rows(text, report);
     if (result->links_used > 0)
         g_string_append_printf(text, "\nBusiest links%s\n",
                                report->scenario->only != NULL ? " of the whole run" : "");
@@ -76,6 +74,15 @@ void rh_report_add_findings(GString *text, const rh_report *report) {
                                rh_format_bytes((uint64_t)link->bytes).text,
                                rh_machine_link_label(report->scenario->machine, link->number));
     }
+}
+
+void rh_report_add_findings(GString *text, const rh_report *report) {
+    const rh_result *result = report->result;
+    const rh_efficiencies *efficiency = &report->diagnosis->efficiency;
+    add_waiting(text, report);
+    rh_add_noise_rows(text, report);
+    rh_add_site_rows(text, report);
+    rh_report_add_busiest_links(text, report);
     g_string_append(text, "\nCritical path\n");
     for (rh_path_part part = 0; part < RH_PART_COUNT; part++)
         add_named_share(text, report, rh_part_name(part), result->path.parts[part]);
@@ -83,6 +90,9 @@ void rh_report_add_findings(GString *text, const rh_report *report) {
         add_path_shares(text, "The path by rank", rh_path_by_rank(result), report);
         add_path_shares(text, "The path by call", rh_path_by_call(result), report);
     }
+    GArray *periods = rh_path_by_period(result, report->scenario);
+    if (periods != NULL)
+        add_path_shares(text, "The path by period", periods, report);
     if (efficiency->parallel > 0)
         g_string_append_printf(
             text, "\nEfficiency: %.0f%% = load balance %.0f%% x serialisation %.0f%% x transfer %.0f%%\n",
@@ -123,12 +133,20 @@ static json_t *waiting_json(const double *seconds, int ranks) {
     return object;
 }
 
-json_t *rh_report_findings_json(const rh_report *report) {
+static json_t *periods_json(const rh_report *report) {
+    g_autoptr(GArray) periods = rh_path_by_period(report->result, report->scenario);
+    json_t *list = periods != NULL ? json_array() : json_null();
+    for (guint i = 0; periods != NULL && i < periods->len; i++) {
+        const rh_path_share *period = &g_array_index(periods, rh_path_share, i);
+        json_array_append_new(list, json_pack("{sf sf so}", "from", period->from, "time", period->seconds,
+                                              "parts", parts_json(period->parts)));
+    }
+    return list;
+}
+
+json_t *rh_busiest_links_json(const rh_report *report) {
     const rh_result *result = report->result;
-    const rh_diagnosis *diagnosis = report->diagnosis;
-    const rh_efficiencies *efficiency = &diagnosis->efficiency;
     json_t *links = json_array();
-    int ranks = report->scenario->source->ranks;
     for (size_t i = 0; i < MIN(result->links_used, RH_LINKS_LISTED); i++) {
         const rh_link_load *link = &result->busiest_links[i];
         json_array_append_new(
@@ -136,16 +154,27 @@ json_t *rh_report_findings_json(const rh_report *report) {
                              rh_json_text(rh_machine_link_label(report->scenario->machine, link->number)),
                              "bytes", link->bytes, "load", link->load));
     }
+    return links;
+}
+
+json_t *rh_report_findings_json(const rh_report *report) {
+    const rh_result *result = report->result;
+    const rh_diagnosis *diagnosis = report->diagnosis;
+    const rh_efficiencies *efficiency = &diagnosis->efficiency;
+    int ranks = report->scenario->source->ranks;
+    bool has_links = !report->scenario->shares_machine; /* otherwise they are the machine's, not the job's */
     bool has_steps = result->journal != NULL;
     g_autoptr(GArray) sites = rh_rank_sites(result, &report->scenario->source->definitions);
-    return json_pack(
-        "{ss? sf ss? so so? so? so sf sf s{sf sf sf sf} so so so}", "limit", diagnosis->limit, "gain",
-        diagnosis->gain, "verdict", diagnosis->verdict, "critical_path", parts_json(result->path.parts),
-        "path_by_rank", has_steps ? shares_json(rh_path_by_rank(result)) : NULL, "path_by_call",
-        has_steps ? shares_json(rh_path_by_call(result)) : NULL, "mean_waiting",
-        waiting_json(result->waiting, ranks), "mean_post_and_wait",
-        result->waiting[RH_WAIT_POST_AND_WAIT] / ranks, "ideal_time", result->ideal_time, "efficiency",
-        "parallel", efficiency->parallel, "load_balance", efficiency->load_balance, "serialisation",
-        efficiency->serialisation, "transfer", efficiency->transfer, "busiest_links", links, "levels",
-        rh_level_loads_json(report->scenario->machine, result), "sites", rh_sites_json(sites));
+    return json_pack("{ss? sf ss? so so? so? so so sf sf s{sf sf sf sf} so* so* so}", "limit",
+                     diagnosis->limit, "gain", diagnosis->gain, "verdict", diagnosis->verdict,
+                     "critical_path", parts_json(result->path.parts), "path_by_rank",
+                     has_steps ? shares_json(rh_path_by_rank(result)) : NULL, "path_by_call",
+                     has_steps ? shares_json(rh_path_by_call(result)) : NULL, "path_by_period",
+                     periods_json(report), "mean_waiting", waiting_json(result->waiting, ranks),
+                     "mean_post_and_wait", result->waiting[RH_WAIT_POST_AND_WAIT] / ranks, "ideal_time",
+                     result->ideal_time, "efficiency", "parallel", efficiency->parallel, "load_balance",
+                     efficiency->load_balance, "serialisation", efficiency->serialisation, "transfer",
+                     efficiency->transfer, "busiest_links", has_links ? rh_busiest_links_json(report) : NULL,
+                     "levels", has_links ? rh_level_loads_json(report->scenario->machine, result) : NULL,
+                     "sites", rh_sites_json(sites));
 }

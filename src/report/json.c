@@ -1,6 +1,7 @@
 /* The fields are a promise to scripts: add to them, and never rename or remove one. */
 #include "report/report.h"
 
+#include "report/conditions.h"
 #include "report/network.h"
 #include "report/node.h"
 #include "report/plain.h"
@@ -55,14 +56,30 @@ static json_t *spread_json(const rh_spread *spread) {
     return json_pack("{sf sf so}", "low", spread->low, "high", spread->high, "times", times);
 }
 
-char *rh_report_json(const rh_report *report) {
+json_t *rh_report_machine_json(const rh_report *report) {
+    const rh_scenario *scenario = report->scenario;
+    const rh_json_field fields[] = {
+        {"spread", spread_json(report->spread)},
+        {"platform", rh_json_text(report->platform->description)},
+        {"nodes", rh_nodes_json(scenario->machine)},
+        {"storage", rh_storage_json(scenario->machine)},
+        {"switches", rh_switch_count_json(scenario->machine)},
+        {"routing", json_string(rh_routing_name(rh_machine_routing(scenario->machine)))},
+        {"network", json_string(rh_network_name(scenario->network))},
+        {"precision", json_real(scenario->settings->network.precision)},
+        {"rules", json_string(scenario->selection.rules->name)},
+        {"changes", rh_changes_json(scenario)},
+    };
+    return rh_json_object(fields, G_N_ELEMENTS(fields));
+}
+
+json_t *rh_report_run_json(const rh_report *report) {
     const rh_result *result = report->result;
     const rh_scenario *scenario = report->scenario;
     const rh_origin *origin = &scenario->source->origin;
     const rh_json_field fields[] = {
         {"simulated_time", json_real(result->simulated_time)},
         {"whole_time", json_real(result->whole_time)},
-        {"spread", spread_json(report->spread)},
         {"measured", json_boolean(report->is_measured)},
         {"measured_time", origin->seconds > 0 ? json_real(origin->seconds) : json_null()},
         {"incomplete", json_boolean(origin->is_incomplete || result->was_stopped)},
@@ -75,24 +92,25 @@ char *rh_report_json(const rh_report *report) {
         {"rma_operations", json_integer((json_int_t)result->rma_operations)},
         {"rma_bytes", json_integer((json_int_t)result->rma_bytes)},
         {"io", rh_io_json(result)},
+        {"energy", rh_energy_json(report)},
+        {"power", rh_power_json(report)},
+        {"noise", rh_noise_json(report)},
         {"mean_time", mean_times(report)},
         {"regions", regions(report)},
         {"held_outcomes", held_outcomes(&result->held)},
         {scenario->settings->is_live ? "program" : "trace", rh_json_text(report->trace)},
-        {"platform", rh_json_text(report->platform->description)},
         {"hosts_used", json_integer(scenario->placement->hosts_used)},
-        {"nodes", rh_nodes_json(scenario->machine)},
-        {"storage", rh_storage_json(scenario->machine)},
-        {"switches", rh_switch_count_json(scenario->machine)},
-        {"routing", json_string(rh_routing_name(rh_machine_routing(scenario->machine)))},
-        {"network", json_string(rh_network_name(scenario->network))},
-        {"precision", json_real(scenario->settings->network.precision)},
         {"buffers", json_string(rh_buffer_mode_name(result->buffers))},
-        {"rules", json_string(scenario->selection.rules->name)},
         {"algorithms", algorithms(result)},
         {"analysis", rh_report_findings_json(report)},
         {"caveats", json_pack("[s*]", rh_report_caveat(report))},
         {"notes", rh_json_notes(scenario->notes)},
     };
-    return rh_json_document(fields, G_N_ELEMENTS(fields));
+    return rh_json_object(fields, G_N_ELEMENTS(fields));
+}
+
+char *rh_report_json(const rh_report *report) {
+    json_t *object = rh_report_run_json(report);
+    json_object_update_new(object, rh_report_machine_json(report));
+    return rh_json_dump(object);
 }

@@ -68,6 +68,11 @@ void rh_page_add_script(GString *page, const char *const *script) {
     add_lines(page, "script", script);
 }
 
+void rh_page_add_cells(GString *page, char **cells, bool are_headings) {
+    for (char **cell = cells; *cell != NULL; cell++)
+        rh_add_markup(page, are_headings ? "<th>%s</th>" : "<td>%s</td>", *cell);
+}
+
 void rh_page_add_data(GString *page, json_t *data) {
     g_autofree char *json = json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(10));
     json_decref(data);

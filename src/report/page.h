@@ -13,6 +13,7 @@ void rh_add_markup(GString *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
 GString *rh_page_begin(const char *title);
 void rh_page_add_options(GString *page, const char *options); /* nothing if they are empty */
 void rh_page_add_notes(GString *page, const rh_notes *notes);
+void rh_page_add_cells(GString *page, char **cells, bool are_headings); /* of one row of a table */
 void rh_page_add_data(GString *page, json_t *data); /* for its scripts, as #data; takes the reference */
 void rh_page_add_script(GString *page, const char *const *script);
 char *rh_page_end(GString *page);

@@ -47,9 +47,30 @@ char *rh_json_dump(json_t *json) {
     return g_strconcat(text, "\n", NULL);
 }
 
-char *rh_json_document(const rh_json_field *fields, size_t count) {
+json_t *rh_json_object(const rh_json_field *fields, size_t count) {
     json_t *object = json_object();
     for (size_t i = 0; i < count; i++)
         json_object_set_new(object, fields[i].name, fields[i].value);
-    return rh_json_dump(object);
+    return object;
+}
+
+char *rh_json_document(const rh_json_field *fields, size_t count) {
+    return rh_json_dump(rh_json_object(fields, count));
+}
+
+void rh_add_table(GString *text, const GPtrArray *rows, guint left) {
+    guint last = g_strv_length(rows->pdata[0]) - 1;
+    int *widths = g_new0(int, last);
+    for (guint row = 0; row < rows->len; row++) {
+        for (guint column = 0; column < last; column++)
+            widths[column] = MAX(widths[column], (int)strlen(((char **)rows->pdata[row])[column]));
+    }
+    for (guint row = 0; row < rows->len; row++) {
+        char **cells = rows->pdata[row];
+        for (guint column = 0; column < last; column++)
+            g_string_append_printf(text, "%*s  ", column < left ? -widths[column] : widths[column],
+                                   cells[column]);
+        g_string_append_printf(text, "%s\n", cells[last]);
+    }
+    g_free(widths);
 }

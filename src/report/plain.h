@@ -16,6 +16,9 @@ void rh_add_row(GString *text, const char *label, const char *format, ...) G_GNU
 /* The row that states the options, unless there are none. */
 void rh_add_options_row(GString *text, const char *options);
 
+/* Rows that are each a GStrv, in columns. The first `left` are flush left, as is the last. */
+void rh_add_table(GString *text, const GPtrArray *rows, guint left);
+
 /* Lines of at most 100 columns, each after `indent`. */
 void rh_add_wrapped(GString *text, const char *indent, const char *words);
 
@@ -31,7 +34,9 @@ typedef struct {
 /* As text, for g_free. Takes the reference. */
 char *rh_json_dump(json_t *json);
 
-/* An object as text, for g_free. Takes the values' references. A field whose value is NULL is left out. */
+/* An object, and the same as text for g_free. They take the values' references. A field whose value is NULL
+ * is left out. */
+json_t *rh_json_object(const rh_json_field *fields, size_t count);
 char *rh_json_document(const rh_json_field *fields, size_t count);
 
 #endif

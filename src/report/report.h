@@ -36,7 +36,16 @@ char *rh_report_html(const rh_report *report);
 
 /* Parts of those. */
 void rh_report_add_findings(GString *text, const rh_report *report);
+void rh_report_add_platform(GString *text, const rh_report *report);
+void rh_report_add_busiest_links(GString *text, const rh_report *report);
 json_t *rh_report_findings_json(const rh_report *report);
+json_t *rh_busiest_links_json(const rh_report *report);
+json_t *rh_report_run_json(const rh_report *report);     /* the fields that each of several jobs has too */
+json_t *rh_report_machine_json(const rh_report *report); /* those that they have in common */
+void rh_page_add_circumstances(GString *page, const rh_report *report);
+void rh_page_add_findings(GString *page, const rh_report *report);
+void rh_page_add_network(GString *page, const rh_machine *machine, const rh_result *result);
+void rh_page_add_links(GString *page, const rh_machine *machine, const rh_result *result);
 void rh_report_add_share(GString *text, const rh_report *report, const char *label, double seconds);
 char *rh_report_headline(const rh_report *report);  /* the time, with what it covers */
 char *rh_report_certainty(const rh_report *report); /* a sentence on the spread, or NULL */

@@ -1,5 +1,6 @@
 /* One page on a replay or a run: the findings, and then the evidence. */
 #include "analysis/trials.h"
+#include "report/conditions.h"
 #include "report/heat_map.h"
 #include "report/network.h"
 #include "report/network_picture.h"
@@ -14,7 +15,7 @@ enum {
 };
 
 static const char *const PART_COLORS[RH_PART_COUNT] = {"#9ccf9f", "#1f6fb2", "#e8963a", "#c23055", "#7a52b3",
-                                                       "#2a9d9a", "#8c5a2b", "#d46aa8", "#b9bec4"};
+                                                       "#2a9d9a", "#8c5a2b", "#d46aa8", "#c9b400", "#b9bec4"};
 
 static const char *const PART_MEANINGS[RH_PART_COUNT] = {
     [RH_PART_COMPUTATION] = "The program's own work",
@@ -25,6 +26,7 @@ static const char *const PART_MEANINGS[RH_PART_COUNT] = {
     [RH_PART_MEMORY] = "Copies and work that wait for the host's memory",
     [RH_PART_MESSAGE_RATE] = "Queueing at a port that takes only so many messages a second",
     [RH_PART_IO] = "Reading and writing files",
+    [RH_PART_NOISE] = "Detours, on which the system takes a core from its rank",
     [RH_PART_SLEEP] = "The program's own pauses",
 };
 
@@ -44,7 +46,7 @@ static void add_bar(GString *page, const char *label, const char *meaning, const
     rh_add_markup(page, "<tr><th>%s<small>%s</small></th><td>%s</td><td>%.1f%%</td><td class='bar'>", label,
                   meaning, figure, 100 * share);
     for (rh_path_part part = 0; parts != NULL && part < RH_PART_COUNT; part++)
-        if (part != RH_PART_IO || parts[part] > 0)
+        if ((part != RH_PART_IO && part != RH_PART_NOISE) || parts[part] > 0)
             rh_add_markup(page, "<span style='width:%.2f%%;background:%s' title='%s'></span>",
                           99.9 * parts[part] / whole, PART_COLORS[part], rh_part_name(part));
     if (parts == NULL)
@@ -75,7 +77,7 @@ static void add_shares(GString *page, const char *heading, GArray *shares, const
     g_array_unref(shares);
 }
 
-static void add_findings(GString *page, const rh_report *report) {
+void rh_page_add_findings(GString *page, const rh_report *report) {
     const rh_result *result = report->result;
     const rh_efficiencies *efficiency = &report->diagnosis->efficiency;
     double whole = result->simulated_time;
@@ -102,9 +104,18 @@ static void add_findings(GString *page, const rh_report *report) {
             add_bar(page, label, CAUSE_MEANINGS[cause], rh_report_seconds(report, seconds).text,
                     seconds / whole, NULL, 0);
     }
+    double for_noise = result->noise.waiting / report->scenario->source->ranks;
+    if (report->scenario->conditions.noise != NULL)
+        add_bar(page, "Of all that, noise", "The detours of other ranks' cores",
+                rh_report_seconds(report, for_noise).text, for_noise / whole, NULL, 0);
     end_bars(page);
-    add_shares(page, "The path by call", rh_path_by_call(result), report);
-    add_shares(page, "The path by rank", rh_path_by_rank(result), report);
+    if (result->journal != NULL) {
+        add_shares(page, "The path by call", rh_path_by_call(result), report);
+        add_shares(page, "The path by rank", rh_path_by_rank(result), report);
+    }
+    GArray *periods = rh_path_by_period(result, report->scenario);
+    if (periods != NULL)
+        add_shares(page, "The path by period, between the changes", periods, report);
     rh_add_markup(page,
                   "</div>\n<p>Parallel efficiency is <b>%.0f%%</b>: load balance %.0f%% &times; "
                   "serialisation %.0f%% &times; transfer %.0f%%. "
@@ -173,7 +184,7 @@ static void add_levels(GString *page, const rh_machine *machine, const rh_result
     g_string_append(page, "</table></div>\n");
 }
 
-static void add_network(GString *page, const rh_machine *machine, const rh_result *result) {
+void rh_page_add_network(GString *page, const rh_machine *machine, const rh_result *result) {
     if (rh_machine_graph(machine) == NULL)
         return;
     g_autofree double *loads = rh_link_loads(machine, result);
@@ -185,7 +196,7 @@ static void add_network(GString *page, const rh_machine *machine, const rh_resul
     add_levels(page, machine, result);
 }
 
-static void add_links(GString *page, const rh_machine *machine, const rh_result *result) {
+void rh_page_add_links(GString *page, const rh_machine *machine, const rh_result *result) {
     g_autofree char *heading =
         g_strdup_printf("Load of the busiest links, of %s in use", rh_format_count(result->links_used).text);
     begin_bars(page, heading,
@@ -215,35 +226,41 @@ static void add_trials(GString *page, const rh_report *report) {
     g_string_append(page, "</ol>\n");
 }
 
-char *rh_report_html(const rh_report *report) {
-    const rh_result *result = report->result;
-    const rh_source *source = report->scenario->source;
-    g_autofree char *name = g_path_get_basename(report->trace);
-    g_autofree char *headline = rh_report_headline(report);
+void rh_page_add_circumstances(GString *page, const rh_report *report) {
     g_autofree char *certainty = rh_report_certainty(report);
-    GString *page = rh_page_begin(report->scenario->settings->is_live ? report->trace : name);
-    rh_add_markup(
-        page, "<p class='verdict'><b>Predicted time: %s.</b> %s</p>\n<p class='aside'>%s ranks on %s</p>\n",
-        headline, result->simulated_time > 0 ? report->diagnosis->verdict : "",
-        rh_format_count((uint64_t)source->ranks).text, report->platform->description);
     if (certainty != NULL)
         rh_add_markup(page, "<p class='aside'>Spread: %s.</p>\n", certainty);
     if (report->scenario->only != NULL)
         g_string_append(page,
                         "<p class='aside'>The timeline, the traffic and the links show the whole run.</p>\n");
     rh_page_add_options(page, report->options);
+    rh_page_add_conditions(page, report);
     rh_page_add_notes(page, report->scenario->notes);
+}
+
+char *rh_report_html(const rh_report *report) {
+    const rh_result *result = report->result;
+    const rh_source *source = report->scenario->source;
+    g_autofree char *name = g_path_get_basename(report->trace);
+    g_autofree char *headline = rh_report_headline(report);
+    GString *page = rh_page_begin(report->scenario->settings->is_live ? report->trace : name);
+    rh_add_markup(
+        page, "<p class='verdict'><b>Predicted time: %s.</b> %s</p>\n<p class='aside'>%s ranks on %s</p>\n",
+        headline, result->simulated_time > 0 ? report->diagnosis->verdict : "",
+        rh_format_count((uint64_t)source->ranks).text, report->platform->description);
+    rh_page_add_circumstances(page, report);
     if (rh_report_caveat(report) != NULL)
         rh_add_markup(page, "<p class='aside'>%s</p>\n", rh_report_caveat(report));
     if (result->simulated_time == 0)
         return rh_page_end(page);
-    add_findings(page, report);
+    rh_page_add_findings(page, report);
     rh_page_add_sites(page, report);
+    rh_page_add_distribution(page, report);
     rh_page_add_timeline(page, report);
-    add_network(page, report->scenario->machine, result);
+    rh_page_add_network(page, report->scenario->machine, result);
     g_string_append(page, "<div class='columns'>\n");
     add_matrix(page, report);
-    add_links(page, report->scenario->machine, result);
+    rh_page_add_links(page, report->scenario->machine, result);
     add_trials(g_string_append(page, "</div>\n"), report);
     return rh_page_end(page);
 }

@@ -1,4 +1,5 @@
 #include "base/quantity.h"
+#include "report/conditions.h"
 #include "report/node.h"
 #include "report/plain.h"
 #include "report/report.h"
@@ -56,6 +57,16 @@ const char *rh_report_caveat(const rh_report *report) {
     return "The trace records no communicators, so each collective is taken to span all ranks.";
 }
 
+void rh_report_add_platform(GString *text, const rh_report *report) {
+    const rh_scenario *scenario = report->scenario;
+    rh_add_row(text, "Platform", "%s", report->platform->description);
+    rh_add_node_rows(text, scenario->machine);
+    rh_add_storage_row(text, scenario->machine);
+    rh_add_row(text, "Routing", "%s", rh_routing_name(rh_machine_routing(scenario->machine)));
+    rh_add_options_row(text, report->options);
+    rh_add_condition_rows(text, scenario);
+}
+
 static void add_setup(GString *text, const rh_report *report) {
     const rh_scenario *scenario = report->scenario;
     uint64_t ranks = (uint64_t)scenario->source->ranks;
@@ -63,11 +74,7 @@ static void add_setup(GString *text, const rh_report *report) {
     int hosts = 0;
     rh_machine_hosts(scenario->machine, &hosts);
     rh_add_row(text, scenario->settings->is_live ? "Program" : "Trace", "%s", report->trace);
-    rh_add_row(text, "Platform", "%s", report->platform->description);
-    rh_add_node_rows(text, scenario->machine);
-    rh_add_storage_row(text, scenario->machine);
-    rh_add_row(text, "Routing", "%s", rh_routing_name(rh_machine_routing(scenario->machine)));
-    rh_add_options_row(text, report->options);
+    rh_report_add_platform(text, report);
     rh_add_row(text, "Ranks", "%s, on %s of %s host%s", rh_format_count(ranks).text,
                rh_format_count(used).text, rh_format_count((uint64_t)hosts).text, rh_plural((uint64_t)hosts));
     rh_add_spawned_rows(text, scenario);
@@ -222,6 +229,7 @@ char *rh_report_summary(const rh_report *report) {
     g_autofree char *certainty = rh_report_certainty(report);
     if (certainty != NULL)
         g_string_append_printf(text, "Spread:         %s\n", certainty);
+    rh_add_energy_line(text, report);
     const rh_origin *origin = &report->scenario->source->origin;
     if (origin->seconds > 0)
         g_string_append_printf(text, "Measured time:  %s, where it was recorded\n",

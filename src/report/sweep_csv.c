@@ -6,6 +6,10 @@
 #include <math.h>
 #include <string.h>
 
+enum {
+    MOST_JOBS = 500
+};
+
 /* A spreadsheet would take some texts for formulas. */
 static void add_cell(GString *csv, const char *text) {
     g_autoptr(GString) cell = g_string_new(text);
@@ -54,7 +58,7 @@ static void add_numbers(row line, const char *prefix, const char *const *names, 
 
 /* `numbers` has those of each axis, or NULL for one that has none. */
 static void add_row(row line, const rh_sweep_report *report, size_t point, const GPtrArray *numbers,
-                    bool has_switches) {
+                    const GPtrArray *jobs, bool has_switches) {
     const rh_sweep *sweep = report->sweep;
     const rh_point *outcome = &sweep->points[point];
     for (guint axis = 0; axis < sweep->axes->len; axis++)
@@ -72,8 +76,10 @@ static void add_row(row line, const rh_sweep_report *report, size_t point, const
         if (values != NULL)
             add_typed_number(line, heading, values[rh_sweep_value_index(sweep, point, axis)]);
     }
-    for (rh_path_part part = 0; part < RH_PART_COUNT; part++)
-        add_numbers(line, "path_", &(const char *){rh_part_name(part)}, &outcome->path[part], 1);
+    for (rh_path_part part = 0; part < RH_PART_COUNT; part++) {
+        if (part != RH_PART_NOISE)
+            add_numbers(line, "path_", &(const char *){rh_part_name(part)}, &outcome->path[part], 1);
+    }
     add_numbers(line, "mean_", rh_mean_time_names, outcome->mean_times, RH_MEAN_TIME_COUNT);
     add_numbers(line, "efficiency_", rh_efficiency_names, outcome->efficiencies, RH_EFFICIENCY_COUNT);
     add_number(line, "low", outcome->low);
@@ -83,18 +89,27 @@ static void add_row(row line, const rh_sweep_report *report, size_t point, const
         add_number(line, "efficiency_computation", report->scaling->points[point].computation);
         add_number(line, "efficiency_global", report->scaling->points[point].global);
     }
+    add_number(line, "path_noise", outcome->path[RH_PART_NOISE]);
+    add_number(line, "energy", outcome->energy);
+    add_number(line, "mean_power", outcome->mean_power);
+    for (guint i = 0; i < jobs->len; i++) {
+        rh_point_job job = rh_job_of_point(outcome, jobs->pdata[i]);
+        add_numbers(line, job.name, (const char *[]){"_time", "_slowdown"},
+                    (double[]){job.seconds, job.slowdown}, 2);
+    }
     line.csv->str[line.csv->len - 1] = '\n';
 }
 
 char *rh_sweep_csv(const rh_sweep_report *report) {
     const rh_sweep *sweep = report->sweep;
     GString *csv = g_string_new(NULL);
+    g_autoptr(GPtrArray) jobs = rh_sweep_jobs(sweep, MOST_JOBS);
     bool has_switches = rh_sweep_varies_switches(sweep);
     g_autoptr(GPtrArray) numbers = g_ptr_array_new_with_free_func(g_free);
     for (guint axis = 0; axis < sweep->axes->len; axis++)
         g_ptr_array_add(numbers, rh_axis_numbers(rh_sweep_axis(sweep, axis)));
-    add_row((row){csv, true}, report, 0, numbers, has_switches);
+    add_row((row){csv, true}, report, 0, numbers, jobs, has_switches);
     for (size_t point = 0; point < sweep->count; point++)
-        add_row((row){csv, false}, report, point, numbers, has_switches);
+        add_row((row){csv, false}, report, point, numbers, jobs, has_switches);
     return g_string_free(csv, FALSE);
 }

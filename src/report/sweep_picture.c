@@ -11,8 +11,21 @@ enum {
     MOST_ROWS = 5000,
 };
 
+/* Of several jobs, the factor is the first one's slowdown. */
+static double figure_of(const rh_point *point, rh_chart_unit unit) {
+    if (unit == RH_CHART_FACTOR)
+        return point->jobs != NULL ? g_array_index(point->jobs, rh_point_job, 0).slowdown : NAN;
+    return unit == RH_CHART_JOULES ? point->energy : point->seconds;
+}
+
+static const char *name_of_figure(rh_chart_unit unit) {
+    return unit == RH_CHART_FACTOR   ? "Slowdown of the first job"
+           : unit == RH_CHART_JOULES ? "Energy"
+                                     : "Predicted time";
+}
+
 /* A line, or a colour of bars, for each combination of the other keys. */
-static void draw_axis(GString *page, const rh_sweep_report *report, guint axis) {
+static void draw_axis(GString *page, const rh_sweep_report *report, guint axis, rh_chart_unit unit) {
     const rh_sweep *sweep = report->sweep;
     const GPtrArray *values = rh_sweep_axis(sweep, axis)->values;
     size_t stride = rh_sweep_stride(sweep, axis);
@@ -26,7 +39,7 @@ static void draw_axis(GString *page, const rh_sweep_report *report, guint axis) 
         size_t combination = count > 1 ? i * (combinations - 1) / (count - 1) : 0;
         size_t first = combination / stride * stride * values->len + combination % stride;
         for (size_t place = 0; place < values->len; place++)
-            seconds[i * values->len + place] = sweep->points[first + place * stride].seconds;
+            seconds[i * values->len + place] = figure_of(&sweep->points[first + place * stride], unit);
         g_ptr_array_add(names, rh_sweep_label(sweep, first, axis));
         series[i] = (rh_series){names->pdata[i], &seconds[i * values->len], .color = (int)i};
     }
@@ -36,10 +49,10 @@ static void draw_axis(GString *page, const rh_sweep_report *report, guint axis) 
         g_strdup_printf("%zu of the %zu combinations of the other keys", count, combinations);
     g_autofree char *platform =
         *report->platform != '\0' ? g_path_get_basename(report->platform) : g_strdup("");
-    rh_chart_draw(page, &(rh_chart){title, count < combinations ? sample : platform,
-                                    rh_sweep_axis(sweep, axis)->key, "Predicted time", values->len, count,
-                                    (const char *const *)values->pdata, places, series, report->options,
-                                    RH_CHART_SECONDS});
+    rh_chart_draw(page,
+                  &(rh_chart){title, count < combinations ? sample : platform,
+                              rh_sweep_axis(sweep, axis)->key, name_of_figure(unit), values->len, count,
+                              (const char *const *)values->pdata, places, series, report->options, unit});
 }
 
 static int by_switches(const void *a, const void *b) {
@@ -102,7 +115,7 @@ char *rh_sweep_svg(const rh_sweep_report *report) {
              rh_sweep_varies_switches(report->sweep))
         draw_switches(page, report);
     else
-        draw_axis(page, report, longest);
+        draw_axis(page, report, longest, RH_CHART_SECONDS);
     return g_string_free(page, FALSE);
 }
 
@@ -112,8 +125,7 @@ static void add_table(GString *page, const rh_sweep_report *report) {
     g_string_append(page, "<div class='wide'><table class='times'>\n");
     for (guint row = 0; row < MIN(rows->len, MOST_ROWS + 1); row++) {
         g_string_append(page, "<tr>");
-        for (char **cell = rows->pdata[row]; *cell != NULL; cell++)
-            rh_add_markup(page, row == 0 ? "<th>%s</th>" : "<td>%s</td>", *cell);
+        rh_page_add_cells(page, rows->pdata[row], row == 0);
         if (row > 0 && sweep->points[row - 1].failure != NULL)
             rh_add_markup(page, "<td class='fault'>%s</td>", sweep->points[row - 1].failure);
         g_string_append(page, "</tr>\n");
@@ -142,7 +154,11 @@ char *rh_sweep_html(const rh_sweep_report *report) {
     }
     for (guint axis = 0; axis < report->sweep->axes->len; axis++) {
         if (axis != report->scaling->axis)
-            draw_axis(page, report, axis);
+            draw_axis(page, report, axis, RH_CHART_SECONDS);
+        if (rh_sweep_thriftiest(report->sweep) != SIZE_MAX)
+            draw_axis(page, report, axis, RH_CHART_JOULES);
+        if (report->sweep->points[0].jobs != NULL)
+            draw_axis(page, report, axis, RH_CHART_FACTOR);
     }
     if (rh_shows_switches(report))
         draw_switches(page, report);

@@ -6,6 +6,10 @@
 #include <math.h>
 #include <string.h>
 
+enum {
+    JOBS_IN_TABLE = 3
+};
+
 /* SIZE_MAX if every point failed. */
 static size_t extreme_point(const rh_sweep *sweep, double sign) {
     size_t found = SIZE_MAX;
@@ -63,7 +67,10 @@ static char *describe_effect(const rh_sweep *sweep, guint axis) {
         return overridden_by != NULL
                    ? g_strdup_printf("%s overrides %s, so this sweep says nothing about it.", overridden_by,
                                      key)
-                   : g_strdup_printf("Varying %s changes nothing.", key);
+                   : g_strdup_printf("Varying %s changes nothing%s.", key,
+                                     rh_sweep_thriftiest(sweep) != SIZE_MAX || sweep->points[0].jobs != NULL
+                                         ? " in the whole time"
+                                         : "");
     if (found.is_within_spread)
         return g_strdup_printf("The differences by %s, of up to %.2g%%, are within the spread.", key,
                                100 * (found.ratio - 1));
@@ -96,6 +103,19 @@ static char *describe_fastest(const rh_sweep *sweep) {
                            time_of(&sweep->points[extreme_point(sweep, 1)]).text);
 }
 
+static char *describe_thriftiest(const rh_sweep *sweep, size_t point) {
+    const rh_point *own = &sweep->points[point];
+    const rh_point *fastest = &sweep->points[extreme_point(sweep, -1)];
+    g_autofree char *label = rh_sweep_label(sweep, point, G_MAXUINT);
+    g_autofree char *price = own->seconds > fastest->seconds && own->energy < fastest->energy
+                                 ? g_strdup_printf(": %.3g%% less than the fastest, for %.3g%% more time",
+                                                   100 * (1 - own->energy / fastest->energy),
+                                                   100 * (own->seconds / fastest->seconds - 1))
+                                 : g_strdup("");
+    return g_strdup_printf("%s takes least energy, %s%s.", label, rh_format_prefixed(own->energy, "J").text,
+                           price);
+}
+
 GPtrArray *rh_sweep_findings(const rh_sweep_report *report) {
     const rh_sweep *sweep = report->sweep;
     GPtrArray *findings = g_ptr_array_new_with_free_func(g_free);
@@ -107,6 +127,8 @@ GPtrArray *rh_sweep_findings(const rh_sweep_report *report) {
     if (failed == sweep->count)
         return findings;
     g_ptr_array_add(findings, describe_fastest(sweep));
+    if (rh_sweep_thriftiest(sweep) != SIZE_MAX)
+        g_ptr_array_add(findings, describe_thriftiest(sweep, rh_sweep_thriftiest(sweep)));
     for (guint axis = 0; axis < sweep->axes->len; axis++) {
         if (rh_sweep_axis(sweep, axis)->values->len > 1 || rh_sweep_axis(sweep, axis)->overridden_by != NULL)
             g_ptr_array_add(findings, describe_effect(sweep, axis));
@@ -118,7 +140,8 @@ GPtrArray *rh_sweep_findings(const rh_sweep_report *report) {
 
 typedef struct {
     double least; /* of the times; 0 if there is none */
-    bool has_switches, has_spread;
+    bool has_switches, has_spread, has_energy;
+    const GPtrArray *jobs; /* their names */
 } layout;
 
 static char *spread_of(const rh_point *point) {
@@ -129,7 +152,7 @@ static char *spread_of(const rh_point *point) {
 
 /* The cells, for g_strfreev, with room for all that a row can have. */
 static char **new_row(const rh_sweep *sweep) {
-    return g_new0(char *, sweep->axes->len + RH_SCALING_COLUMNS + 5);
+    return g_new0(char *, sweep->axes->len + RH_SCALING_COLUMNS + (size_t)2 * JOBS_IN_TABLE + 7);
 }
 
 static char **headings_of(const rh_sweep_report *report, layout table) {
@@ -142,11 +165,19 @@ static char **headings_of(const rh_sweep_report *report, layout table) {
     *cell++ = g_strdup("time");
     if (table.has_spread)
         *cell++ = g_strdup("spread");
+    if (table.has_energy) {
+        *cell++ = g_strdup("energy");
+        *cell++ = g_strdup("mean power");
+    }
+    for (guint job = 0; job < table.jobs->len; job++) {
+        *cell++ = g_strdup(table.jobs->pdata[job]);
+        *cell++ = g_strdup("slowdown");
+    }
     if (rh_shows_scaling(report))
         rh_fill_scaling_cells(report, SIZE_MAX, cell);
     else
         *cell = g_strdup("/ fastest");
-    cells[g_strv_length(cells)] = g_strdup("limited by");
+    cells[g_strv_length(cells)] = g_strdup(table.jobs->len == 0 ? "limited by" : "");
     return cells;
 }
 
@@ -161,6 +192,15 @@ static char **row_of(const rh_sweep_report *report, size_t point, layout table) 
     *cell++ = g_strdup(outcome->failure == NULL ? time_of(outcome).text : "failed");
     if (table.has_spread)
         *cell++ = spread_of(outcome);
+    if (table.has_energy) {
+        *cell++ = g_strdup(isnan(outcome->energy) ? "" : rh_format_prefixed(outcome->energy, "J").text);
+        *cell++ = g_strdup(isnan(outcome->energy) ? "" : rh_format_prefixed(outcome->mean_power, "W").text);
+    }
+    for (guint i = 0; i < table.jobs->len; i++) {
+        rh_point_job job = rh_job_of_point(outcome, table.jobs->pdata[i]);
+        *cell++ = g_strdup(isnan(job.seconds) ? "" : rh_format_seconds(job.seconds).text);
+        *cell++ = isnan(job.slowdown) ? g_strdup("") : g_strdup_printf("%.3f", job.slowdown);
+    }
     if (rh_shows_scaling(report))
         rh_fill_scaling_cells(report, point, cell);
     else if (outcome->failure == NULL && table.least > 0)
@@ -175,8 +215,10 @@ GPtrArray *rh_sweep_rows(const rh_sweep_report *report) {
     const rh_sweep *sweep = report->sweep;
     GPtrArray *rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     size_t fastest = extreme_point(sweep, -1);
+    g_autoptr(GPtrArray) jobs = rh_sweep_jobs(sweep, JOBS_IN_TABLE);
     layout table = {fastest != SIZE_MAX ? sweep->points[fastest].seconds : 0, rh_shows_switches(report),
-                    fastest != SIZE_MAX && !sweep->points[fastest].is_spread_assumed};
+                    fastest != SIZE_MAX && !sweep->points[fastest].is_spread_assumed,
+                    rh_sweep_thriftiest(sweep) != SIZE_MAX, jobs};
     g_ptr_array_add(rows, headings_of(report, table));
     for (size_t point = 0; point < sweep->count; point++)
         g_ptr_array_add(rows, row_of(report, point, table));
@@ -192,22 +234,8 @@ char *rh_sweep_name(const rh_sweep_report *report) {
 char *rh_sweep_table(const rh_sweep_report *report) {
     g_autoptr(GPtrArray) rows = rh_sweep_rows(report);
     g_autoptr(GPtrArray) findings = rh_sweep_findings(report);
-    guint keys = report->sweep->axes->len;
-    guint last = g_strv_length(rows->pdata[0]) - 1;
-    int *widths = g_new0(int, last);
     GString *text = g_string_new(NULL);
-    for (guint row = 0; row < rows->len; row++) {
-        for (guint column = 0; column < last; column++)
-            widths[column] = MAX(widths[column], (int)strlen(((char **)rows->pdata[row])[column]));
-    }
-    for (guint row = 0; row < rows->len; row++) {
-        char **cells = rows->pdata[row];
-        for (guint column = 0; column < last; column++)
-            g_string_append_printf(text, "%*s  ", column < keys ? -widths[column] : widths[column],
-                                   cells[column]);
-        g_string_append_printf(text, "%s\n", cells[last]);
-    }
-    g_free(widths);
+    rh_add_table(text, rows, report->sweep->axes->len);
     g_string_append_c(text, '\n');
     if (*report->platform != '\0')
         g_string_append_printf(text, "Platform: %s\n", report->platform);
@@ -228,6 +256,16 @@ json_t *rh_sweep_values_json(const rh_sweep *sweep, size_t point, guint left_out
     return values;
 }
 
+static json_t *jobs_json(const GArray *jobs) {
+    json_t *list = json_array();
+    for (guint i = 0; i < jobs->len; i++) {
+        const rh_point_job *job = &g_array_index(jobs, rh_point_job, i);
+        json_array_append_new(list, json_pack("{ss so? so?}", "name", job->name, "simulated_time",
+                                              json_real(job->seconds), "slowdown", json_real(job->slowdown)));
+    }
+    return list;
+}
+
 static json_t *point_json(const rh_sweep_report *report, size_t point) {
     const rh_point *outcome = &report->sweep->points[point];
     json_t *json = json_pack(
@@ -237,6 +275,11 @@ static json_t *point_json(const rh_sweep_report *report, size_t point) {
         rh_json_text(outcome->failure), "stuck_ranks",
         outcome->stuck_ranks != NULL ? json_loads(outcome->stuck_ranks, 0, NULL) : NULL, "spread",
         isnan(outcome->low) ? NULL : json_pack("{sf sf}", "low", outcome->low, "high", outcome->high));
+    if (!isnan(outcome->energy))
+        json_object_update_new(
+            json, json_pack("{sf s{sf}}", "energy", outcome->energy, "power", "mean", outcome->mean_power));
+    if (outcome->jobs != NULL)
+        json_object_set_new(json, "jobs", jobs_json(outcome->jobs));
     if (!rh_shows_scaling(report))
         return json;
     const rh_scaled_point *scaled = &report->scaling->points[point];

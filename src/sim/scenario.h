@@ -7,6 +7,7 @@
 #include "coll/rules.h"
 #include "engine/engine.h"
 #include "fold/fold.h"
+#include "platform/conditions/conditions.h"
 #include "platform/placement.h"
 #include "platform/settings.h"
 #include "sim/live.h"
@@ -27,14 +28,22 @@ typedef struct {
     rh_selection selection;
     rh_network_kind network;
     rh_buffer_mode buffers;
-    double recorded_speed; /* overrides the settings' unless it is 0 */
-    double reduce_rate;    /* bytes a second; 0 if reducing is free */
-    double memory_traffic; /* bytes for each second of measured computation that gives none itself */
-    const char *only;      /* the region to analyse; NULL for the whole run */
-    double until;          /* the time at which to stop; 0 for none */
+    double recorded_speed;    /* overrides the settings' unless it is 0 */
+    double reduce_rate;       /* bytes a second; 0 if reducing is free */
+    double memory_traffic;    /* bytes for each second of measured computation that gives none itself */
+    const char *only;         /* the region to analyse; NULL for the whole run */
+    double until;             /* the time at which to stop; 0 for none */
+    rh_conditions conditions; /* a shallow copy */
+    double start;             /* of the job, on the machine's clock. The job's own times count from there */
+    bool shares_machine;      /* the job is one of several */
+    bool waiting_spins;       /* a rank that waits in MPI keeps its core at work */
     bool counts_pairs, keeps_journal;
     rh_notes *notes;
     rh_progress *progress; /* may be NULL */
 } rh_scenario;
+
+static inline rh_work_clock rh_work_clock_of(const rh_scenario *scenario, int host) {
+    return (rh_work_clock){rh_history_of_host(&scenario->conditions, host).speed, scenario->start};
+}
 
 #endif

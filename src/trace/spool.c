@@ -27,6 +27,7 @@ struct rh_spool {
     uint32_t chunk_bytes;
     int file;
     uint64_t file_bytes;
+    bool is_copy; /* it borrows the tails and the file */
 };
 
 rh_spool *rh_spool_new(int streams, size_t memory_bytes) {
@@ -41,12 +42,20 @@ rh_spool *rh_spool_new(int streams, size_t memory_bytes) {
     return spool;
 }
 
+rh_spool *rh_spool_copy(const rh_spool *spool) {
+    rh_spool *copy = g_memdup2(spool, sizeof *spool);
+    copy->streams = g_memdup2(spool->streams, (size_t)spool->stream_count * sizeof(stream_state));
+    copy->is_copy = true;
+    return copy;
+}
+
 void rh_spool_free(rh_spool *spool) {
     for (int i = 0; i < spool->stream_count; i++) {
-        g_clear_pointer(&spool->streams[i].tail, g_free);
+        if (!spool->is_copy)
+            g_free(spool->streams[i].tail);
         g_clear_pointer(&spool->streams[i].loaded, g_free);
     }
-    if (spool->file >= 0)
+    if (spool->file >= 0 && !spool->is_copy)
         close(spool->file);
     g_free(spool->streams);
     g_free(spool);

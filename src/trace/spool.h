@@ -11,6 +11,9 @@ typedef struct rh_spool rh_spool;
 rh_spool *rh_spool_new(int streams, size_t memory_bytes);
 void rh_spool_free(rh_spool *spool);
 
+/* Another reader of a spool that is unread, and that must stay so and outlive it. */
+rh_spool *rh_spool_copy(const rh_spool *spool);
+
 /* Makes room for more streams, before any is read. Each has as much memory as the first ones. */
 void rh_spool_grow(rh_spool *spool, int streams);
 

@@ -132,22 +132,37 @@ static bool next_action(rh_source *source, int index, rh_action *action, GError 
     return true;
 }
 
-static void free_store(rh_source *source) {
+static void free_reader(rh_source *source) {
     rh_store *store = RH_CONTAINER_OF(source, rh_store, source);
     g_clear_pointer(&store->spool, rh_spool_free);
     g_clear_pointer(&store->annex, rh_spool_free);
     rh_list_storage_clear(&store->lists);
+    g_free(store->record);
+    g_free(store);
+}
+
+static void free_store(rh_source *source) {
+    rh_store *store = RH_CONTAINER_OF(source, rh_store, source);
     rh_action_table_clear(&store->table);
     rh_action_table_clear(&store->annexed_table);
     g_free(store->files);
-    g_free(store->record);
-    g_free(store);
+    free_reader(source);
+}
+
+static rh_source *copy_store(const rh_source *source) {
+    rh_store *copy = g_memdup2(RH_CONTAINER_OF(source, rh_store, source), sizeof(rh_store));
+    copy->source.free = free_reader;
+    copy->spool = rh_spool_copy(copy->spool);
+    copy->annex = copy->annex != NULL ? rh_spool_copy(copy->annex) : NULL;
+    copy->record = g_malloc(copy->record_room);
+    copy->lists = (rh_list_storage){0};
+    return &copy->source;
 }
 
 rh_store *rh_store_new(int ranks) {
     rh_store *store = g_new(rh_store, 1);
     *store = (rh_store){
-        .source = {.ranks = ranks, .next = next_action, .free = free_store},
+        .source = {.ranks = ranks, .next = next_action, .free = free_store, .copy = copy_store},
         .spool = rh_spool_new(ranks, SPOOL_MEMORY_BYTES),
         .annexed_from = ranks,
         .files = g_new0(const char *, (size_t)ranks),

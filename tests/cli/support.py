@@ -1,4 +1,5 @@
 """Runs rehearse and smpirun on files in a scratch folder."""
+import csv
 import json
 import os
 import re
@@ -12,6 +13,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 REHEARSE = os.environ.get("REHEARSE", str(ROOT / "rehearse"))
 SHARED = ROOT.parent / "shared"
+# The folder examples/platforms of SimGrid's sources, for the tests that repeat its examples.
+SIMGRID_EXAMPLES = os.environ.get("REHEARSE_SIMGRID_PLATFORMS")
 os.environ["REHEARSE_CHECK_INVARIANTS"] = "1"
 # A shell starts background jobs with Ctrl-C ignored, and the programs that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -123,6 +126,9 @@ class ReplayTest(unittest.TestCase):
             lines = ["init", *actions, "finalize"]
             self.write(f"ranks/{rank}.txt", "".join(f"{rank} {line}\n" for line in lines))
         return self.write("index.txt", "".join(f"ranks/{rank}.txt\n" for rank in range(len(ranks))))
+
+    def rows(self, name):
+        return list(csv.DictReader((self.folder / name).read_text().splitlines()))
 
     def platform(self, body, config=None):
         return self.write("platform.xml", platform_xml(body, config))

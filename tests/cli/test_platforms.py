@@ -103,14 +103,12 @@ class Files(ReplayTest):
         self.assert_time(PING_TIME - 10e-6, *arguments)
         self.assertEqual(self.result(*arguments)["notes"], [])
 
-    def test_simgrid_takes_over_for_profiles(self):
+    def test_a_profile_beside_its_platform(self):
         self.write("sub/half.txt", "0 0.5\n")
         platform = self.write(
             "sub/p.xml", platform_xml(TWO_HOSTS.replace('"2Gf"', '"2Gf" speed_file="half.txt"'), PLAIN_MODEL)
         )
-        result = self.assert_noted("availability profiles", self.trace(*PING), "--platform", platform)
-        self.assertEqual(result["network"], "simgrid")
-        self.assert_close(result["simulated_time"], PING_TIME + 0.5e-3)
+        self.assert_time(PING_TIME + 0.5e-3, self.trace(*PING), "--platform", platform)
 
     def test_simgrid_takes_over_for_wifi(self):
         body = """<zone id="z" routing="Wifi"><prop id="access_point" value="ap"/>

@@ -69,15 +69,23 @@ static bool has_computation_in_seconds(rh_source *source, GError **error) {
     return false;
 }
 
+static bool has_recorded_computation(const rh_setup *setup, GError **error) {
+    const rh_job_queue *queue = &setup->jobs.queue;
+    for (int job = 0; job < queue->count; job++) {
+        if (has_computation_in_seconds(queue->jobs[job].source, error))
+            return true;
+    }
+    return queue->count == 0 && has_computation_in_seconds(setup->scenario.source, error);
+}
+
 static bool find_reference_speed(void *context, void *answer, GError **error) {
     const trial *tried = context;
     rh_setup *setup = &tried->job->request->setup;
     if (!rh_subject_choose_point(tried->job, tried->point, error) || !rh_subject_start(tried->job, error))
         return false;
     if (varies_platform(&tried->job->request->sweep) && !names_recorded_speed(&setup->options) &&
-        (tried->job->subject == RH_SUBJECT_PROGRAM
-             ? tried->job->request->program.measures_computation
-             : has_computation_in_seconds(setup->scenario.source, error)))
+        (tried->job->subject == RH_SUBJECT_PROGRAM ? tried->job->request->program.measures_computation
+                                                   : has_recorded_computation(setup, error)))
         *(double *)answer = rh_setup_platform_speed(setup);
     return *error == NULL;
 }

@@ -3,6 +3,7 @@
 #include "api/sweep/checksum.h"
 
 #include "platform/spec_edits.h"
+#include "sim/nodes/nodes.h"
 
 /* A zero ends each input, even one that is absent. */
 static void add_bytes(GChecksum *checksum, const void *bytes, size_t count) {
@@ -36,6 +37,23 @@ static void add_keys(GChecksum *checksum, const rh_config *config) {
     }
 }
 
+/* Earlier releases gave no energy, and left the nodes out where there were profiles. */
+static void add_conditions(GChecksum *checksum, const rh_scenario *scenario) {
+    const rh_conditions *conditions = &scenario->conditions;
+    for (guint i = 0; i < conditions->noise_sources->len; i++) {
+        const rh_step_function *measured =
+            g_array_index(conditions->noise_sources, rh_noise_source, i).measured;
+        if (measured != NULL) {
+            add_bytes(checksum, measured->jumps->data, measured->jumps->len * sizeof(rh_jump));
+            add_bytes(checksum, &measured->period, sizeof measured->period);
+        }
+    }
+    if (rh_machine_power(scenario->machine) != NULL)
+        g_checksum_update(checksum, (const guchar *)"energy", -1);
+    if ((conditions->hosts != NULL || conditions->changes_links) && rh_scenario_has_nodes(scenario))
+        g_checksum_update(checksum, (const guchar *)"nodes", -1);
+}
+
 char *rh_checksum_of_inputs(const rh_setup *setup, const char *trace_digest) {
     const rh_algorithms *algorithms = &setup->algorithms;
     const GString *rules = algorithms->rules_text;
@@ -47,11 +65,12 @@ char *rh_checksum_of_inputs(const rh_setup *setup, const char *trace_digest) {
     add_bytes(checksum, rules != NULL ? rules->str : NULL, rules != NULL ? rules->len : 0);
     for (guint i = 0; i < algorithms->objects->len; i++)
         add_contents(checksum, algorithms->objects->pdata[i]);
-    for (guint i = 0; i < setup->platform.profiles->len; i++)
-        add_file(checksum, setup, setup->platform.profiles->pdata[i]);
+    for (guint i = 0; i < setup->platform.profiles.paths->len; i++)
+        add_file(checksum, setup, setup->platform.profiles.paths->pdata[i]);
     const char *node_file = rh_node_file_of(setup->options.platform, setup->options.spec_edits);
     if (node_file != NULL)
         add_file(checksum, setup, node_file);
+    add_conditions(checksum, &setup->scenario);
     bool has_sweeps_speed = setup->scenario.recorded_speed != setup->options.recorded_speed;
     if (has_sweeps_speed)
         g_checksum_update(checksum, (const guchar *)rh_format_exactly(setup->scenario.recorded_speed).text,

@@ -7,6 +7,7 @@
 typedef enum {
     RH_SUBJECT_TRACE,
     RH_SUBJECT_PATTERN,
+    RH_SUBJECT_JOBS,
     RH_SUBJECT_PROGRAM,
 } rh_subject_kind;
 

@@ -16,6 +16,7 @@ static bool read_axis(const rh_key *key, void *field, const char *value, rh_plac
     const rh_axis *axis = rh_sweep_axis(&request->sweep, request->sweep.axes->len - 1);
     for (guint i = 0; i < axis->values->len; i++) {
         rh_given_key given = rh_axis_key(axis, i);
+        request->setup.options.has_jobs |= g_str_equal(given.key->name, "job") && given.part == NULL;
         if ((given.key->traits & RH_KEY_INPUT) && given.part == NULL)
             g_ptr_array_add(request->setup.more_inputs, axis->values->pdata[i]);
     }
@@ -57,7 +58,8 @@ static const rh_key KEYS[] = {
     {"vary", "KEY=V1,V2...",
      "KEY is ranks, an option that can vary (see below), a key of\n"
      "--set, of the spec or of the pattern, a collective, or a\n"
-     "setting such as smpi/os.\n"
+     "setting such as smpi/os. noise:KEY, at:time, TIME:KEY and\n"
+     "JOB:KEY vary a part of --noise, --at and --job.\n"
      "A value may be a range: 1us..16us doubles, x1..x100:x10\n"
      "multiplies by ten, and 0..10us:+2us adds",
      read_axis, .traits = RH_KEY_REPEATS},
@@ -89,6 +91,7 @@ void rh_sweep_request_init(rh_sweep_request *request) {
     request->setup.options.names_trace = true;
     rh_config_add_table(&request->setup.config, KEYS, request);
     rh_config_add_table(&request->setup.config, rh_program_keys, &request->program);
+    rh_config_add_table(&request->setup.config, rh_job_keys, &request->setup.options);
     rh_config_add_table(&request->setup.config, rh_repeat_keys, &request->setup.options);
 }
 
@@ -104,16 +107,19 @@ rh_given_key rh_axis_key(const rh_axis *axis, guint index) {
     return rh_varied_key(axis->key, axis->values->pdata[index]);
 }
 
-/* The platform comes first, since other keys may belong to its spec. */
+/* Whole values come first, since other keys may belong to them, as those of a spec do to the platform. */
+static bool comes_first(const rh_given_key *given) {
+    return given->key->read_part != NULL && given->part == NULL;
+}
+
 bool rh_sweep_request_vary(rh_sweep_request *request, size_t point, GError **error) {
     const rh_sweep *sweep = &request->sweep;
     rh_setup *setup = &request->setup;
-    for (int is_platform = 1; is_platform >= 0; is_platform--) {
+    for (int is_first = 1; is_first >= 0; is_first--) {
         for (guint axis = 0; axis < sweep->axes->len; axis++) {
             rh_given_key given =
                 rh_varied_key(rh_sweep_axis(sweep, axis)->key, rh_sweep_value(sweep, point, axis));
-            if (!rh_sweep_axis(sweep, axis)->sets_subject &&
-                (rh_is_platform_key(given.key) && given.part == NULL) == is_platform &&
+            if (!rh_sweep_axis(sweep, axis)->sets_subject && comes_first(&given) == is_first &&
                 !rh_config_give(&setup->config, given, error))
                 return false;
         }

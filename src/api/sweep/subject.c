@@ -91,6 +91,13 @@ bool rh_subject_identify(rh_sweep_job *job, GError **error) {
     rh_options *options = &request->setup.options;
     bool varies_ranks = rh_sweep_find_axis(&request->sweep, "ranks") != G_MAXUINT;
     bool gives_ranks = varies_ranks || request->program.live.launch.ranks > 0;
+    if (options->has_jobs) {
+        job->subject = RH_SUBJECT_JOBS;
+        return (!gives_ranks || rh_refuse(error, ((rh_place){"--job", 0}),
+                                          "jobs are traces or patterns, so -n and --vary ranks do not apply; "
+                                          "job1:ranks varies a pattern's")) &&
+               check_scaling_keys(request, false, error) && refuse_program_keys(request, error);
+    }
     job->subject = options->operands[1] == NULL && rh_is_pattern(options->operands[0]) ? RH_SUBJECT_PATTERN
                    : gives_ranks                                                       ? RH_SUBJECT_PROGRAM
                                                                                        : RH_SUBJECT_TRACE;
@@ -111,6 +118,10 @@ bool rh_subject_identify(rh_sweep_job *job, GError **error) {
 
 bool rh_subject_read(rh_sweep_job *job, GError **error) {
     rh_setup *setup = &job->request->setup;
+    if (job->subject == RH_SUBJECT_JOBS) {
+        job->trace_digest = rh_setup_read_trace(setup, error) ? rh_job_inputs_digest(&setup->jobs) : NULL;
+        return job->trace_digest != NULL;
+    }
     if (job->subject == RH_SUBJECT_TRACE)
         return rh_setup_read_trace(setup, error) && rh_plugins_prove(setup->scenario.source->ranks, error) &&
                rh_absorb_trace(&setup->scenario.source, &job->trace_digest, error);
@@ -176,18 +187,22 @@ bool rh_subject_choose_point(const rh_sweep_job *job, size_t point, GError **err
         return false;
     if (job->subject == RH_SUBJECT_PATTERN)
         return choose_pattern(request, point, error);
+    if (job->subject == RH_SUBJECT_JOBS)
+        return rh_setup_read_trace(&request->setup, error);
     return job->subject == RH_SUBJECT_TRACE || choose_command(request, point, error);
 }
 
 int rh_subject_ranks(const rh_sweep_job *job) {
     const rh_sweep_request *request = job->request;
     return job->subject == RH_SUBJECT_PROGRAM ? request->program.live.launch.ranks
-                                              : request->setup.scenario.source->ranks;
+                                              : rh_setup_ranks(&request->setup);
 }
 
 char *rh_subject_digest(const rh_sweep_job *job) {
     if (job->subject == RH_SUBJECT_PROGRAM)
         return rh_digest_of_command(job);
+    if (job->subject == RH_SUBJECT_JOBS)
+        return rh_job_inputs_digest(&job->request->setup.jobs);
     return job->subject == RH_SUBJECT_TRACE
                ? g_strdup(job->trace_digest)
                : g_compute_checksum_for_string(G_CHECKSUM_SHA256, job->request->setup.options.operands[0],
@@ -214,7 +229,8 @@ bool rh_subject_start(const rh_sweep_job *job, GError **error) {
     rh_setup *setup = &job->request->setup;
     int ranks = rh_subject_ranks(job);
     if (!rh_setup_load(setup, ranks, error) ||
-        (job->subject != RH_SUBJECT_TRACE && !rh_plugins_prove(ranks, error)) ||
+        (job->subject != RH_SUBJECT_TRACE && job->subject != RH_SUBJECT_JOBS &&
+         !rh_plugins_prove(ranks, error)) ||
         !rh_setup_start(setup, ranks, error))
         return false;
     impose_reference_speed(setup, job->reference_speed);

@@ -1,10 +1,11 @@
-/* What a sweep predicts: a trace, a pattern or a program. Some keys change that, in place of the platform. */
+/* What a sweep predicts: a trace, a pattern, a program or several jobs. Some keys change that, in place of
+ * the platform. */
 #ifndef RH_API_SWEEP_SUBJECT_H
 #define RH_API_SWEEP_SUBJECT_H
 
 #include "api/sweep/job.h"
 
-/* Tells the three apart, marks the axes that belong to the subject, and refuses options that do not suit it.
+/* Tells them apart, marks the axes that belong to the subject, and refuses options that do not suit it.
  */
 bool rh_subject_identify(rh_sweep_job *job, GError **error);
 

@@ -36,7 +36,8 @@ static bool hold_varied_inputs(rh_sweep_request *request, GError **error) {
 static bool check_request(rh_sweep_job *job, GError **error) {
     rh_sweep_request *request = job->request;
     rh_setup *setup = &request->setup;
-    if (setup->options.operands[0] == NULL || request->sweep.axes->len == 0 || request->csv_path == NULL)
+    if ((setup->options.operands[0] == NULL && !setup->options.has_jobs) || request->sweep.axes->len == 0 ||
+        request->csv_path == NULL)
         return rh_refuse(error, ((rh_place){"rehearse sweep", 0}),
                          "give a trace or a program, --vary and -o, as in 'rehearse sweep run.rtz --vary "
                          "latency=1us,10us -o out.csv'");
@@ -177,7 +178,8 @@ static bool answer(const rh_sweep_job *job, const rh_pass *pass, GError **error)
     g_autofree char *options = describe_options(request);
     bool is_of_program = job->subject == RH_SUBJECT_PROGRAM;
     g_autofree char *subject =
-        is_of_program ? rh_shell_words(setup->options.operands) : g_strdup(setup->options.operands[0]);
+        is_of_program ? rh_shell_words(setup->options.operands)
+                      : g_strdup(setup->options.operands[0] != NULL ? setup->options.operands[0] : "jobs");
     const char *platform = rh_sweep_find_axis(sweep, "platform") == G_MAXUINT ? setup->options.platform : "";
     g_auto(rh_scaling) scaling;
     rh_scaling_find(&scaling, sweep, request->scaling, request->targets);

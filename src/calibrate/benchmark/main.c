@@ -1,5 +1,6 @@
 /* Runs on a real MPI, for `rehearse calibrate`. Rank 0 prints what is measured, and calibrate/own_results.c
  * reads it. */
+#include "calibrate/benchmark/detours.h"
 #include "calibrate/benchmark/pair.h"
 #include "calibrate/benchmark/seats.h"
 
@@ -162,13 +163,24 @@ static void measure_node(const seat *seats, MPI_Comm neighbours, const node_shap
         measure_level(seats, level, loose == 0);
 }
 
+/* The other ranks wait in MPI, and so keep their cores as busy as a program would. */
+static void measure_noise(double seconds) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank == 0)
+        rh_measure_detours(seconds, stdout, "rehearse-noise ");
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
+/* The arguments are none, or the seconds for which to measure noise and then "only" or "too". */
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     if (rank == 0)
         printf("rehearse-ranks %d\n", size);
-    if (size > 1) {
+    if (argc == 3)
+        measure_noise(strtod(argv[1], NULL));
+    if (size > 1 && (argc != 3 || strcmp(argv[2], "only") != 0)) {
         MPI_Comm neighbours = MPI_COMM_NULL;
         MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &neighbours);
         node_shape shape;

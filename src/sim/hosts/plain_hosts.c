@@ -17,6 +17,7 @@ typedef struct {
     rh_event_queue *event_queue;
     rh_smpi_rules *rules;
     rh_time_sharing *crowded_hosts;
+    rh_shared_hosts *shared_hosts;
 } plain_hosts;
 
 static plain_hosts *own_state(const rh_host_model *interface) {
@@ -39,9 +40,14 @@ static void compute(rh_host_model *interface, rh_task *task, double flops, doubl
     rh_event *done = rh_task_sleep_until_fired(task);
     int host = model->scenario->placement->host_of_rank[rank];
     if (has_steady_speed(interface, rank))
-        rh_event_queue_after(model->event_queue, done, flops / model->hosts[host].speed);
+        rh_event_queue_after(model->event_queue, done,
+                             rh_work_clock_duration(rh_work_clock_of(model->scenario, host),
+                                                    model->event_queue->now,
+                                                    flops / model->hosts[host].speed));
     else if (interface->runs_in_engine)
         rh_engine_compute(model->scenario->engine, rank, flops, done);
+    else if (model->shared_hosts != NULL)
+        model->shared_hosts->compute(model->shared_hosts, host, flops, done);
     else
         rh_time_sharing_start(model->crowded_hosts, host, flops, done);
 }
@@ -91,7 +97,10 @@ static void free_model(rh_host_model *interface) {
     g_free(own_state(interface));
 }
 
+/* SimGrid knows nothing of other jobs, nor of the speeds that we change. */
 static bool needs_engine(const rh_scenario *scenario) {
+    if (scenario->shares_machine || scenario->conditions.hosts != NULL)
+        return scenario->network == RH_NETWORK_SIMGRID;
     int count = 0;
     const rh_host *hosts = rh_machine_hosts(scenario->machine, &count);
     int most_ranks = 0;
@@ -103,7 +112,8 @@ static bool needs_engine(const rh_scenario *scenario) {
            (most_ranks > 0 && most_ranks <= MOST_RANKS_FOR_SIMGRID);
 }
 
-rh_host_model *rh_plain_hosts_new(const rh_scenario *scenario, rh_event_queue *event_queue) {
+rh_host_model *rh_plain_hosts_new(const rh_scenario *scenario, rh_event_queue *event_queue,
+                                  rh_shared_hosts *shared) {
     plain_hosts *model = g_new(plain_hosts, 1);
     *model = (plain_hosts){
         .interface = {needs_engine(scenario), false, has_steady_speed, compute, sleep_for, poll_for,
@@ -113,7 +123,8 @@ rh_host_model *rh_plain_hosts_new(const rh_scenario *scenario, rh_event_queue *e
         .hosts = rh_machine_hosts(scenario->machine, &(int){0}),
         .event_queue = event_queue,
         .rules = rh_smpi_rules_new(scenario->machine, scenario->placement, scenario->settings),
-        .crowded_hosts = rh_time_sharing_new(scenario->machine, event_queue),
+        .crowded_hosts = rh_time_sharing_new(scenario, event_queue),
+        .shared_hosts = shared,
     };
     return &model->interface;
 }

@@ -14,11 +14,13 @@ typedef struct {
     rh_event first_ends;
     rh_time_sharing *sharing;
     const rh_host *host;
-    double flops, as_of;
+    rh_work_clock clock;
+    double flops, as_of; /* on that clock */
     rh_heap computations;
 } shared_host;
 
 struct rh_time_sharing {
+    const rh_scenario *scenario;
     rh_event_queue *event_queue;
     const rh_host *hosts;
     GHashTable *shared_hosts; /* by rh_host */
@@ -31,8 +33,8 @@ static void free_host(void *shared) {
     g_free(shared);
 }
 
-rh_time_sharing *rh_time_sharing_new(const rh_machine *machine, rh_event_queue *event_queue) {
-    rh_time_sharing sharing = {event_queue, rh_machine_hosts(machine, &(int){0}),
+rh_time_sharing *rh_time_sharing_new(const rh_scenario *scenario, rh_event_queue *event_queue) {
+    rh_time_sharing sharing = {scenario, event_queue, rh_machine_hosts(scenario->machine, &(int){0}),
                                g_hash_table_new_full(NULL, NULL, NULL, free_host),
                                .pool.item_size = sizeof(computation)};
     return g_memdup2(&sharing, sizeof sharing);
@@ -49,7 +51,7 @@ static double speed_of_each(const shared_host *shared) {
 }
 
 static void catch_up(shared_host *shared) {
-    double now = shared->sharing->event_queue->now;
+    double now = rh_work_clock_reading(shared->clock, shared->sharing->event_queue->now);
     shared->flops =
         shared->computations.count > 0 ? shared->flops + speed_of_each(shared) * (now - shared->as_of) : 0;
     shared->as_of = now;
@@ -60,8 +62,10 @@ static double flops_to_first_end(const shared_host *shared) {
 }
 
 static void schedule_first_end(shared_host *shared) {
-    rh_event_queue_after(shared->sharing->event_queue, &shared->first_ends,
-                         flops_to_first_end(shared) / speed_of_each(shared));
+    rh_event_queue *event_queue = shared->sharing->event_queue;
+    double seconds = flops_to_first_end(shared) / speed_of_each(shared);
+    rh_event_queue_after(event_queue, &shared->first_ends,
+                         rh_work_clock_duration(shared->clock, event_queue->now, seconds));
 }
 
 static void end_first_computations(rh_event *event) {
@@ -83,7 +87,10 @@ void rh_time_sharing_start(rh_time_sharing *sharing, int host, double flops, rh_
     shared_host *shared = g_hash_table_lookup(sharing->shared_hosts, &sharing->hosts[host]);
     if (shared == NULL) {
         shared = g_new(shared_host, 1);
-        *shared = (shared_host){{.fire = end_first_computations}, sharing, .host = &sharing->hosts[host]};
+        *shared = (shared_host){{.fire = end_first_computations},
+                                sharing,
+                                .host = &sharing->hosts[host],
+                                .clock = rh_work_clock_of(sharing->scenario, host)};
         g_hash_table_insert(sharing->shared_hosts, (void *)shared->host, shared);
     }
     catch_up(shared);

@@ -4,12 +4,12 @@
 #define RH_SIM_HOSTS_TIME_SHARING_H
 
 #include "base/event_queue.h"
-#include "machine/machine.h"
+#include "sim/scenario.h"
 
 typedef struct rh_time_sharing rh_time_sharing;
 
 /* The arguments must outlive it. */
-rh_time_sharing *rh_time_sharing_new(const rh_machine *machine, rh_event_queue *event_queue);
+rh_time_sharing *rh_time_sharing_new(const rh_scenario *scenario, rh_event_queue *event_queue);
 void rh_time_sharing_free(rh_time_sharing *sharing);
 
 /* Fires `done` at its end. */

@@ -74,6 +74,8 @@ double rh_computation_pace(rh_computation *computation, const rh_rank *rank) {
     if (!job->settings->simulates_computation)
         return 0;
     if (!job->hosts->has_steady_speed(job->hosts, rh_rank_number(rank)) ||
+        job->scenario->conditions.noise != NULL ||
+        rh_work_clock_of(job->scenario, rh_rank_host(rank)).speed != NULL ||
         rh_stream_has_siblings(rh_ranks_stream(job->ranks, rh_rank_number(rank))))
         return -1;
     return recorded_speed(computation) / rh_world_host(job->world, rh_rank_host(rank))->speed;

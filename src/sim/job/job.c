@@ -5,6 +5,7 @@
 #include "sim/job/assumptions.h"
 #include "sim/job/ending.h"
 #include "sim/job/stopping.h"
+#include "sim/job/watch.h"
 #include "sim/messages/point_to_point.h"
 #include "sim/observe/regions.h"
 #include "sim/rank/completion.h"
@@ -233,6 +234,16 @@ static void take_next_action(void *context, rh_stream *stream) {
         end_stream(job, stream);
 }
 
+bool rh_result_begin(rh_result *result, const rh_scenario *scenario, GError **error) {
+    rh_result_init(result, scenario->source, scenario->counts_pairs);
+    if (scenario->placement->spawnable > 0) {
+        g_free(result->times);
+        result->times = g_new0(rh_rank_times, rh_most_ranks(scenario->placement));
+    }
+    result->journal = scenario->keeps_journal ? rh_journal_new(error) : NULL;
+    return !scenario->keeps_journal || result->journal != NULL;
+}
+
 rh_job *rh_job_new(rh_world *world, const rh_scenario *scenario, rh_result *result) {
     rh_job *job = g_new0(rh_job, 1);
     rh_job_context *context = &job->context;
@@ -249,6 +260,7 @@ rh_job *rh_job_new(rh_world *world, const rh_scenario *scenario, rh_result *resu
         job->feed = rh_site_feed_new(context, job->feed);
     job->focus = scenario->only != NULL ? rh_focus_new(result, rh_most_ranks(scenario->placement)) : NULL;
     context->data = job->feed->data;
+    context->observer = rh_watch_new(context);
     context->ranks = rh_ranks_new(context, take_next_action, job);
     result->buffers = context->data->buffer_mode;
     job->computation = (rh_computation){.job = context, .shared_cores = rh_shared_cores_new(context)};
@@ -276,6 +288,7 @@ void rh_job_free(rh_job *job) {
     g_clear_pointer(&job->focus, rh_focus_free);
     rh_shared_cores_free(job->computation.shared_cores);
     rh_ranks_free(job->context.ranks);
+    g_clear_pointer(&job->context.observer, rh_watch_free);
     job->feed->free(job->feed);
     g_free(job);
 }
@@ -372,6 +385,8 @@ void rh_job_conclude(rh_job *job) {
         rh_check_ending(&job->context, job->transfers, missed_call);
     }
     job->context.result->whole_time = job->context.result->simulated_time;
+    if (job->context.observer != NULL)
+        rh_watch_conclude(job->context.observer);
     if (!rh_job_has_failed(&job->context))
         rh_note_assumptions(&job->context, &job->computation, job->polls);
     if (!rh_job_has_failed(&job->context) && job->focus != NULL)

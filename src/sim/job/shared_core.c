@@ -10,8 +10,9 @@
 typedef struct {
     rh_stream *stream;
     double flops;    /* that are left */
-    rh_event *alarm; /* at a steady speed, with the time for which it is set */
+    rh_event *alarm; /* at a steady speed, with the time on its host's work clock for which it is set */
     double due;
+    double rings_at; /* the same time, on the job's clock */
 } work;
 
 typedef struct {
@@ -69,10 +70,15 @@ static work *work_at(const core *shared, guint index) {
     return &g_array_index(shared->works, work, index);
 }
 
+static bool has_ended(const core *shared, const work *first, double now) {
+    return first->due <= now + shared->job->settings->precision ||
+           first->rings_at <= rh_world_now(shared->job->world) + shared->job->settings->precision;
+}
+
 /* Drops the works that have ended, and takes what each of the others has done off its flops. */
 static void advance(core *shared, double now) {
     double done = 0;
-    while (shared->works->len > 0 && work_at(shared, 0)->due <= now + shared->job->settings->precision) {
+    while (shared->works->len > 0 && has_ended(shared, work_at(shared, 0), now)) {
         done = work_at(shared, 0)->flops;
         shared->since = work_at(shared, 0)->due;
         g_array_remove_index(shared->works, 0);
@@ -83,12 +89,14 @@ static void advance(core *shared, double now) {
 }
 
 static void share_steadily(core *shared, rh_stream *stream, double flops) {
-    double now = rh_world_now(shared->job->world);
+    rh_work_clock clock = rh_work_clock_of(shared->job->scenario, rh_rank_host(rh_stream_rank(stream)));
+    double time = rh_world_now(shared->job->world);
+    double now = rh_work_clock_reading(clock, time);
     advance(shared, now);
     guint place = 0;
     while (place < shared->works->len && work_at(shared, place)->flops <= flops)
         place++;
-    work added = {stream, flops, rh_task_sleep_until_fired(rh_stream_task(stream)), 0};
+    work added = {stream, flops, .alarm = rh_task_sleep_until_fired(rh_stream_task(stream))};
     g_array_insert_val(shared->works, place, added);
     double seconds = 0;
     double done = 0;
@@ -97,7 +105,8 @@ static void share_steadily(core *shared, rh_stream *stream, double flops) {
         seconds += MAX(next->flops - done, 0) / speed_among(shared, shared->works->len - i);
         done = next->flops;
         next->due = now + seconds;
-        rh_event_queue_after(rh_scheduler_event_queue(shared->job->scheduler), next->alarm, seconds);
+        next->rings_at = time + rh_work_clock_duration(clock, time, seconds);
+        rh_event_queue_at(rh_scheduler_event_queue(shared->job->scheduler), next->alarm, next->rings_at);
     }
 }
 

@@ -213,6 +213,7 @@ static void hold_until_room(rh_transfers *transfers, const rh_post *send) {
     move_counter(send, &held->counter);
     rh_counter_add(held->counter);
     rh_task_init(&held->task, job->scheduler, resume_hold, send->message.sender, send->call);
+    rh_task_set_off_core(&held->task);
     rh_task_wake(&held->task);
 }
 

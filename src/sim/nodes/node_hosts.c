@@ -70,7 +70,8 @@ static void compute(rh_host_model *interface, rh_task *task, double flops, doubl
     node_hosts *model = own_state(interface);
     int rank = rh_task_rank(task);
     const rh_core *core = &model->nodes->cores[rank];
-    double on_core = flops / model->hosts[core->host].speed;
+    double on_core = rh_work_clock_duration(rh_work_clock_of(model->nodes->scenario, core->host),
+                                            now_of(model), flops / model->hosts[core->host].speed);
     double bandwidth = core->node->memory_bandwidth / core->node->numa_domains;
     double seconds = MAX(on_core, bandwidth > 0 ? bytes / bandwidth : 0);
     if (seconds <= 0)

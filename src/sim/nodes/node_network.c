@@ -163,7 +163,7 @@ static void free_network(rh_network *interface) {
     g_free(network);
 }
 
-rh_network *rh_node_network_new(const rh_node_state *nodes, rh_network *between_hosts,
+rh_network *rh_node_network_new(const rh_node_state *nodes, rh_network *between_hosts, rh_router router,
                                 const rh_ports *ports) {
     int hosts = 0;
     rh_machine_hosts(nodes->scenario->machine, &hosts);
@@ -172,7 +172,7 @@ rh_network *rh_node_network_new(const rh_node_state *nodes, rh_network *between_
                                .is_slow_to_share = is_slow_to_share},
                               nodes,
                               between_hosts,
-                              rh_machine_router(nodes->scenario->machine),
+                              router,
                               ports,
                               g_new0(port_times, (size_t)hosts * rh_ports_most(ports))};
     return &network->interface;

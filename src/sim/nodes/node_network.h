@@ -7,6 +7,7 @@
 #include "sim/nodes/state.h"
 
 /* It takes `between_hosts` over. `nodes` must outlive it. */
-rh_network *rh_node_network_new(const rh_node_state *nodes, rh_network *between_hosts, const rh_ports *ports);
+rh_network *rh_node_network_new(const rh_node_state *nodes, rh_network *between_hosts, rh_router router,
+                                const rh_ports *ports);
 
 #endif

@@ -70,6 +70,7 @@ rh_host_model *rh_nodes_host_model(const rh_nodes *nodes) {
     return rh_node_hosts_new(&nodes->state);
 }
 
-rh_network *rh_nodes_network(const rh_nodes *nodes, rh_network *between_hosts, const rh_ports *ports) {
-    return rh_node_network_new(&nodes->state, between_hosts, ports);
+rh_network *rh_nodes_network(const rh_nodes *nodes, rh_network *between_hosts, rh_router router,
+                             const rh_ports *ports) {
+    return rh_node_network_new(&nodes->state, between_hosts, router, ports);
 }

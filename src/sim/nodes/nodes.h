@@ -22,6 +22,7 @@ void rh_nodes_follow_placement(rh_nodes *nodes);
 
 /* The caller frees these before the nodes. The network takes `between_hosts` over. */
 rh_host_model *rh_nodes_host_model(const rh_nodes *nodes);
-rh_network *rh_nodes_network(const rh_nodes *nodes, rh_network *between_hosts, const rh_ports *ports);
+rh_network *rh_nodes_network(const rh_nodes *nodes, rh_network *between_hosts, rh_router router,
+                             const rh_ports *ports);
 
 #endif

@@ -15,6 +15,7 @@ typedef enum {
     RH_PART_MEMORY,       /* copies within a host, and computation that waits for its memory */
     RH_PART_MESSAGE_RATE, /* waiting for a port to take the next message */
     RH_PART_IO,           /* accesses to the file system, with what others add to them */
+    RH_PART_NOISE,        /* detours of the core */
     RH_PART_SLEEP,
     RH_PART_COUNT
 } rh_path_part;

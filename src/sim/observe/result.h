@@ -103,6 +103,18 @@ typedef struct {
     uint64_t aggregated_calls; /* those of them that went through aggregators */
 } rh_io_totals;
 
+/* Seconds, of all ranks together. */
+typedef struct {
+    double interrupted; /* in the detours of their own cores */
+    double waiting;     /* for other ranks, because of detours there */
+} rh_noise_totals;
+
+/* Of the whole run, if the machine has a power. */
+typedef struct {
+    double joules; /* of the hosts that have ranks */
+    double of_all_hosts;
+} rh_energy;
+
 typedef struct {
     int rank;
     char *place, *waits_for;
@@ -125,6 +137,8 @@ typedef struct {
     rh_traffic within_hosts; /* the part of the whole that needs no network */
     rh_work_totals work;
     rh_io_totals io;
+    rh_noise_totals noise;
+    rh_energy energy;
     uint64_t rma_operations, rma_bytes; /* as the calls give them */
     GHashTable *pairs;                  /* a set of rh_pair_traffic, if the scenario counts them */
     rh_path_sums path;

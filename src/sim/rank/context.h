@@ -7,6 +7,13 @@
 #include "sim/world/world.h"
 
 typedef struct rh_ranks rh_ranks;
+struct rh_stream;
+
+/* Is told each time that a stream runs. No time passes between the two calls. */
+typedef struct rh_stream_observer {
+    void (*before)(struct rh_stream_observer *observer, struct rh_stream *stream);
+    void (*after)(struct rh_stream_observer *observer, struct rh_stream *stream);
+} rh_stream_observer;
 
 typedef struct {
     rh_world *world;
@@ -19,6 +26,7 @@ typedef struct {
     rh_result *result;
     rh_data *data;
     rh_ranks *ranks;
+    rh_stream_observer *observer; /* may be NULL */
 } rh_job_context;
 
 static inline bool rh_job_has_failed(const rh_job_context *job) {

@@ -51,6 +51,14 @@ static void resume(rh_task *task) {
         stream->blocked_on.kind = RH_ON_OPERATIONS;
 }
 
+static void resume_observed(rh_task *task) {
+    rh_stream *stream = RH_CONTAINER_OF(task, rh_stream, task);
+    rh_stream_observer *observer = stream->all->job->observer;
+    observer->before(observer, stream);
+    resume(task);
+    observer->after(observer, stream);
+}
+
 rh_streams *rh_streams_new(const rh_job_context *job, rh_stream_step *take_next_action, void *context) {
     rh_streams *streams =
         g_malloc(sizeof *streams + rh_most_ranks(job->scenario->placement) * sizeof(rh_stream));
@@ -64,7 +72,8 @@ static void init_stream(rh_stream *stream, rh_streams *streams, rh_rank *rank, i
                           .all = streams,
                           .rank = rank,
                           .account.since = rh_scheduler_now(scheduler)};
-    rh_task_init(&stream->task, scheduler, resume, rank_number, NULL);
+    rh_task_init(&stream->task, scheduler, streams->job->observer != NULL ? resume_observed : resume,
+                 rank_number, NULL);
 }
 
 void rh_streams_add_rank(rh_streams *streams, rh_rank *rank, int number) {

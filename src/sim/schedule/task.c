@@ -4,30 +4,6 @@
 
 #include <math.h>
 
-void rh_scheduler_init(rh_scheduler *scheduler, double precision, rh_journal *journal) {
-    static const rh_path_sums NO_CAUSE;
-    *scheduler = (rh_scheduler){.event_queue.precision = precision, .cause = &NO_CAUSE, .journal = journal};
-}
-
-void rh_scheduler_clear(rh_scheduler *scheduler) {
-    rh_event_queue_clear(&scheduler->event_queue);
-}
-
-void rh_scheduler_run(rh_scheduler *scheduler) {
-    while (scheduler->first_ready != NULL) {
-        rh_task *task = scheduler->first_ready;
-        g_assert(task->state == RH_TASK_READY);
-        scheduler->first_ready = task->next_ready;
-        rh_prefetch(task->next_ready, 7);
-        scheduler->cause = &task->path;
-        scheduler->running = task;
-        task->resume(task);
-        if (task->state == RH_TASK_READY)
-            task->state = RH_TASK_IDLE;
-    }
-    scheduler->running = NULL;
-}
-
 static void make_ready(rh_task *task) {
     rh_scheduler *scheduler = task->scheduler;
     task->state = RH_TASK_READY;
@@ -55,15 +31,79 @@ static void ring(rh_event *alarm) {
     make_ready(task);
 }
 
+/* False if the core is free by now. */
+static bool sleep_through_detours(rh_task *task, double since, double seconds) {
+    rh_scheduler *scheduler = task->scheduler;
+    double end = task->is_off_core ? 0 : scheduler->noisy_end(scheduler->noise, task->rank, since, seconds);
+    task->is_in_detour = end - rh_scheduler_now(scheduler) > scheduler->event_queue.precision;
+    if (task->is_in_detour) {
+        task->state = RH_TASK_ASLEEP;
+        rh_event_queue_at(&scheduler->event_queue, &task->alarm, end);
+    }
+    return task->is_in_detour;
+}
+
+/* The work has been timed as if there were no noise, and what that adds comes after it. */
+static void ring_with_noise(rh_event *alarm) {
+    rh_task *task = RH_CONTAINER_OF(alarm, rh_task, alarm);
+    double now = rh_scheduler_now(task->scheduler);
+    double since = task->path.time - task->scheduler->last_stall;
+    bool has_worked = !task->is_in_detour && task->part != RH_PART_SLEEP;
+    g_assert(task->state == RH_TASK_ASLEEP);
+    task->scheduler->last_stall = 0;
+    extend_path(task, task->is_in_detour ? RH_PART_NOISE : task->part, now);
+    task->is_in_detour = false;
+    if (!has_worked || !sleep_through_detours(task, since, now - since))
+        make_ready(task);
+}
+
+void rh_scheduler_init(rh_scheduler *scheduler, double precision, rh_journal *journal) {
+    static const rh_path_sums NO_CAUSE;
+    scheduler->event_queue.precision = precision;
+    scheduler->cause = &NO_CAUSE;
+    scheduler->journal = journal;
+    scheduler->ring = ring;
+}
+
+void rh_scheduler_set_noise(rh_scheduler *scheduler, rh_noisy_end *noisy_end, const void *noise) {
+    scheduler->ring = ring_with_noise;
+    scheduler->noisy_end = noisy_end;
+    scheduler->noise = noise;
+}
+
+void rh_scheduler_clear(rh_scheduler *scheduler) {
+    rh_event_queue_clear(&scheduler->event_queue);
+}
+
+void rh_scheduler_run(rh_scheduler *scheduler) {
+    bool has_noise = scheduler->noisy_end != NULL;
+    while (scheduler->first_ready != NULL) {
+        rh_task *task = scheduler->first_ready;
+        g_assert(task->state == RH_TASK_READY);
+        scheduler->first_ready = task->next_ready;
+        rh_prefetch(task->next_ready, 7);
+        if (G_UNLIKELY(has_noise) && sleep_through_detours(task, rh_scheduler_now(scheduler), 0))
+            continue;
+        scheduler->cause = &task->path;
+        scheduler->running = task;
+        task->resume(task);
+        if (task->state == RH_TASK_READY)
+            task->state = RH_TASK_IDLE;
+    }
+    scheduler->running = NULL;
+}
+
 void rh_task_charge_memory(rh_task *task, double seconds) {
     g_assert(task->state == RH_TASK_ASLEEP && seconds >= 0);
-    extend_path(task, RH_PART_MEMORY, fmin(task->path.time + seconds, task->scheduler->event_queue.now));
+    double until = fmin(task->path.time + seconds, task->scheduler->event_queue.now);
+    task->scheduler->last_stall = until - task->path.time;
+    extend_path(task, RH_PART_MEMORY, until);
 }
 
 void rh_task_init(rh_task *task, rh_scheduler *scheduler, rh_task_body *resume, int rank, const char *call) {
     *task = (rh_task){.scheduler = scheduler,
                       .resume = resume,
-                      .alarm.fire = ring,
+                      .alarm.fire = scheduler->ring,
                       .part = RH_PART_OVERHEAD,
                       .ideal_time = scheduler->running != NULL ? scheduler->running->ideal_time : 0,
                       .call = call,
@@ -110,7 +150,11 @@ void rh_task_end_suspension(rh_task *task) {
 }
 
 void rh_task_extend_path(rh_task *task, rh_path_part part) {
-    extend_path(task, rh_task_is_asleep(task) ? task->part : part, rh_scheduler_now(task->scheduler));
+    extend_path(task,
+                task->is_in_detour        ? RH_PART_NOISE
+                : rh_task_is_asleep(task) ? task->part
+                                          : part,
+                rh_scheduler_now(task->scheduler));
 }
 
 void rh_task_check(const rh_task *task) {

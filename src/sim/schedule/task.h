@@ -10,11 +10,18 @@
 
 typedef struct rh_task rh_task;
 
+/* When a rank's core has been free for `seconds` since `since`, and is in no detour. */
+typedef double rh_noisy_end(const void *context, int rank, double since, double seconds);
+
 typedef struct {
     rh_task *first_ready, *last_ready;
     const rh_path_sums *cause; /* the path that led to whatever is happening now */
     const rh_task *running;
     rh_journal *journal; /* may be NULL */
+    void (*ring)(rh_event *alarm);
+    rh_noisy_end *noisy_end; /* NULL without noise */
+    const void *noise;
+    double last_stall; /* the seconds that the task which is about to ring has waited for memory */
     rh_event_queue event_queue;
 } rh_scheduler;
 
@@ -30,20 +37,26 @@ typedef void rh_task_body(rh_task *task);
 struct rh_task {
     rh_scheduler *scheduler;
     rh_task_body *resume;
-    rh_task_state state;
-    rh_path_part part; /* of the critical path, that its sleep counts as */
+    int rank;
+    rh_task_state state : 8;
+    rh_path_part part : 8; /* of the critical path, that its sleep counts as */
+    bool is_in_background; /* no rank is waiting for it yet */
+    bool is_off_core : 1;  /* so noise does not hold it up */
+    bool is_in_detour : 1;
     rh_event alarm;
     rh_task *next_ready;
     double ideal_time; /* what the clock would show if communicating took no time */
     rh_path_sums path;
     const char *call; /* for the journal */
-    int rank;
-    bool is_in_background; /* no rank is waiting for it yet */
 };
 
-/* The journal may be NULL. */
+/* The scheduler must be all zeros. The journal may be NULL. */
 void rh_scheduler_init(rh_scheduler *scheduler, double precision, rh_journal *journal);
 void rh_scheduler_clear(rh_scheduler *scheduler);
+
+/* Before there is any task. Each sleep that counts as computation or overhead then grows by the detours
+ * within it, and no task runs during one. */
+void rh_scheduler_set_noise(rh_scheduler *scheduler, rh_noisy_end *noisy_end, const void *noise);
 
 /* Runs tasks until none is ready. */
 void rh_scheduler_run(rh_scheduler *scheduler);
@@ -134,6 +147,11 @@ static inline void rh_task_set_chain(rh_task *task, uint64_t chain) {
 
 static inline void rh_task_set_part(rh_task *task, rh_path_part part) {
     task->part = part;
+}
+
+/* For a task that is no work of its rank's core. */
+static inline void rh_task_set_off_core(rh_task *task) {
+    task->is_off_core = true;
 }
 
 static inline const char *rh_task_call(const rh_task *task) {

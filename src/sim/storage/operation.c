@@ -67,9 +67,9 @@ void rh_io_access_then(rh_io_operation *operation, uint64_t count, double bytes,
     operation->step = next;
     operation->access = (rh_io_access){{.fire = end_access}, *rh_task_path(&operation->task)};
     rh_task_suspend(&operation->task);
-    rh_file_system_access(
-        operation->services->file_system,
-        &(rh_accesses){rank, job->scenario->placement->host_of_rank[rank], count, bytes, is_write},
+    rh_file_system *system = operation->services->file_system;
+    system->access(
+        system, &(rh_accesses){rank, job->scenario->placement->host_of_rank[rank], count, bytes, is_write, 0},
         &operation->access.end);
 }
 

@@ -38,6 +38,7 @@ rh_window_message *rh_window_message_new(rh_window *window, rh_window_pair *pair
     *message = (rh_window_message){.window = window, .pair = pair};
     rh_task_init(&message->task, scheduler, arrive, window->world_ranks[pair->origin],
                  rh_task_call(rh_scheduler_running_task(scheduler)));
+    rh_task_set_off_core(&message->task);
     window->references++;
     return message;
 }

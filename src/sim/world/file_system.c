@@ -9,7 +9,8 @@ enum {
     MOST_LINKS = RH_MAX_PORTS + 2,
 };
 
-struct rh_file_system {
+typedef struct {
+    rh_file_system interface;
     const rh_machine *machine;
     const rh_net_model *model;
     rh_network *network;
@@ -17,24 +18,13 @@ struct rh_file_system {
     rh_event_queue *event_queue;
     rh_link *own_link; /* NULL until it is needed, and if the bandwidth has no limit */
     double penalty;    /* 0 until it is needed */
-};
+} file_system;
 
 /* The links of one flow, while they are collected. */
 typedef struct {
     rh_flow_link links[MOST_LINKS];
     uint32_t count;
 } link_set;
-
-rh_file_system *rh_file_system_new(const rh_machine *machine, const rh_net_model *model, rh_network *network,
-                                   const rh_ports *ports, rh_event_queue *event_queue) {
-    rh_file_system *system = g_new(rh_file_system, 1);
-    *system = (rh_file_system){machine, model, network, ports, .event_queue = event_queue};
-    return system;
-}
-
-void rh_file_system_free(rh_file_system *system) {
-    g_free(system);
-}
 
 static void add_link(link_set *set, rh_link *link, double part) {
     uint32_t at = 0;
@@ -46,7 +36,7 @@ static void add_link(link_set *set, rh_link *link, double part) {
     set->links[at].weight += part;
 }
 
-static void add_machine_link(const rh_file_system *system, link_set *set, uint32_t link, double part) {
+static void add_machine_link(const file_system *system, link_set *set, uint32_t link, double part) {
     rh_hop hop = rh_machine_hop(system->machine, link);
     add_link(set, system->network->shared_link(system->network, &hop), part);
 }
@@ -67,7 +57,7 @@ static const rh_cable *cable_of(const rh_machine *machine, const rh_graph *graph
 }
 
 /* The ports are those that a message of this size would leave by. */
-static void add_cables(const rh_file_system *system, const rh_graph *graph, const rh_accesses *accesses,
+static void add_cables(const file_system *system, const rh_graph *graph, const rh_accesses *accesses,
                        link_set *set) {
     uint32_t host = (uint32_t)accesses->host;
     rh_net_transfer like = {.message = {accesses->rank, accesses->rank,
@@ -104,7 +94,7 @@ static rh_path route_to_neighbour(const rh_machine *machine, int host, bool is_o
 
 /* The host's link is the one at its end of a route. In a cluster of SimGrid's, a limiter may come before it.
  */
-static void add_end_of_route(const rh_file_system *system, const rh_accesses *accesses, link_set *set) {
+static void add_end_of_route(const file_system *system, const rh_accesses *accesses, link_set *set) {
     rh_path path = route_to_neighbour(system->machine, accesses->host, accesses->is_write);
     for (size_t i = 0; i < MIN(path.count, 2); i++) {
         uint32_t link = path.hops[accesses->is_write ? i : path.count - 1 - i].link;
@@ -116,7 +106,7 @@ static void add_end_of_route(const rh_file_system *system, const rh_accesses *ac
 
 /* All accesses have one penalty, so they share the file system evenly. It is that of a message between
  * neighbours, so they also share a host's link evenly with those. */
-static double penalty_of(rh_file_system *system) {
+static double penalty_of(file_system *system) {
     if (system->penalty > 0)
         return system->penalty;
     rh_path path = route_to_neighbour(system->machine, 0, true);
@@ -126,7 +116,7 @@ static double penalty_of(rh_file_system *system) {
     return system->penalty;
 }
 
-static void collect_links(rh_file_system *system, const rh_accesses *accesses, link_set *set) {
+static void collect_links(file_system *system, const rh_accesses *accesses, link_set *set) {
     const rh_graph *graph = rh_machine_graph(system->machine);
     double bandwidth = rh_machine_storage(system->machine)->bandwidth;
     if (graph != NULL)
@@ -139,9 +129,11 @@ static void collect_links(rh_file_system *system, const rh_accesses *accesses, l
         add_link(set, system->own_link, 1);
 }
 
-void rh_file_system_access(rh_file_system *system, const rh_accesses *accesses, rh_event *end) {
+static void access_files(rh_file_system *interface, const rh_accesses *accesses, rh_event *end) {
+    file_system *system = RH_CONTAINER_OF(interface, file_system, interface);
     g_assert(accesses->count > 0 && accesses->bytes >= 0);
-    double delay = (double)accesses->count * rh_machine_storage(system->machine)->latency;
+    double delay =
+        MAX(0, (double)accesses->count * rh_machine_storage(system->machine)->latency - accesses->waited);
     link_set set;
     set.count = 0;
     if (accesses->bytes > 0)
@@ -155,5 +147,18 @@ void rh_file_system_access(rh_file_system *system, const rh_accesses *accesses, 
         flow.most = MIN(flow.most, use->link->capacity / use->weight);
         use->link->carried += use->weight * accesses->bytes;
     }
+    rh_network_announce_flow(system->network, &flow, end);
     rh_flows_start(system->network->flows, &flow, end);
+}
+
+static void free_system(rh_file_system *interface) {
+    g_free(RH_CONTAINER_OF(interface, file_system, interface));
+}
+
+rh_file_system *rh_file_system_new(const rh_machine *machine, const rh_net_model *model, rh_network *network,
+                                   const rh_ports *ports, rh_event_queue *event_queue) {
+    file_system *system = g_new(file_system, 1);
+    *system = (file_system){{access_files, free_system}, machine, model, network, ports,
+                            .event_queue = event_queue};
+    return &system->interface;
 }

@@ -14,14 +14,17 @@ typedef struct {
     uint64_t count;
     double bytes; /* of all of them; 0 if they are only latencies */
     bool is_write;
+    double waited; /* seconds of their latency that have passed already */
 } rh_accesses;
+
+struct rh_file_system {
+    /* Fires `end` after the last of them. */
+    void (*access)(rh_file_system *system, const rh_accesses *accesses, rh_event *end);
+    void (*free)(rh_file_system *system);
+};
 
 /* The network must have flows. The arguments must outlive the file system. */
 rh_file_system *rh_file_system_new(const rh_machine *machine, const rh_net_model *model, rh_network *network,
                                    const rh_ports *ports, rh_event_queue *event_queue);
-void rh_file_system_free(rh_file_system *system);
-
-/* Fires `end` after the last of them. */
-void rh_file_system_access(rh_file_system *system, const rh_accesses *accesses, rh_event *end);
 
 #endif

@@ -56,6 +56,13 @@ static void free_generator(rh_source *source) {
     g_free(made);
 }
 
+static rh_source *copy_generator(const rh_source *source) {
+    generator *copy = g_memdup2(RH_CONTAINER_OF(source, generator, source), sizeof(generator));
+    copy->pattern.source = &copy->source;
+    copy->positions = g_new0(position, (size_t)source->ranks);
+    return &copy->source;
+}
+
 /* Sizes are the same on all ranks, so one rank's first and last rounds show any that passes a limit. */
 static bool check_sample(generator *made, GError **error) {
     rh_source *source = &made->source;
@@ -109,7 +116,8 @@ rh_source *rh_pattern_read(const char *text, GError **error) {
          .is_pattern = true,
          .seed = 1,
          .next = next_action,
-         .free = free_generator},
+         .free = free_generator,
+         .copy = copy_generator},
         pattern,
         g_new0(position, (size_t)ranks),
         .latest.rank = -1};

@@ -1,0 +1,57 @@
+#include "api/condition_notes.h"
+
+static bool is_any_in_use(const GArray *hosts, const int *ranks_on_host) {
+    for (guint i = 0; i < hosts->len; i++) {
+        if (ranks_on_host[g_array_index(hosts, int, i)] > 0)
+            return true;
+    }
+    return false;
+}
+
+static void note_changes(const rh_scenario *scenario, const int *ranks_on_host, double seconds) {
+    const GArray *changes = scenario->conditions.changes;
+    for (guint i = 0; i < changes->len; i++) {
+        const rh_change *change = &g_array_index(changes, rh_change, i);
+        if (change->time >= seconds)
+            rh_note_recurring(scenario->notes, RH_NOWHERE,
+                              "%s at %s changes nothing: the run has ended by then", change->edit.text,
+                              rh_format_seconds(change->time).text);
+        else if (rh_change_is_of_hosts(change) && !is_any_in_use(change->targets, ranks_on_host))
+            rh_note_recurring(scenario->notes, RH_NOWHERE, "%s at %s changes nothing: no rank runs there",
+                              change->edit.text, rh_format_seconds(change->time).text);
+    }
+}
+
+static void note_noise(const rh_scenario *scenario, const int *ranks_on_host) {
+    const GArray *sources = scenario->conditions.noise_sources;
+    for (guint i = 0; i < sources->len; i++) {
+        const rh_noise_source *source = &g_array_index(sources, rh_noise_source, i);
+        if (source->has_bare_numbers)
+            rh_note(scenario->notes, (rh_place){source->file, 0},
+                    "its numbers without a unit are nanoseconds");
+        if (source->hosts == NULL)
+            continue;
+        g_autoptr(rh_host_index) index = rh_host_index_new(scenario->machine);
+        g_autoptr(GArray) hosts = rh_host_set_parse(index, source->hosts, RH_NOWHERE, NULL);
+        if (!is_any_in_use(hosts, ranks_on_host))
+            rh_note(scenario->notes, RH_NOWHERE, "the noise on %s changes nothing: no rank runs there",
+                    source->hosts);
+    }
+}
+
+static void note_power(const rh_scenario *scenario, const int *ranks_on_host) {
+    int count = 0;
+    const rh_host *hosts = rh_machine_hosts(scenario->machine, &count);
+    const rh_power *power = rh_machine_power(scenario->machine);
+    for (int host = 0; power != NULL && host < count; host++) {
+        if (ranks_on_host[host] > 0 && !power[host].is_given)
+            rh_note_recurring(scenario->notes, RH_NOWHERE,
+                              "host '%s' has no watts, so the energy leaves it out", hosts[host].name);
+    }
+}
+
+void rh_note_unused_conditions(const rh_scenario *scenario, const int *ranks_on_host, double seconds) {
+    note_changes(scenario, ranks_on_host, seconds);
+    note_noise(scenario, ranks_on_host);
+    note_power(scenario, ranks_on_host);
+}

@@ -1,0 +1,119 @@
+#include "platform/conditions/conditions.h"
+
+#include <string.h>
+
+static rh_host_history *history_of(rh_conditions *conditions, const rh_machine *machine, int host) {
+    int count = 0;
+    rh_machine_hosts(machine, &count);
+    if (conditions->hosts == NULL)
+        conditions->hosts = g_new0(rh_host_history, (size_t)count);
+    return &conditions->hosts[host];
+}
+
+static void list_link(const rh_link_facts *link, void *numbers) {
+    g_hash_table_insert(numbers, g_strdup(link->name), g_memdup2(&link->number, sizeof link->number));
+}
+
+/* A split link's profile is that of both its directions. */
+static bool give_to_link(rh_conditions *conditions, const rh_profile *profile, GHashTable *numbers) {
+    guint before = conditions->link_profiles->len;
+    for (const char *const *ending = (const char *[]){"", "_UP", "_DOWN", NULL}; *ending != NULL; ending++) {
+        g_autofree char *name = g_strconcat(profile->element, *ending, NULL);
+        const uint32_t *link = g_hash_table_lookup(numbers, name);
+        if (link != NULL)
+            g_array_append_vals(conditions->link_profiles,
+                                &(rh_link_profile){profile->kind, *link, profile->values}, 1);
+        if (link != NULL && **ending == '\0')
+            break;
+    }
+    conditions->changes_links = true;
+    return conditions->link_profiles->len > before;
+}
+
+static bool give_to_host(rh_conditions *conditions, const rh_machine *machine, const rh_profile *profile,
+                         int host) {
+    if (host < 0)
+        return false;
+    rh_host_history *history = history_of(conditions, machine, host);
+    history->has_speed_profile = history->has_speed_profile || profile->kind == RH_PROFILE_SPEED;
+    *(profile->kind == RH_PROFILE_SPEED ? &history->speed : &history->state) = profile->values;
+    return true;
+}
+
+static bool give_profiles(rh_conditions *conditions, const GArray *profiles, const rh_machine *machine,
+                          const rh_host_index *index, GError **error) {
+    g_autoptr(GHashTable) links = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (guint i = 0; i < profiles->len; i++) {
+        const rh_profile *profile = &g_array_index(profiles, rh_profile, i);
+        bool is_of_host = profile->kind == RH_PROFILE_SPEED || profile->kind == RH_PROFILE_HOST_STATE;
+        if (!is_of_host && g_hash_table_size(links) == 0)
+            rh_machine_visit_links(machine, list_link, links);
+        if (is_of_host
+                ? !give_to_host(conditions, machine, profile, rh_host_index_find(index, profile->element))
+                : !give_to_link(conditions, profile, links))
+            return rh_refuse(error, profile->place, "the profile is for %s '%.100s', which there is not",
+                             is_of_host ? "a host" : "a link", profile->element);
+    }
+    return true;
+}
+
+/* Hosts with one past and one speed go on sharing one function. */
+static bool change_speeds(rh_conditions *conditions, const rh_change *change, const rh_machine *machine,
+                          GError **error) {
+    const rh_host *hosts = rh_machine_hosts(machine, &(int){0});
+    const rh_step_function *past = NULL;
+    rh_step_function *changed = NULL;
+    for (guint i = 0; i < change->targets->len; i++) {
+        uint32_t host = g_array_index(change->targets, uint32_t, i);
+        rh_host_history *history = history_of(conditions, machine, (int)host);
+        if (history->has_speed_profile)
+            return rh_refuse(error, ((rh_place){"--at", 0}),
+                             "%.200s is for host '%s', whose speed follows a profile; put the change there",
+                             change->edit.text, hosts[host].name);
+        double before = history->speed != NULL ? rh_step_function_last(history->speed) : 1;
+        double factor = rh_change_apply(change, before * hosts[host].speed) / hosts[host].speed;
+        if (changed == NULL || past != history->speed || rh_step_function_last(changed) != factor) {
+            past = history->speed;
+            g_ptr_array_add(conditions->functions, changed = rh_step_function_new(1));
+            if (past != NULL)
+                g_array_append_vals(changed->jumps, past->jumps->data, past->jumps->len);
+            rh_step_function_add(changed, change->time, factor);
+        }
+        history->speed = changed;
+    }
+    return true;
+}
+
+bool rh_conditions_init(rh_conditions *conditions, const rh_platform *platform, const rh_machine *machine,
+                        const GArray *noise_sources, GArray *changes, uint32_t seed, GError **error) {
+    *conditions = (rh_conditions){
+        .noise_sources = noise_sources,
+        .changes = changes,
+        .link_profiles = g_array_new(FALSE, FALSE, sizeof(rh_link_profile)),
+        .functions = g_ptr_array_new_with_free_func((GDestroyNotify)rh_step_function_free),
+        .links_per_latency = MAX(platform->links_per_latency, 1),
+    };
+    const GArray *profiles = platform->profiles.list;
+    g_autoptr(rh_host_index) index =
+        noise_sources->len + profiles->len > 0 ? rh_host_index_new(machine) : NULL;
+    if (!give_profiles(conditions, profiles, machine, index, error) ||
+        !rh_changes_find_targets(changes, machine, error))
+        return false;
+    for (guint i = 0; i < changes->len; i++) {
+        const rh_change *change = &g_array_index(changes, rh_change, i);
+        if (!rh_change_is_of_hosts(change))
+            conditions->changes_links = true;
+        else if (!change_speeds(conditions, change, machine, error))
+            return false;
+    }
+    if (noise_sources->len > 0)
+        conditions->noise = rh_noise_new(noise_sources, index, seed, error);
+    return noise_sources->len == 0 || conditions->noise != NULL;
+}
+
+void rh_conditions_clear(rh_conditions *conditions) {
+    g_clear_pointer(&conditions->noise, rh_noise_free);
+    g_clear_pointer(&conditions->link_profiles, g_array_unref);
+    g_clear_pointer(&conditions->hosts, g_free);
+    g_clear_pointer(&conditions->functions, g_ptr_array_unref);
+}

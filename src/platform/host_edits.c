@@ -1,0 +1,176 @@
+#include "platform/host_edits.h"
+
+#include "base/limits.h"
+#include "base/quantity.h"
+#include "base/random_bits.h"
+#include "platform/typing.h"
+
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+#include <string.h>
+
+static const rh_place OPTION = {"--set", 0};
+static const char *const NAMES[RH_HOST_KEY_COUNT] = {"pstate", "watts", "clock", "speed-spread"};
+
+/* Speeds lie within so many standard deviations, and so stay above zero. */
+static const double WIDEST_DEVIATION = 3;
+enum {
+    WIDEST_SPREAD = 30 /* percent */
+};
+
+static rh_host_key key_of(const char *name) {
+    g_autofree char *bare = g_strstrip(g_strndup(name, strcspn(name, ":")));
+    rh_host_key key = 0;
+    while (key < RH_HOST_KEY_COUNT && !rh_same_name(bare, NAMES[key]))
+        key++;
+    return key;
+}
+
+bool rh_is_host_key(const char *name) {
+    return key_of(name) < RH_HOST_KEY_COUNT;
+}
+
+void rh_host_keys_suggest(rh_suggestion *suggestion) {
+    for (rh_host_key key = 0; key < RH_HOST_KEY_COUNT; key++)
+        rh_suggestion_offer(suggestion, NAMES[key]);
+}
+
+bool rh_host_edit_parse(rh_host_edit *edit, const char *name, const char *value, rh_place place,
+                        GError **error) {
+    const char *colon = strchr(name, ':');
+    g_autofree char *text = g_strconcat(name, "=", value, NULL);
+    *edit = (rh_host_edit){g_intern_string(text), g_intern_string(colon != NULL ? colon + 1 : NULL),
+                           .key = key_of(name)};
+    int64_t state = 0;
+    switch (edit->key) {
+    case RH_HOST_PSTATE:
+        if (!rh_parse_count(value, 0, INT32_MAX, "pstate", place, &state, error))
+            return false;
+        edit->number = (double)state;
+        return true;
+    case RH_HOST_WATTS:
+        return rh_power_parse(&edit->power, value, "watts", place, error);
+    case RH_HOST_CLOCK:
+        return (g_ascii_tolower(*value) == 'x' && rh_parse_number(value + 1, &edit->number) &&
+                edit->number >= 1e-3 && edit->number <= 1e3) ||
+               rh_refuse(error, place, "clock is '%.60s'; it takes a factor from x0.001 to x1000, as in x0.8",
+                         value) ||
+               rh_explain_number(value, error);
+    default:
+        return rh_parse_percentage(value, WIDEST_SPREAD, "speed-spread", place, &edit->number, error);
+    }
+}
+
+typedef struct {
+    const rh_host *host;
+    int number;
+    double speed;
+    const rh_power_states *states; /* may be NULL */
+    guint state;
+    rh_power power;
+} edited_host;
+
+static bool choose_state(edited_host *edited, const rh_host_edit *edit, GError **error) {
+    const rh_power_states *states = edited->states;
+    guint count = states != NULL ? states->count : 1;
+    if (edit->number >= count)
+        return rh_refuse(error, OPTION, "%s: the power states of host '%s' are numbered 0 to %u%s",
+                         edit->text, edited->host->name, count - 1,
+                         count == 1 ? "; clock=x0.8 slows any host" : "");
+    if (states == NULL)
+        return true;
+    const rh_power_state *chosen = &states->states[(guint)edit->number];
+    if (chosen->speed < RH_MIN_RATE)
+        return rh_refuse(error, OPTION, "%s: host '%s' has no speed in that state", edit->text,
+                         edited->host->name);
+    if (edited->power.is_given && !chosen->power.is_given)
+        return rh_refuse(error, OPTION,
+                         "%s: host '%s' has watts for one state only; give it wattage_per_state", edit->text,
+                         edited->host->name);
+    edited->speed *= chosen->speed / states->states[edited->state].speed;
+    edited->state = (guint)edit->number;
+    edited->power = chosen->power;
+    return true;
+}
+
+/* The voltage falls with the clock, and the power of switching goes with the clock and the voltage squared.
+ */
+static void scale_clock(edited_host *edited, double factor, rh_notes *notes) {
+    rh_power *power = &edited->power;
+    edited->speed *= factor;
+    power->least = power->idle + (power->least - power->idle) * pow(factor, 3);
+    power->busy = power->idle + (power->busy - power->idle) * pow(factor, 3);
+    if (power->is_given)
+        rh_note(
+            notes, OPTION,
+            "the power above idle is taken to go with the cube of the clock. If you have measured it, give "
+            "speed and watts instead");
+}
+
+static double random_deviation(uint32_t seed, int host) {
+    rh_random generator = rh_random_with((rh_random){~(uint64_t)seed}, (uint64_t)host);
+    double tail = gsl_cdf_ugaussian_P(-WIDEST_DEVIATION);
+    return gsl_cdf_ugaussian_Pinv(tail + (1 - 2 * tail) * rh_random_fraction(&generator));
+}
+
+static bool apply(edited_host *edited, const rh_host_edit *edit, uint32_t seed, rh_notes *notes,
+                  GError **error) {
+    if (edit->key == RH_HOST_PSTATE)
+        return choose_state(edited, edit, error);
+    if (edit->key == RH_HOST_WATTS)
+        edited->power = edit->power;
+    else if (edit->key == RH_HOST_CLOCK)
+        scale_clock(edited, edit->number, notes);
+    else
+        edited->speed *= 1 + edit->number * random_deviation(seed, edited->number);
+    return true;
+}
+
+static int by_key(const void *a, const void *b) {
+    return (int)((const rh_host_edit *)a)->key - (int)((const rh_host_edit *)b)->key;
+}
+
+static bool matches(const rh_host_edit *edit, const rh_host *host) {
+    return edit->pattern == NULL || g_pattern_match_simple(edit->pattern, host->name);
+}
+
+static bool check_patterns(const GArray *edits, const rh_host *hosts, int count, GError **error) {
+    for (guint i = 0; i < edits->len; i++) {
+        const rh_host_edit *edit = &g_array_index(edits, rh_host_edit, i);
+        int host = 0;
+        while (host < count && !matches(edit, &hosts[host]))
+            host++;
+        if (host == count)
+            return rh_refuse(error, OPTION, "no host is named '%.100s'; 'rehearse platform' lists the names",
+                             edit->pattern);
+    }
+    return true;
+}
+
+bool rh_host_edits_apply(const GArray *edits, GHashTable *states, uint32_t seed, rh_machine *machine,
+                         rh_notes *notes, GError **error) {
+    if (edits->len == 0 && (states == NULL || g_hash_table_size(states) == 0))
+        return true;
+    g_autoptr(GArray) in_order = g_array_copy((GArray *)edits);
+    g_array_sort(in_order, by_key);
+    int count = 0;
+    const rh_host *hosts = rh_machine_hosts(machine, &count);
+    for (int host = 0; host < count; host++) {
+        edited_host edited = {&hosts[host], host, hosts[host].speed,
+                              .states =
+                                  states != NULL ? g_hash_table_lookup(states, hosts[host].name) : NULL};
+        if (edited.states != NULL) {
+            edited.state = edited.states->chosen;
+            edited.power = edited.states->states[edited.state].power;
+        }
+        for (guint i = 0; i < in_order->len; i++) {
+            const rh_host_edit *edit = &g_array_index(in_order, rh_host_edit, i);
+            if (matches(edit, &hosts[host]) && !apply(&edited, edit, seed, notes, error))
+                return false;
+        }
+        rh_machine_set_speed(machine, host, edited.speed);
+        if (edited.power.is_given)
+            rh_machine_set_power(machine, host, edited.power);
+    }
+    return check_patterns(edits, hosts, count, error);
+}
