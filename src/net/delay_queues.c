@@ -7,6 +7,7 @@ typedef struct rh_delay_queue {
     rh_delay_queues *all;
     double delay;
     rh_single_flow *first, *last;
+    LIST_ENTRY(rh_delay_queue) among_all;
 } delay_queue;
 
 void rh_delay_queues_init(rh_delay_queues *queues, rh_event_queue *event_queue,
@@ -43,6 +44,7 @@ static void begin_due_flows(rh_event *event) {
     }
     delay_queue **place = place_for(queues, queue->delay);
     *place = *place != queue ? *place : NULL;
+    LIST_REMOVE(queue, among_all);
     rh_pool_return(&queues->pool, queue);
 }
 
@@ -55,7 +57,18 @@ void rh_delay_queues_add(rh_delay_queues *queues, rh_single_flow *flow, double d
         return;
     }
     delay_queue *queue = rh_pool_take(&queues->pool);
-    *queue = (delay_queue){{.fire = begin_due_flows}, queues, delay, flow, flow};
+    *queue = (delay_queue){{.fire = begin_due_flows}, queues, delay, flow, .last = flow};
+    LIST_INSERT_HEAD(&queues->in_use, queue, among_all);
     *place = *place != NULL ? *place : queue;
     rh_event_queue_at(queues->event_queue, &queue->first_is_due, flow->begins_at);
+}
+
+void rh_delay_queues_drain(rh_delay_queues *queues, void (*visit)(const rh_single_flow *flow, void *context),
+                           void *context) {
+    for (const delay_queue *queue = LIST_FIRST(&queues->in_use); queue != NULL;
+         queue = LIST_NEXT(queue, among_all)) {
+        for (const rh_single_flow *flow = queue->first; flow != NULL; flow = flow->next)
+            visit(flow, context);
+    }
+    LIST_INIT(&queues->in_use);
 }

@@ -6,6 +6,8 @@
 #include "base/pool.h"
 #include "net/flow_order.h"
 
+#include <sys/queue.h>
+
 enum {
     RH_DELAY_HASH_BITS = 7
 };
@@ -14,6 +16,7 @@ typedef struct {
     rh_event_queue *event_queue;
     void (*begin)(rh_single_flow *flow);
     rh_pool pool;
+    LIST_HEAD(, rh_delay_queue) in_use;
     struct rh_delay_queue *by_delay[1 << RH_DELAY_HASH_BITS];
 } rh_delay_queues;
 
@@ -24,5 +27,9 @@ void rh_delay_queues_clear(rh_delay_queues *queues);
 
 /* The flow has no `next` yet. */
 void rh_delay_queues_add(rh_delay_queues *queues, rh_single_flow *flow, double delay);
+
+/* Visits and forgets all the flows. The event queue must not be advanced again. */
+void rh_delay_queues_drain(rh_delay_queues *queues, void (*visit)(const rh_single_flow *flow, void *context),
+                           void *context);
 
 #endif

@@ -60,7 +60,12 @@ static bool is_busy(const rh_network *interface) {
     return own_state(interface)->batched > 0 || rh_flows_in_progress(own_state(interface)->flows) > 0;
 }
 
+static void cut_short(rh_network *interface, rh_progress_visitor *visit, void *context) {
+    rh_flows_cut_short(interface->flows, false, visit, context);
+}
+
 static void visit_loads(rh_network *interface, rh_load_visitor *visit, void *context) {
+    cut_short(interface, NULL, NULL);
     rh_routes_visit_loads(own_state(interface)->routes, visit, context);
 }
 
@@ -77,10 +82,6 @@ static bool is_slow_to_share(const rh_network *interface) {
     return rh_flows_are_slow_to_share(interface->flows);
 }
 
-static void visit_progress(rh_network *interface, rh_progress_visitor *visit, void *context) {
-    rh_flows_visit_progress(interface->flows, visit, context);
-}
-
 static void free_network(rh_network *interface) {
     rh_routes_free(own_state(interface)->routes);
     rh_flows_free(own_state(interface)->flows);
@@ -92,7 +93,7 @@ rh_network *rh_flow_network_new(const rh_net_model *model, rh_router router, rh_
     flow_network *network = g_new(flow_network, 1);
     *network = (flow_network){
         .interface = {false, start, settle, is_busy, visit_loads, check, free_network, NULL, shared_link,
-                      is_slow_to_share, .visit_progress = visit_progress},
+                      is_slow_to_share, .cut_short = cut_short},
         .event_queue = event_queue,
         .flows = rh_flows_new(event_queue, model->precision),
         .error = error,

@@ -388,27 +388,52 @@ void rh_flows_reschedule(rh_flows *flows) {
         rh_pool_trim(&flows->single_flows);
 }
 
-static void visit_aggregates(const rh_use_list *uses, rh_progress_visitor *visit, void *context) {
+typedef struct {
+    bool has_parts;
+    rh_progress_visitor *visit;
+    void *context;
+} cutting;
+
+static void cut_flow(const cutting *cut, const rh_aggregate *aggregate, const rh_single_flow *flow,
+                     double unsent) {
+    for (const rh_use *use = aggregate->uses; use < aggregate->uses + aggregate->share.use_count; use++) {
+        double weight = use->weight * aggregate->penalty;
+        use->link->carried -= unsent * (cut->has_parts ? weight : floor(weight + RH_TOLERANCE));
+    }
+    if (cut->visit != NULL)
+        cut->visit(flow->arrival, flow->size > 0 ? unsent / flow->size : 0, cut->context);
+}
+
+static void cut_waiting_flow(const rh_single_flow *flow, void *cut) {
+    cut_flow(cut, flow->aggregate, flow, flow->size);
+}
+
+static void cut_aggregates(const cutting *cut, const rh_use_list *uses) {
     for (uint32_t i = 0; i < uses->count; i++) {
         rh_aggregate *aggregate = RH_CONTAINER_OF(uses->at[i]->share, rh_aggregate, share);
+        for (; aggregate->joining != NULL; aggregate->joining = aggregate->joining->next)
+            cut_flow(cut, aggregate, aggregate->joining, aggregate->joining->size);
         if (aggregate->first == NULL)
             continue;
         catch_up(aggregate, aggregate->flows->event_queue->now);
         double moved = aggregate->first->end - aggregate->remaining;
         for (const rh_single_flow *flow; (flow = aggregate->first) != NULL;) {
             aggregate->first = rh_flow_order_drop_first(flow);
-            visit(flow->arrival, flow->size > 0 ? CLAMP((flow->end - moved) / flow->size, 0, 1) : 0, context);
+            cut_flow(cut, aggregate, flow, CLAMP(flow->end - moved, 0, flow->size));
         }
     }
 }
 
-void rh_flows_visit_progress(rh_flows *flows, rh_progress_visitor *visit, void *context) {
-    for (guint number = 0; number < flows->sharing.links->len; number++) {
+void rh_flows_cut_short(rh_flows *flows, bool has_parts, rh_progress_visitor *visit, void *context) {
+    cutting cut = {has_parts, visit, context};
+    rh_delay_queues_drain(&flows->delay_queues, cut_waiting_flow, &cut);
+    for (guint number = 0; number < flows->sharing.links->len && flows->in_progress > 0; number++) {
         const rh_link *link = flows->sharing.links->pdata[number];
-        visit_aggregates(&link->uses, visit, context);
+        cut_aggregates(&cut, &link->uses);
         for (const rh_crossing_shares *crossing = link->lazy; crossing != NULL; crossing = crossing->next)
-            visit_aggregates(&crossing->uses, visit, context);
+            cut_aggregates(&cut, &crossing->uses);
     }
+    flows->in_progress = 0;
 }
 
 bool rh_flows_are_slow_to_share(const rh_flows *flows) {

@@ -51,8 +51,10 @@ void rh_flows_reschedule(rh_flows *flows);
 /* Is given a flow's `arrival`, and the part of its size that is left. */
 typedef void rh_progress_visitor(rh_event *arrival, double part_left, void *context);
 
-/* After rescheduling, for flows that are about to be freed: visits those that have begun to move. */
-void rh_flows_visit_progress(rh_flows *flows, rh_progress_visitor *visit, void *context);
+/* For flows that will not go on. Each flow's size has been counted as carried, so this takes
+ * back what it has yet to send, and visits it. `has_parts` says that weights below 1 were counted too. A
+ * second call finds no flows. `visit` may be NULL. */
+void rh_flows_cut_short(rh_flows *flows, bool has_parts, rh_progress_visitor *visit, void *context);
 
 /* Whether sharing the links exactly has been most of the work of a run that is long by now. */
 bool rh_flows_are_slow_to_share(const rh_flows *flows);

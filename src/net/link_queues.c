@@ -21,8 +21,8 @@ typedef struct {
     double delay;
     double bytes; /* with what its efficiency adds */
     double least_seconds;
-    double started_at;
-    double part_left; /* of its flow, while progress is visited */
+    double size, started_at;
+    double part_left; /* of its flow, when that is cut short */
     GList among_all;
     bool has_flow; /* over links of the hosts, which those of a torus lack */
     uint32_t count;
@@ -131,6 +131,7 @@ void rh_link_queues_start(rh_link_queues *queues, rh_flow flow, rh_event *arriva
                         arrival,
                         MAX(0, flow.delay),
                         flow.size / flow.efficiency,
+                        .size = flow.size,
                         .started_at = now,
                         .among_all.data = booked,
                         .count = flow.link_count};
@@ -160,22 +161,31 @@ typedef struct {
 } visitor;
 
 static void take_progress_of_flow(rh_event *arrival, double part_left, void *context) {
+    const visitor *outer = context;
     if (arrival->fire == check)
         RH_CONTAINER_OF(arrival, booking, check)->part_left = part_left;
-    else
-        ((visitor *)context)->visit(arrival, part_left, ((visitor *)context)->context);
+    else if (outer->visit != NULL)
+        outer->visit(arrival, part_left, outer->context);
 }
 
 /* A message has come as far as the slower of its flow and its bookings, over which it moves evenly. */
-void rh_link_queues_visit_progress(rh_link_queues *queues, rh_progress_visitor *visit, void *context) {
-    double now = queues->event_queue->now;
-    rh_flows_visit_progress(queues->flows, take_progress_of_flow, &(visitor){visit, context});
-    for (const GList *each = queues->all.head; each != NULL; each = each->next) {
-        const booking *booked = each->data;
-        double moves_from = booked->started_at + booked->delay;
-        double end = MAX(end_of(booked), booked->started_at + booked->least_seconds);
-        if (now > moves_from)
-            visit(booked->arrival, MAX(booked->part_left, end > now ? (end - now) / (end - moves_from) : 0),
-                  context);
+static double part_left_of(const booking *booked, double now) {
+    double moves_from = booked->started_at + booked->delay;
+    double end = MAX(end_of(booked), booked->started_at + booked->least_seconds);
+    return now <= moves_from ? 1 : MAX(booked->part_left, end > now ? (end - now) / (end - moves_from) : 0);
+}
+
+void rh_link_queues_cut_short(rh_link_queues *queues, rh_progress_visitor *visit, void *context) {
+    rh_flows_cut_short(queues->flows, true, take_progress_of_flow, &(visitor){visit, context});
+    for (const GList *next; (next = g_queue_pop_head_link(&queues->all)) != NULL;) {
+        const booking *booked = next->data;
+        double part_left = part_left_of(booked, queues->event_queue->now);
+        for (const booked_link *each = booked->links; each < booked->links + booked->count; each++) {
+            const rh_link_state *link = state_of(booked, each);
+            link->shared->carried -=
+                each->part * booked->size * (link->is_inner ? part_left : part_left - booked->part_left);
+        }
+        if (visit != NULL)
+            visit(booked->arrival, part_left, context);
     }
 }

@@ -23,7 +23,7 @@ void rh_link_queues_settle(rh_link_queues *queues);
 /* Whether a message waits for that. */
 bool rh_link_queues_are_busy(const rh_link_queues *queues);
 
-/* As rh_flows_visit_progress, of the booked messages and of all other flows. */
-void rh_link_queues_visit_progress(rh_link_queues *queues, rh_progress_visitor *visit, void *context);
+/* As rh_flows_cut_short, of the booked messages and of all other flows. */
+void rh_link_queues_cut_short(rh_link_queues *queues, rh_progress_visitor *visit, void *context);
 
 #endif

@@ -111,7 +111,15 @@ static bool is_busy(const rh_network *interface) {
            (network->adaptive != NULL && rh_adaptive_is_busy(network->adaptive));
 }
 
+static void cut_short(rh_network *interface, rh_progress_visitor *visit, void *context) {
+    if (own_state(interface)->queues != NULL)
+        rh_link_queues_cut_short(own_state(interface)->queues, visit, context);
+    else
+        rh_flows_cut_short(interface->flows, true, visit, context);
+}
+
 static void visit_loads(rh_network *interface, rh_load_visitor *visit, void *context) {
+    cut_short(interface, NULL, NULL);
     rh_multipath_visit_loads(&own_state(interface)->multipath, visit, context);
 }
 
@@ -128,13 +136,6 @@ static rh_link *shared_link(rh_network *interface, const rh_hop *hop) {
 
 static bool is_slow_to_share(const rh_network *interface) {
     return rh_flows_are_slow_to_share(interface->flows);
-}
-
-static void visit_progress(rh_network *interface, rh_progress_visitor *visit, void *context) {
-    if (own_state(interface)->queues != NULL)
-        rh_link_queues_visit_progress(own_state(interface)->queues, visit, context);
-    else
-        rh_flows_visit_progress(interface->flows, visit, context);
 }
 
 static void free_network(rh_network *interface) {
@@ -156,7 +157,7 @@ rh_network *rh_network_of_machine(const rh_net_model *model, const rh_machine *m
         return rh_flow_network_new(model, rh_machine_router(machine), event_queue, error);
     multipath_network *network = g_new(multipath_network, 1);
     *network = (multipath_network){{false, start, settle, is_busy, visit_loads, check, free_network, NULL,
-                                    shared_link, is_slow_to_share, .visit_progress = visit_progress},
+                                    shared_link, is_slow_to_share, .cut_short = cut_short},
                                    machine,
                                    ports,
                                    rh_flows_new(event_queue, model->precision),

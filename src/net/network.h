@@ -72,7 +72,7 @@ struct rh_network {
     /* Whether a transfer is under way that neither the event queue nor the engine may know of. */
     bool (*is_busy)(const rh_network *network);
 
-    /* Visits each link that has carried anything, by its number in the machine. */
+    /* After the run: visits each link that has carried anything, by its number in the machine. */
     void (*visit_loads)(rh_network *network, rh_load_visitor *visit, void *context);
 
     /* After `settle`: aborts if the model's state is not consistent. */
@@ -88,8 +88,8 @@ struct rh_network {
     /* As rh_flows_are_slow_to_share, of all the model's flows. NULL in a model that has none. */
     bool (*is_slow_to_share)(const rh_network *network);
 
-    /* As rh_flows_visit_progress, after `settle`. NULL in a model whose transfers cannot be started again. */
-    void (*visit_progress)(rh_network *network, rh_progress_visitor *visit, void *context);
+    /* As rh_flows_cut_short, after `settle`. NULL in a model whose transfers cannot be started again. */
+    void (*cut_short)(rh_network *network, rh_progress_visitor *visit, void *context);
 
     /* The owner may set this, to see each flow before it starts, and to change it. */
     void (*on_flow)(void *context, rh_flow *flow, rh_event *arrival);

@@ -70,7 +70,10 @@ void rh_add_table(GString *text, const GPtrArray *rows, guint left) {
         for (guint column = 0; column < last; column++)
             g_string_append_printf(text, "%*s  ", column < left ? -widths[column] : widths[column],
                                    cells[column]);
-        g_string_append_printf(text, "%s\n", cells[last]);
+        g_string_append(text, cells[last]);
+        while (text->len > 0 && text->str[text->len - 1] == ' ')
+            g_string_truncate(text, text->len - 1);
+        g_string_append_c(text, '\n');
     }
     g_free(widths);
 }

@@ -70,6 +70,7 @@ class Interference(JobsTest):
         short = self.job("b.trace", "send to=1 bytes=109999984", "recv from=0 bytes=109999984")
         result = self.result(stream, "--job", f"{short},repeat=yes,name=noisy", "--platform", BACKBONE)
         self.assert_close(result["simulated_time"], 2)
+        self.assert_close(result["analysis"]["busiest_links"][0]["load"], 1)
         noisy = result["jobs"][1]
         self.assertEqual((noisy["rounds"], noisy["repeats"]), (9, True))
         self.assert_close(noisy["mean_round_time"], 0.22)

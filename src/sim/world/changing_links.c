@@ -38,7 +38,6 @@ struct changing_links {
     rh_interconnect present;
     rh_event_queue *own_queue;
     GError *failure;
-    bool is_trial; /* the model is only there to count bytes */
 
     GQueue moving, starting; /* of movement */
     rh_pool movements;
@@ -122,8 +121,6 @@ static void resume_flow(void *context, rh_flow *flow, rh_event *arrival) {
     changing_links *all = context;
     movement *own = movement_of(arrival);
     double now = all->event_queue->now;
-    if (all->is_trial)
-        return;
     if (!own->has_flow) {
         own->has_flow = true;
         own->moves_from = now + flow->delay;
@@ -162,35 +159,18 @@ static void add_bytes(uint32_t link, double bytes, void *carried) {
     ((double *)carried)[link] += bytes;
 }
 
-static void take_bytes(uint32_t link, double bytes, void *carried) {
-    ((double *)carried)[link] -= bytes;
-}
-
 static void keep_progress(rh_event *arrival, double part_left, void *unused) {
     movement *own = movement_of(arrival);
     own->sent_alone += (1 - part_left) * own->to_send;
     own->bytes_left *= part_left;
 }
 
-/* A model counts all of a flow's bytes when it starts. A trial with those that are left shows which links
- * have counted too many. */
-static void end_model(changing_links *all) {
-    all->present.network->settle(all->present.network);
-    all->present.network->visit_progress(all->present.network, keep_progress, NULL);
-    all->present.network->visit_loads(all->present.network, add_bytes, all->carried);
-    free_model(all);
-    if (all->moving.length == 0)
-        return;
-    all->is_trial = true;
-    make_model(all);
-    all->present.network->settle(all->present.network);
-    all->present.network->visit_loads(all->present.network, take_bytes, all->carried);
-    free_model(all);
-    all->is_trial = false;
-}
-
 static void make_changes(changing_links *all, double time) {
-    end_model(all);
+    rh_network *present = all->present.network;
+    present->settle(present);
+    present->cut_short(present, keep_progress, NULL);
+    present->visit_loads(present, add_bytes, all->carried);
+    free_model(all);
     if (rh_link_history_advance(&all->history, time)) {
         for (GList *each = all->moving.head; each != NULL; each = each->next)
             ((movement *)each->data)->most = INFINITY;
