@@ -1,6 +1,7 @@
 #include "action/check.h"
 
 #include "action/form.h"
+#include "action/graph.h"
 #include "action/parallelism.h"
 #include "base/limits.h"
 
@@ -179,6 +180,20 @@ static bool check_file_access(const inspection *checked) {
                   "an access with gaps needs both pieces= of 2 or more, and span= of more than its bytes");
 }
 
+static bool check_unit(const inspection *checked, int32_t number, const char *what) {
+    return (number >= 0 && number < RH_MOST_CPUS) ||
+           REFUSE(checked, "%s %d is outside the limits of 0 and %d", what, number, RH_MOST_CPUS - 1);
+}
+
+static bool check_operations(const inspection *checked, rh_list_name name) {
+    rh_list numbers = rh_action_list(checked->action, name);
+    for (size_t i = 0; i < numbers.count; i++) {
+        if (numbers.values[i] == 0 || numbers.values[i] > RH_MOST_OPERATIONS)
+            return REFUSE(checked, "operations are numbered from 1 to %d", RH_MOST_OPERATIONS);
+    }
+    return true;
+}
+
 static bool check_field(const inspection *checked, rh_field_bits field) {
     const rh_action *action = checked->action;
     switch (field) {
@@ -247,6 +262,14 @@ static bool check_field(const inspection *checked, rh_field_bits field) {
     case RH_FIELD_THREADS:
         return action->root == 0 || (action->root >= RH_PARTS_OF_THREAD && action->element_bytes > 0) ||
                REFUSE(checked, "threads must be 1 or more, and needs a share in parallel=");
+    case RH_FIELD_CPU:
+        return check_unit(checked, action->root, "cpu");
+    case RH_FIELD_NIC:
+        return check_unit(checked, action->send.tag, "nic");
+    case RH_FIELD_STARTS:
+        return check_operations(checked, RH_SOURCES);
+    case RH_FIELD_BEFORE:
+        return check_operations(checked, RH_DESTINATIONS);
     case RH_FIELD_MARK:
     case RH_FIELD_PIECES: /* with the span */
         return true;

@@ -41,7 +41,7 @@ size_t rh_action_encoding_bound(const rh_action *action);
 uint8_t *rh_action_encode(const rh_action *action, uint8_t *record);
 
 /* Where a decoded action's lists live, until the next one is decoded. Starts as zeros. */
-typedef struct {
+typedef struct rh_list_storage {
     rh_lists lists;
     uint64_t *values;
     size_t room;

@@ -5,9 +5,10 @@ static const rh_action_form FORMS[] = {RH_ACTION_KINDS(FORM)};
 
 /* In the order of rh_action_flag. The verb says whether a call is persistent. */
 static const char *const FLAGS[] = {
-    "persistent",        "any_source",     "any_tag",   "chosen",   "polled",     "cancelled",
-    "in_place",          "noncommutative", "exclusive", "no_check", "no_op",      "may_be_complete",
-    "outlives_wait_all", "derived",        "shared",    "unsieved", "aggregated", "independent",
+    "persistent", "any_source",      "any_tag",           "chosen",    "polled",
+    "cancelled",  "in_place",        "noncommutative",    "exclusive", "no_check",
+    "no_op",      "may_be_complete", "outlives_wait_all", "derived",   "shared",
+    "unsieved",   "aggregated",      "independent",       "pushed",    "by_position",
 };
 
 _Static_assert((1 << sizeof FLAGS / sizeof *FLAGS) - 1 == RH_ALL_FLAGS, "a flag has no name");

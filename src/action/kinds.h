@@ -34,8 +34,12 @@ typedef enum {
     RH_AGGREGATED = 1 << 16,     /* hints turn collective buffering on */
     RH_INDEPENDENT = 1 << 17,    /* hints turn it off */
 
+    /* Operations of a graph. */
+    RH_PUSHED = 1 << 18, /* a send that leaves without waiting for its receive, and ends when it arrives */
+    RH_BY_POSITION = 1 << 19, /* of the rank's operations that are ready, the first listed starts */
+
     RH_WILDCARDS = RH_WAS_ANY_SOURCE | RH_WAS_ANY_TAG,
-    RH_ALL_FLAGS = (1 << 18) - 1,
+    RH_ALL_FLAGS = (1 << 20) - 1,
 } rh_action_flag;
 
 /* The fields that a kind may have: each is a member of rh_action in one role. The text form writes them in
@@ -80,7 +84,11 @@ typedef uint64_t rh_field_bits;
 #define RH_FIELD_TOOK RH_FIELD(35)        /* `amount`: the seconds that the call took when it was traced */
 #define RH_FIELD_PARALLEL RH_FIELD(36) /* `element_bytes`: the share of a computation that threads divide */
 #define RH_FIELD_THREADS RH_FIELD(37)  /* `root`: how many they are; 0 for any number */
-#define RH_FIELD_POSITIONS 38
+#define RH_FIELD_CPU RH_FIELD(38)      /* `root` */
+#define RH_FIELD_NIC RH_FIELD(39)      /* `send.tag` */
+#define RH_FIELD_STARTS RH_FIELD(40)   /* RH_SOURCES: the operations that wait for this one's start */
+#define RH_FIELD_BEFORE RH_FIELD(41)   /* RH_DESTINATIONS: those that wait for its end */
+#define RH_FIELD_POSITIONS 42
 
 #define RH_FIELDS_OF_COMPUTATION (RH_FIELD_MEMORY | RH_FIELD_PARALLEL | RH_FIELD_THREADS)
 
@@ -105,6 +113,7 @@ typedef enum {
     RH_KIND_FLUSHES = 1 << 14,         /* one of the four flushes */
     RH_KIND_ORDERS_STREAMS = 1 << 15,  /* mark or after */
     RH_KIND_ON_FILE = 1 << 16,         /* a call of MPI-IO */
+    RH_KIND_OF_GRAPH = 1 << 17,        /* operation */
 } rh_kind_property;
 
 /* X(kind, stored number, name, required fields, optional fields, flags, properties). Packed traces and the
@@ -235,7 +244,10 @@ typedef enum {
     X(FILE_WRITE_ALL, 58, "file_write_all", RH_FIELD_BYTES, \
       RH_FIELDS_OF_FILE_ACCESS | RH_FIELD_AGGREGATORS | RH_FIELD_PER_HOST, \
       RH_SHARED_POINTER | RH_UNSIEVED | RH_AGGREGATED | RH_INDEPENDENT, \
-      RH_KIND_ON_FILE | RH_KIND_ON_COMM | RH_KIND_MAY_OPEN_REQUEST)
+      RH_KIND_ON_FILE | RH_KIND_ON_COMM | RH_KIND_MAY_OPEN_REQUEST) \
+    /* Makes the rank's next action an operation of a graph. Its lists count those from 1. See graph.h. */ \
+    X(OPERATION, 59, "operation", 0, RH_FIELD_CPU | RH_FIELD_NIC | RH_FIELD_STARTS | RH_FIELD_BEFORE, \
+      RH_PUSHED | RH_BY_POSITION, RH_KIND_OF_GRAPH)
 /* clang-format on */
 
 #define RH_KIND_ENUMERATOR(kind, ...) RH_ACTION_##kind,

@@ -5,6 +5,7 @@
 
 #include "action/definitions.h"
 #include "action/features.h"
+#include "action/graph.h"
 #include "action/origin.h"
 #include "action/streams.h"
 
@@ -34,6 +35,7 @@ struct rh_source {
     rh_definitions definitions;
     rh_origin origin;
     rh_stream_table streams;
+    rh_graphs *graphs; /* of a graph trace, which the simulator reads in place of `next`; otherwise NULL */
     unsigned features; /* a set of rh_feature */
     bool is_pattern;   /* its actions are made on demand, from the text in its origin's `command` */
     uint32_t seed;     /* of a pattern that is random; it may change until the first action is taken */

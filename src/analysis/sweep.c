@@ -111,7 +111,9 @@ bool rh_sweep_add_axis(rh_sweep *sweep, const char *text, GError **error) {
 
 guint rh_sweep_find_axis(const rh_sweep *sweep, const char *key) {
     for (guint axis = 0; axis < sweep->axes->len; axis++) {
-        if (rh_same_name(rh_sweep_axis(sweep, axis)->key, key))
+        /* LogGOPS has both o and O, and both g and G. */
+        const char *own = rh_sweep_axis(sweep, axis)->key;
+        if (strlen(key) == 1 && strchr("oOgG", *key) != NULL ? g_str_equal(own, key) : rh_same_name(own, key))
             return axis;
     }
     return G_MAXUINT;

@@ -2,8 +2,7 @@
 #ifndef RH_API_CONVERT_H
 #define RH_API_CONVERT_H
 
-#include "api/keys.h"
-#include "trace/trace.h"
+#include "api/options.h"
 
 /* The request owns its notes and its inputs. */
 typedef struct {
@@ -13,6 +12,7 @@ typedef struct {
     const char *format;
     double recorded_speed;
     rh_ti_syntax ti_syntax;
+    rh_options options; /* those for reading a graph, and for expanding collectives */
     rh_notes *notes;
 
     /* Set by rh_convert_prepare. */

@@ -1,5 +1,6 @@
 #include "api/info.h"
 
+#include "api/graph_keys.h"
 #include "report/contents.h"
 
 /* clang-format off */
@@ -15,6 +16,7 @@ void rh_info_request_init(rh_info_request *request, rh_progress *progress) {
     *request = (rh_info_request){.progress = progress, .ti_syntax = RH_TI_DETECT};
     rh_config_init(&request->config);
     rh_config_add_table(&request->config, KEYS, request);
+    rh_config_add_graph_keys(&request->config, &request->graph);
 }
 
 void rh_info_request_clear(rh_info_request *request) {
@@ -39,8 +41,8 @@ char *rh_describe_trace(const rh_info_request *request, GError **error) {
     }
     g_autoptr(rh_notes) lacks = rh_notes_new();
     g_auto(rh_census) census = {0};
-    g_autoptr(rh_source) source =
-        rh_trace_read(request->traces, request->ti_syntax, lacks, request->progress, error);
+    g_autoptr(rh_source) source = rh_trace_read_with(request->traces, request->ti_syntax, &request->graph,
+                                                     lacks, request->progress, error);
     if (source == NULL || !rh_census_take(&census, source, request->progress, error))
         return NULL;
     note_what_is_lacking(&source->origin, lacks);

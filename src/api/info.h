@@ -10,6 +10,7 @@ typedef struct {
     const char *const *traces; /* the files of one trace, then NULL; borrowed */
     rh_progress *progress;     /* borrowed; may be NULL */
     rh_ti_syntax ti_syntax;
+    rh_graph_options graph;
     bool wants_json;
 } rh_info_request;
 

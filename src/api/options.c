@@ -150,8 +150,8 @@ const rh_key rh_option_keys[] = {
     {"platform", "FILE|SPEC",
      "SimGrid XML, ibnetdiscover's output, Slurm's topology.conf,\n"
      "or a spec: cluster:, fat-tree:, torus:, dragonfly:,\n"
-     "dragonfly+:, hyperx:, rail: or ideal:, then KEY=VALUE pairs.\n"
-     "Default:\n"
+     "dragonfly+:, hyperx:, rail:, ideal: or loggops:, then\n"
+     "KEY=VALUE pairs. Default:\n"
      "cluster:hosts=RANKS,cores=1,speed=1Gf,bw=12.5GBps,lat=1us\n"
      "or ideal: for coll explain, and ideal:one-port=yes for compare",
      read_platform, FIELD(platform), RH_PLATFORM_KEYS, RH_KEY_SHAPES | RH_KEY_VARIES | RH_KEY_INPUT | RH_KEY_ANY_TEXT,
@@ -164,6 +164,7 @@ const rh_key rh_option_keys[] = {
      "and of a network, as in routing=adaptive or remove=spine0.\n"
      "The file system has storage-bw and storage-lat.\n"
      "Also cores, node and taper, which a fabric file lacks.\n"
+     "loggops: has L, o, g, G, O and S.\n"
      "compute:NAME=x0.5 halves the computation in a region, or\n"
      "before a site such as heat.c:42; =balanced evens it out",
      read_pair, 0, RH_PLATFORM_KEYS, RH_KEY_SHAPES | RH_KEY_REPEATS | RH_KEY_OF_PLATFORM,

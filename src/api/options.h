@@ -6,7 +6,7 @@
 #include "platform/edits.h"
 #include "platform/node_edits.h"
 #include "sim/sim.h"
-#include "trace/ti/ti.h"
+#include "trace/trace.h"
 
 typedef struct {
     const char *name, *value;
@@ -37,6 +37,7 @@ typedef struct {
     rh_network_kind network;
     rh_buffer_mode buffers;
     rh_ti_syntax ti_syntax;
+    rh_graph_options graph;
     bool wants_json;
     const char *json_path; /* NULL to print the JSON in place of the summary */
 } rh_options;

@@ -1,6 +1,8 @@
 #include "api/paths.h"
 
 #include "base/spelling.h"
+#include "trace/chakra/chakra.h"
+#include "trace/chakra/files.h"
 #include "trace/ti/files.h"
 
 #include <string.h>
@@ -39,6 +41,12 @@ bool rh_is_file_of_trace(const char *path, const char *const *traces) {
     /* Looking into a pipe would use it up. */
     if (found || has_stream)
         return found;
+    if (rh_chakra_recognises(*traces)) {
+        g_autoptr(GPtrArray) files = rh_chakra_files(*traces, NULL);
+        for (guint i = 0; files != NULL && i < files->len; i++)
+            found = found || rh_is_same_file(path, files->pdata[i]);
+        return found;
+    }
     g_auto(rh_ti_files) listed = {0};
     g_autoptr(GError) not_an_index = NULL;
     rh_ti_files_find(&listed, traces, &not_an_index);

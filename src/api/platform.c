@@ -67,6 +67,9 @@ static bool describe(rh_describe_request *request, const rh_machine *machine, GE
                                  order[0],         order[count - 1], options, &figures};
     if (request->route != NULL && !find_route(request->route, &report, error))
         return false;
+    if (setup->settings.has_loggops && (request->xml_path != NULL || request->reports->len > 0))
+        return rh_refuse(error, ((rh_place){request->xml_path != NULL ? "-o" : "--report", 0}),
+                         "loggops: has no links to write or to draw");
     char *xml = request->xml_path != NULL
                     ? rh_platform_export(&setup->platform, &setup->settings, machine, error)
                     : NULL;

@@ -1,5 +1,6 @@
 #include "api/replay.h"
 
+#include "api/graph_keys.h"
 #include "api/plugin.h"
 #include "api/repeat.h"
 #include "platform/spec.h"
@@ -11,6 +12,7 @@ void rh_replay_request_init(rh_replay_request *request) {
     request->setup.options.names_trace = true;
     rh_config_add_table(&request->setup.config, rh_output_keys, &request->outputs);
     rh_config_add_table(&request->setup.config, rh_repeat_keys, &request->setup.options);
+    rh_config_add_graph_keys(&request->setup.config, &request->setup.options.graph);
 }
 
 void rh_replay_request_clear(rh_replay_request *request) {

@@ -1,6 +1,7 @@
 #include "api/setup.h"
 
 #include "api/fatal.h"
+#include "api/loggops_options.h"
 #include "api/paths.h"
 #include "api/shipped.h"
 #include "base/output_file.h"
@@ -164,6 +165,8 @@ bool rh_setup_load(rh_setup *setup, int ranks, GError **error) {
 
 static rh_network_kind choose_network(const rh_setup *setup) {
     const char *need = setup->settings.needs_simgrid_for;
+    if (setup->settings.has_loggops)
+        return RH_NETWORK_LOGGOPS;
     if (need == NULL || setup->options.network == RH_NETWORK_SIMGRID)
         return setup->options.network;
     rh_note(setup->notes, RH_NOWHERE, "our flow model does not cover %s, so SimGrid's slower one takes over",
@@ -242,6 +245,8 @@ bool rh_setup_start(rh_setup *setup, int ranks, GError **error) {
     if (!rh_placement_make(&setup->placement, ranks, hosts, host_count, setup->platform.usable_hosts, &rule,
                            setup->notes, error))
         return false;
+    if (setup->settings.has_loggops && !rh_check_loggops_options(options, &setup->placement, error))
+        return false;
     scenario->settings = &setup->settings;
     scenario->placement = &setup->placement;
     scenario->selection = setup->algorithms.selection;
@@ -263,8 +268,8 @@ bool rh_setup_start(rh_setup *setup, int ranks, GError **error) {
 bool rh_setup_read_trace(rh_setup *setup, GError **error) {
     rh_options *options = &setup->options;
     g_assert(options->operands[0] != NULL && setup->scenario.source == NULL);
-    rh_source *source =
-        rh_trace_read(options->operands, options->ti_syntax, setup->notes, setup->scenario.progress, error);
+    rh_source *source = rh_trace_read_with(options->operands, options->ti_syntax, &options->graph,
+                                           setup->notes, setup->scenario.progress, error);
     setup->scenario.source = source;
     if (source == NULL)
         return rh_suggest_shipped("traces", options->operands[0], error);

@@ -1,6 +1,7 @@
 #include "api/tolerance.h"
 
 #include "analysis/tolerance.h"
+#include "api/graph_keys.h"
 #include "api/plugin.h"
 #include "api/prediction.h"
 #include "base/children.h"
@@ -43,6 +44,7 @@ void rh_tolerance_request_init(rh_tolerance_request *request) {
     rh_setup_init(&request->setup);
     request->setup.options.names_trace = true;
     rh_config_add_table(&request->setup.config, KEYS, request);
+    rh_config_add_graph_keys(&request->setup.config, &request->setup.options.graph);
 }
 
 void rh_tolerance_request_clear(rh_tolerance_request *request) {

@@ -25,8 +25,11 @@ typedef struct {
     double posted_at;
     float working_set; /* the bytes that each side's call works on, which may or may not fit its cache */
     rh_protocol protocol : 8;
-    bool is_reply; /* of a one-sided access: from its target to its origin */
-    bool is_cold;  /* one of its ranks has talked to a third since the two last met */
+    uint8_t cpu, nic;         /* that a graph names; otherwise 0 */
+    bool is_reply : 1;        /* of a one-sided access: from its target to its origin */
+    bool is_cold : 1;         /* one of its ranks has talked to a third since the two last met */
+    bool leaves_at_once : 1;  /* whatever its protocol, the data does not wait for the receive */
+    bool ends_on_arrival : 1; /* nor does the sender */
 } rh_sending;
 
 /* What a transfer would take with the network to itself. */

@@ -89,10 +89,13 @@ void rh_ports_of_stripe(const rh_ports *ports, const rh_net_transfer *transfer, 
     if (ports->graph == NULL)
         return;
     bool is_striped = rh_ports_stripes(ports, transfer) > 1;
-    from->port =
-        is_striped ? stripe % ports->graph->ports[from->host] : ports->port_of_rank[transfer->message.sender];
-    to->port =
-        is_striped ? stripe % ports->graph->ports[to->host] : ports->port_of_rank[transfer->message.receiver];
+    const rh_sending *message = &transfer->message;
+    from->port = is_striped ? stripe : ports->port_of_rank[message->sender];
+    to->port = is_striped ? stripe : ports->port_of_rank[message->receiver];
+    if (is_striped || message->nic > 0) {
+        from->port = (from->port + message->nic) % ports->graph->ports[from->host];
+        to->port = (to->port + message->nic) % ports->graph->ports[to->host];
+    }
 }
 
 void rh_ports_note_idle(const rh_ports *ports, rh_notes *notes) {

@@ -6,6 +6,7 @@
 #include "platform/fabric/fabric.h"
 #include "platform/fabric/fabric_spec.h"
 #include "platform/grammar.h"
+#include "platform/loggops_spec.h"
 #include "platform/network_xml.h"
 #include "platform/node_notes.h"
 #include "platform/node_override.h"
@@ -61,6 +62,43 @@ static bool load_spec(rh_platform *platform, const rh_platform_request *request,
     return true;
 }
 
+static bool load_loggops(rh_platform *platform, const rh_platform_request *request, rh_settings *settings,
+                         rh_notes *notes, GError **error) {
+    if (request->cores_per_rank > 1)
+        return rh_refuse(error, ((rh_place){"--cores-per-rank", 0}),
+                         "several cores cannot be combined with loggops:, where a rank computes on one CPU");
+    g_autofree char *edited = rh_loggops_spec_with(request->name, NULL, NULL, RH_NOWHERE, error);
+    for (guint i = 0; edited != NULL && request->spec_edits != NULL && i < request->spec_edits->len; i++) {
+        const rh_spec_edit *edit = &g_array_index(request->spec_edits, rh_spec_edit, i);
+        g_autofree char *before = edited;
+        edited = rh_loggops_spec_with(before, edit->key, edit->value, (rh_place){"--set", 0}, error);
+    }
+    g_autofree char *machine =
+        edited != NULL ? rh_loggops_spec_read(edited, &settings->loggops, error) : NULL;
+    rh_platform_request ideal = *request;
+    ideal.name = machine;
+    ideal.spec_edits = NULL;
+    if (machine == NULL || !load_spec(platform, &ideal, settings, notes, error))
+        return false;
+    g_free(platform->description);
+    platform->description = g_steal_pointer(&edited);
+    rh_loggops_follow_link(&settings->loggops, 2 * platform->cluster.latency, platform->cluster.bandwidth);
+    settings->has_loggops = true;
+    /* Events a nanosecond apart are not simultaneous here, since their order decides who gets a CPU. */
+    settings->precision = 1e-11;
+    return true;
+}
+
+static bool refuse_loggops_keys(const GArray *edits, GError **error) {
+    for (guint i = 0; edits != NULL && i < edits->len; i++) {
+        const char *key = rh_loggops_key(g_array_index(edits, rh_spec_edit, i).key);
+        if (key != NULL)
+            return rh_refuse(error, ((rh_place){"--set", 0}),
+                             "%s is a key of loggops:, which is not the platform", key);
+    }
+    return true;
+}
+
 static bool load_fabric(rh_platform *platform, const rh_platform_request *request, GBytes *bytes,
                         rh_settings *settings, rh_notes *notes, GError **error) {
     rh_spec spec = {0};
@@ -112,6 +150,10 @@ bool rh_platform_load_from(rh_platform *platform, const rh_platform_request *req
                               .notes = notes};
     if (request->node_edits != NULL && request->node_edits->len > 0)
         platform->nodes.edits = g_array_copy((GArray *)request->node_edits);
+    if (rh_is_spec(request->name) && rh_is_loggops_spec(request->name))
+        return load_loggops(platform, request, settings, notes, error);
+    if (!refuse_loggops_keys(request->spec_edits, error))
+        return false;
     if (rh_is_spec(request->name))
         return load_spec(platform, request, settings, notes, error);
     return load_file(platform, request, inputs, settings, notes, error);

@@ -2,6 +2,7 @@
 #ifndef RH_PLATFORM_SETTING_VALUES_H
 #define RH_PLATFORM_SETTING_VALUES_H
 
+#include "net/loggops.h"
 #include "net/model.h"
 
 typedef struct {
@@ -18,6 +19,8 @@ typedef struct {
 typedef struct {
     rh_net_model network;
     bool network_has_factors;
+    bool has_loggops;
+    rh_loggops_parameters loggops;
     double precision;
     uint64_t envelope_bytes;
     bool has_one_port; /* a rank sends one message at a time, and receives one at a time */

@@ -5,6 +5,7 @@
 #include "base/spelling.h"
 #include "platform/cluster_xml.h"
 #include "platform/edits.h"
+#include "platform/loggops_spec.h"
 #include "platform/network_keys.h"
 #include "platform/node_override.h"
 #include "platform/spec_shapes.h"
@@ -97,10 +98,11 @@ static spec_kind kind_of(const char *text) {
 
 bool rh_is_spec(const char *text) {
     bool has_colon = strchr(text, ':') != NULL;
-    if (kind_of(text) < KINDS && has_colon)
+    bool names_kind = kind_of(text) < KINDS || rh_is_loggops_spec(text);
+    if (names_kind && has_colon)
         return true;
     return !g_file_test(text, G_FILE_TEST_EXISTS) &&
-           (kind_of(text) < KINDS || (has_colon && strcspn(text, ":") < strcspn(text, "/.")));
+           (names_kind || (has_colon && strcspn(text, ":") < strcspn(text, "/.")));
 }
 
 static bool has_key(const spec *parsed, spec_key key) {
@@ -196,10 +198,12 @@ static bool parse_pair(spec *parsed, char *pair, GError **error) {
 static bool parse(spec *parsed, const char *text, GError **error) {
     parsed->kind = kind_of(text);
     const char *colon = strchr(text, ':');
+    if (rh_is_loggops_spec(text))
+        return rh_refuse(error, OPTION, "loggops: has no cores, nodes or links, which this needs");
     if (parsed->kind == KINDS)
         return rh_refuse(error, OPTION,
                          "'%.200s' is no file, and no spec: those start with cluster:, fat-tree:, torus:, "
-                         "dragonfly:, dragonfly+:, hyperx:, rail: or ideal:",
+                         "dragonfly:, dragonfly+:, hyperx:, rail:, ideal: or loggops:",
                          text);
     g_auto(GStrv) pairs = g_strsplit(colon != NULL ? colon + 1 : "", ",", -1);
     for (char **pair = pairs; *pair != NULL; pair++) {
@@ -340,10 +344,15 @@ static bool check_node(const spec *parsed, GError **error) {
 
 bool rh_spec_check(const char *text, GError **error) {
     g_auto(spec) parsed = {0};
-    return parse(&parsed, text, error);
+    if (!rh_is_loggops_spec(text))
+        return parse(&parsed, text, error);
+    g_autofree char *machine = rh_loggops_spec_read(text, &(rh_loggops_parameters){0}, error);
+    return machine != NULL && parse(&parsed, machine, error);
 }
 
 char *rh_spec_with(const char *text, const char *key, const char *value, GError **error) {
+    if (rh_is_loggops_spec(text))
+        return rh_loggops_spec_with(text, key, value, OPTION, error);
     g_auto(spec) parsed = {0};
     g_autofree char *pair = g_strconcat(key, "=", value, NULL);
     if (!parse(&parsed, text, error))

@@ -1,6 +1,7 @@
 #include "platform/spec_edits.h"
 
 #include "base/spelling.h"
+#include "platform/loggops_spec.h"
 #include "platform/spec.h"
 
 #include <string.h>
@@ -20,7 +21,7 @@ const char *rh_spec_edit_key(const char *name) {
         if (rh_same_name(name, KEYS[i].name))
             return KEYS[i].name;
     }
-    return NULL;
+    return rh_loggops_key(name);
 }
 
 const char *rh_spec_edit_value(const GArray *edits, const char *key) {

@@ -28,6 +28,29 @@ static void add_fact(GString *text, const char *label, const char *fact) {
         rh_add_row(text, label, "%.300s", fact);
 }
 
+static uint64_t count_dependencies(const rh_source *source) {
+    uint64_t count = 0;
+    for (int rank = 0; rank < source->ranks; rank++) {
+        const rh_rank_graph *graph = rh_graph_of_rank(source->graphs, rank);
+        count += graph->operations[graph->count].first_edge;
+    }
+    return count;
+}
+
+static void add_graph(GString *text, const rh_source *source) {
+    const rh_graphs *graphs = source->graphs;
+    rh_add_row(text, "Dependencies", "%s", rh_format_count(count_dependencies(source)).text);
+    rh_add_row(text, "A rank uses", "up to %d CPU%s and %d NIC%s", graphs->cpus,
+               rh_plural((uint64_t)graphs->cpus), graphs->nics, rh_plural((uint64_t)graphs->nics));
+}
+
+static json_t *graph_json(const rh_source *source) {
+    if (source->graphs == NULL)
+        return json_null();
+    return json_pack("{sI si si}", "dependencies", (json_int_t)count_dependencies(source), "cpus",
+                     source->graphs->cpus, "nics", source->graphs->nics);
+}
+
 static void add_overview(GString *text, const rh_contents *contents) {
     const rh_source *source = contents->source;
     const rh_origin *origin = &source->origin;
@@ -41,6 +64,8 @@ static void add_overview(GString *text, const rh_contents *contents) {
     add_fact(text, "MPI", origin->mpi);
     add_fact(text, "Hosts", origin->hosts);
     add_fact(text, "Measured time", origin->seconds > 0 ? rh_format_seconds(origin->seconds).text : NULL);
+    if (source->graphs != NULL)
+        add_graph(text, source);
     if (census->seconds > 0)
         rh_add_row(text, "Computation", "%s on the average rank",
                    rh_format_seconds(census->seconds / source->ranks).text);
@@ -176,6 +201,7 @@ char *rh_contents_json(const rh_contents *contents) {
         {"format", json_string(source->format)},
         {"ranks", json_integer(source->ranks)},
         {"actions", json_integer((json_int_t)source->actions)},
+        {"graph", graph_json(source)},
         {"recorded", json_pack("{so so so so so}", "tool", rh_json_text(origin->tool), "date",
                                rh_json_text(origin->date), "command", rh_json_text(origin->command), "mpi",
                                rh_json_text(origin->mpi), "hosts", rh_json_text(origin->hosts))},

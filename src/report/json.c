@@ -15,6 +15,13 @@ static json_t *mean_times(const rh_report *report) {
         rh_report_mean_time(report, RH_IN_ONE_SIDED), "io", rh_report_mean_time(report, RH_IN_IO));
 }
 
+static json_t *communication(const rh_report *report) {
+    if (report->result->overlaps == NULL)
+        return json_null();
+    rh_communication seconds = rh_report_communication(report);
+    return json_pack("{sf sf}", "exposed", seconds.exposed, "hidden", seconds.hidden);
+}
+
 static json_t *algorithms(const rh_result *result) {
     json_t *list = json_array();
     for (guint i = 0; i < result->algorithms->len; i++) {
@@ -76,6 +83,7 @@ char *rh_report_json(const rh_report *report) {
         {"rma_bytes", json_integer((json_int_t)result->rma_bytes)},
         {"io", rh_io_json(result)},
         {"mean_time", mean_times(report)},
+        {"communication", communication(report)},
         {"regions", regions(report)},
         {"held_outcomes", held_outcomes(&result->held)},
         {scenario->settings->is_live ? "program" : "trace", rh_json_text(report->trace)},

@@ -105,6 +105,10 @@ char *rh_platform_text(const rh_platform_report *report) {
     rh_add_options_row(text, report->options);
     rh_add_node_rows(text, report->machine);
     rh_add_storage_row(text, report->machine);
+    if (report->settings->has_loggops)
+        return g_string_free(
+            g_string_append(text, "\nEach rank has a host of its own, and messages share no links.\n"),
+            FALSE);
     rh_network_figures_add_text(report->figures, text);
     add_kinds(text, report->machine, true);
     add_kinds(text, report->machine, false);

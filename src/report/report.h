@@ -49,8 +49,17 @@ const char *rh_report_caveat(const rh_report *report);
 /* Seconds per rank, on average. */
 double rh_report_mean_time(const rh_report *report, rh_activity activity);
 
+/* The same, for a graph trace. */
+typedef struct {
+    double exposed; /* the rank waits, and computes nothing */
+    double hidden;  /* it computes, while a message from it or to it is on its way */
+} rh_communication;
+
+rh_communication rh_report_communication(const rh_report *report);
+
 static inline const char *rh_network_name(rh_network_kind network) {
-    static const char *const NAMES[] = {[RH_NETWORK_FLOW] = "flow", [RH_NETWORK_SIMGRID] = "simgrid"};
+    static const char *const NAMES[] = {
+        [RH_NETWORK_FLOW] = "flow", [RH_NETWORK_SIMGRID] = "simgrid", [RH_NETWORK_LOGGOPS] = "loggops"};
     return NAMES[network];
 }
 

@@ -18,6 +18,16 @@ double rh_report_mean_time(const rh_report *report, rh_activity activity) {
     return sum / ranks;
 }
 
+rh_communication rh_report_communication(const rh_report *report) {
+    int ranks = report->scenario->source->ranks;
+    double hidden = 0;
+    for (int rank = 0; rank < ranks; rank++)
+        hidden += report->result->overlaps[rank].hidden;
+    return (rh_communication){rh_report_mean_time(report, RH_IN_MESSAGES) +
+                                  rh_report_mean_time(report, RH_IN_COLLECTIVES),
+                              hidden / ranks};
+}
+
 void rh_report_add_share(GString *text, const rh_report *report, const char *label, double seconds) {
     rh_add_row(text, label, "%10s  %5.1f%%", rh_report_seconds(report, seconds).text,
                100 * seconds / report->result->simulated_time);
@@ -66,7 +76,8 @@ static void add_setup(GString *text, const rh_report *report) {
     rh_add_row(text, "Platform", "%s", report->platform->description);
     rh_add_node_rows(text, scenario->machine);
     rh_add_storage_row(text, scenario->machine);
-    rh_add_row(text, "Routing", "%s", rh_routing_name(rh_machine_routing(scenario->machine)));
+    if (scenario->network != RH_NETWORK_LOGGOPS)
+        rh_add_row(text, "Routing", "%s", rh_routing_name(rh_machine_routing(scenario->machine)));
     rh_add_options_row(text, report->options);
     rh_add_row(text, "Ranks", "%s, on %s of %s host%s", rh_format_count(ranks).text,
                rh_format_count(used).text, rh_format_count((uint64_t)hosts).text, rh_plural((uint64_t)hosts));
@@ -99,6 +110,15 @@ static void add_time_split(GString *text, const rh_report *report) {
                             : report->scenario->placement->spawned != NULL ? "Not running"
                                                                            : "Ended early",
                             idle);
+}
+
+static void add_communication(GString *text, const rh_report *report) {
+    if (report->result->overlaps == NULL)
+        return;
+    rh_communication communication = rh_report_communication(report);
+    g_string_append(text, "\nIts communication\n");
+    rh_report_add_share(text, report, "Exposed", communication.exposed);
+    rh_report_add_share(text, report, "Hidden", communication.hidden);
 }
 
 /* Collectives make ranks end together, and then the one that computed longest is the one that was slow. */
@@ -230,6 +250,7 @@ char *rh_report_summary(const rh_report *report) {
     add_setup(text, report);
     if (seconds > 0) {
         add_time_split(text, report);
+        add_communication(text, report);
         add_slowest(text, report);
         add_regions(text, report);
     }

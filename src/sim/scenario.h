@@ -14,6 +14,7 @@
 typedef enum {
     RH_NETWORK_FLOW,    /* our solver */
     RH_NETWORK_SIMGRID, /* SimGrid's own network and CPU models */
+    RH_NETWORK_LOGGOPS, /* chosen by its spec. Each job has its own, and the flows carry only I/O */
 } rh_network_kind;
 
 /* The caller owns all that this points to, and keeps it until the simulation has ended. */

@@ -2,6 +2,7 @@
 #include "trace/absorb.h"
 
 #include "action/codec.h"
+#include "trace/graph/source.h"
 #include "trace/native/header.h"
 #include "trace/store.h"
 
@@ -40,7 +41,8 @@ static bool copy_and_hash(void *context, rh_rewriting *copy, const rh_action *ac
 
 bool rh_absorb_trace(rh_source **source, char **digest, GError **error) {
     g_assert(digest == NULL || !(*source)->is_pattern);
-    if ((*source)->is_pattern)
+    bool is_graph = (*source)->graphs != NULL;
+    if ((*source)->is_pattern || (is_graph && digest == NULL))
         return true;
     if (digest == NULL)
         return rh_store_rewrite(source, copy_plainly, NULL, error);
@@ -49,7 +51,9 @@ bool rh_absorb_trace(rh_source **source, char **digest, GError **error) {
     g_autoptr(GString) header = g_string_new(NULL);
     /* An archive's sites follow from its regions, and the first release made none. */
     hashing pass = {*source, checksum, record, .hashes_sites = g_strcmp0((*source)->format, "OTF2") != 0};
-    if (!rh_store_rewrite(source, copy_and_hash, &pass, error))
+    if (is_graph)
+        rh_graph_source_hash(*source, checksum);
+    else if (!rh_store_rewrite(source, copy_and_hash, &pass, error))
         return false;
     rh_source described = **source;
     described.features &= pass.hashes_sites ? ~0U : ~(unsigned)RH_USES_SITES;

@@ -57,6 +57,8 @@ static bool count_operation(counter *counting, rh_call_count *count, const rh_ac
 static bool count_action(void *state, rh_stream_name who, const rh_action *action, GError **error) {
     counter *counting = state;
     rh_census *census = counting->census;
+    if (action->kind == RH_ACTION_OPERATION)
+        return true;
     if (rh_kind_is_time(action->kind)) {
         *(action->kind == RH_ACTION_COMPUTE ? &census->flops
           : action->kind == RH_ACTION_SLEEP ? &census->slept

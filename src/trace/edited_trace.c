@@ -1,6 +1,8 @@
 #include "trace/edited_trace.h"
 
 #include "trace/balancing.h"
+#include "trace/graph/sequence.h"
+#include "trace/graph/source.h"
 #include "trace/store.h"
 
 typedef struct {
@@ -41,7 +43,7 @@ static bool scale(void *context, rh_rewriting *copy, const rh_action *action) {
     return action->site == RH_NO_SITE || release_held(pass, copy, action->site);
 }
 
-bool rh_edit_trace(rh_source **source, const GArray *edits, rh_notes *notes, GError **error) {
+static bool edit_sequence(rh_source **source, const GArray *edits, rh_notes *notes, GError **error) {
     /* The source's own definitions move to each copy, but the tables within them stay where they are. */
     const rh_definitions definitions = (*source)->definitions;
     g_autoptr(rh_compute_editor) editor = rh_compute_editor_new(edits, &definitions);
@@ -56,4 +58,18 @@ bool rh_edit_trace(rh_source **source, const GArray *edits, rh_notes *notes, GEr
             return false;
     }
     return true;
+}
+
+bool rh_edit_trace(rh_source **source, const GArray *edits, rh_notes *notes, GError **error) {
+    if ((*source)->graphs == NULL)
+        return edit_sequence(source, edits, notes, error);
+    if (rh_compute_edits_balance(edits))
+        return rh_refuse(
+            error, ((rh_place){"--set", 0}),
+            "a graph cannot be balanced, since it has no steps that all ranks share; give a factor");
+    /* Copies of one graph are edited once. */
+    int copies = (*source)->graphs->copies;
+    return (copies == 0 || rh_graph_source_replicate(*source, 1, error)) &&
+           edit_sequence(source, edits, notes, error) && rh_graph_from_sequence(source, error) &&
+           (copies == 0 || rh_graph_source_replicate(*source, copies, error));
 }

@@ -23,7 +23,6 @@ static const sign CONTENTS[] = {
      "in place of -trace, or record the program with 'rehearse record'"},
     {"^#Paraver ", "this is a Paraver trace, which Rehearse does not read. " RECORD_IT},
     {"^#DIMEMAS", "this is a Dimemas trace, which Rehearse does not read. " RECORD_IT},
-    {"^\\s*num_ranks\\s+\\d", "this is a GOAL schedule, which Rehearse does not read. " RECORD_IT},
     {"^\\d+ templated_functions",
      "this is a TAU profile, which has totals but not the order of the calls. " RECORD_IT},
     {"^@ mpiP", "this is an mpiP profile, which has totals but not the order of the calls. " RECORD_IT},

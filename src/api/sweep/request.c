@@ -1,5 +1,6 @@
 #include "api/sweep/request.h"
 
+#include "api/graph_keys.h"
 #include "api/paths.h"
 #include "api/repeat.h"
 #include "base/limits.h"
@@ -90,6 +91,7 @@ void rh_sweep_request_init(rh_sweep_request *request) {
     rh_config_add_table(&request->setup.config, KEYS, request);
     rh_config_add_table(&request->setup.config, rh_program_keys, &request->program);
     rh_config_add_table(&request->setup.config, rh_repeat_keys, &request->setup.options);
+    rh_config_add_table(&request->setup.config, rh_groups_keys, &request->setup.options.graph);
 }
 
 void rh_sweep_request_clear(rh_sweep_request *request) {

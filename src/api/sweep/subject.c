@@ -7,6 +7,7 @@
 #include "platform/spec.h"
 #include "trace/absorb.h"
 #include "trace/compute_edits.h"
+#include "trace/graph/source.h"
 #include "trace/pattern/pattern.h"
 
 #include <string.h>
@@ -91,12 +92,21 @@ bool rh_subject_identify(rh_sweep_job *job, GError **error) {
     rh_options *options = &request->setup.options;
     bool varies_ranks = rh_sweep_find_axis(&request->sweep, "ranks") != G_MAXUINT;
     bool gives_ranks = varies_ranks || request->program.live.launch.ranks > 0;
+    bool copies_graph =
+        gives_ranks && options->operands[1] == NULL && rh_trace_may_be_graph(options->operands[0]);
     job->subject = options->operands[1] == NULL && rh_is_pattern(options->operands[0]) ? RH_SUBJECT_PATTERN
-                   : gives_ranks                                                       ? RH_SUBJECT_PROGRAM
+                   : gives_ranks && !copies_graph                                      ? RH_SUBJECT_PROGRAM
                                                                                        : RH_SUBJECT_TRACE;
     if (!check_scaling_keys(request, varies_ranks, error))
         return false;
+    if (options->graph.groups != NULL && job->subject == RH_SUBJECT_PROGRAM)
+        return rh_refuse(error, ((rh_place){"--groups", 0}), "only a Chakra trace takes process groups");
     if (job->subject != RH_SUBJECT_PROGRAM) {
+        if (copies_graph)
+            options->graph.ranks = MAX(request->program.live.launch.ranks, 1);
+        if (copies_graph && varies_ranks)
+            g_array_index(request->sweep.axes, rh_axis, rh_sweep_find_axis(&request->sweep, "ranks"))
+                .sets_subject = true;
         for (guint axis = 0; job->subject == RH_SUBJECT_PATTERN && axis < request->sweep.axes->len; axis++)
             mark_pattern_axis(options, &g_array_index(request->sweep.axes, rh_axis, axis), error);
         return *error == NULL && refuse_program_keys(request, error);
@@ -151,14 +161,27 @@ static bool choose_pattern(rh_sweep_request *request, size_t point, GError **err
     return rh_setup_read_trace(&request->setup, error);
 }
 
-static bool choose_command(rh_sweep_request *request, size_t point, GError **error) {
+static bool choose_ranks(rh_sweep_request *request, size_t point, GError **error) {
     guint axis = rh_sweep_find_axis(&request->sweep, "ranks");
     int64_t ranks = request->program.live.launch.ranks;
     if (axis != G_MAXUINT && !rh_parse_count(rh_sweep_value(&request->sweep, point, axis), 1, RH_MAX_RANKS,
                                              "the number of ranks", VARY, &ranks, error))
         return false;
     request->program.live.launch.ranks = (int)ranks;
-    g_autofree char *number = g_strdup_printf("%d", (int)ranks);
+    return true;
+}
+
+static bool choose_copies(rh_sweep_request *request, size_t point, GError **error) {
+    return choose_ranks(request, point, error) &&
+           rh_graph_source_replicate(request->setup.scenario.source, request->program.live.launch.ranks,
+                                     error) &&
+           rh_plugins_prove(request->program.live.launch.ranks, error);
+}
+
+static bool choose_command(rh_sweep_request *request, size_t point, GError **error) {
+    if (!choose_ranks(request, point, error))
+        return false;
+    g_autofree char *number = g_strdup_printf("%d", request->program.live.launch.ranks);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     for (const char *const *operand = request->setup.options.operands; *operand != NULL; operand++) {
         g_autoptr(GString) word = g_string_new(*operand);
@@ -176,7 +199,9 @@ bool rh_subject_choose_point(const rh_sweep_job *job, size_t point, GError **err
         return false;
     if (job->subject == RH_SUBJECT_PATTERN)
         return choose_pattern(request, point, error);
-    return job->subject == RH_SUBJECT_TRACE || choose_command(request, point, error);
+    if (job->subject == RH_SUBJECT_TRACE)
+        return request->setup.options.graph.ranks == 0 || choose_copies(request, point, error);
+    return choose_command(request, point, error);
 }
 
 int rh_subject_ranks(const rh_sweep_job *job) {
@@ -188,6 +213,8 @@ int rh_subject_ranks(const rh_sweep_job *job) {
 char *rh_subject_digest(const rh_sweep_job *job) {
     if (job->subject == RH_SUBJECT_PROGRAM)
         return rh_digest_of_command(job);
+    if (job->request->setup.options.graph.ranks > 0)
+        return g_strdup_printf("%s on %d ranks", job->trace_digest, rh_subject_ranks(job));
     return job->subject == RH_SUBJECT_TRACE
                ? g_strdup(job->trace_digest)
                : g_compute_checksum_for_string(G_CHECKSUM_SHA256, job->request->setup.options.operands[0],

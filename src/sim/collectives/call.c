@@ -75,3 +75,9 @@ rh_call rh_call_of_action(const rh_action *action, const rh_communicator_facts *
         span_two_groups(&call, member);
     return call;
 }
+
+int rh_call_rounds(const rh_rules *rules, const rh_call *call, int member) {
+    bool is_left_out = rules->skips_empty_calls && call->collective != RH_BARRIER && call->split == 0 &&
+                       !rh_collective_has_private_sizes(call->collective) && rh_whole_bytes(call) == 0;
+    return is_left_out ? 0 : call->choice->algorithm->rounds(call, member);
+}

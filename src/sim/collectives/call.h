@@ -15,4 +15,12 @@ void rh_call_lists_clear(rh_call_lists *lists);
 rh_call rh_call_of_action(const rh_action *action, const rh_communicator_facts *comm, int member,
                           rh_call_lists *lists);
 
+/* Once it has one. Some rules leave an empty call out, and some an empty message. */
+int rh_call_rounds(const rh_rules *rules, const rh_call *call, int member);
+
+static inline bool rh_call_skips(const rh_rules *rules, const rh_call *call, const rh_range *range) {
+    return range->bytes == 0 && call->collective != RH_BARRIER && range->offset != RH_SIGNAL.offset &&
+           rules->skips_empty_messages;
+}
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "sim/collectives/part_store.h"
 #include "sim/data/memory.h"
+#include "sim/loggops/loggops.h"
 
 enum {
     USUAL_STEPS = 3 /* an exchange, and a reduction */
@@ -141,9 +142,7 @@ static inline bool post_send(running_part *running, const rh_step *step) {
 }
 
 static inline bool is_skipped(const running_part *running, const rh_range *range) {
-    return range->bytes == 0 && running->part.call.collective != RH_BARRIER &&
-           range->offset != RH_SIGNAL.offset &&
-           running->owner->job->scenario->selection.rules->skips_empty_messages;
+    return rh_call_skips(running->owner->job->scenario->selection.rules, &running->part.call, range);
 }
 
 /* False if the task has to wait before the step is done. */
@@ -263,16 +262,9 @@ static void resume(rh_task *task) {
         if (++running->round < running->round_count)
             begin_round(running);
     }
-    if (!rh_task_is_asleep(task))
+    rh_loggops *loggops = running->owner->job->loggops;
+    if (!rh_task_is_asleep(task) && (loggops == NULL || !rh_loggops_waits_for_cpu(loggops, task)))
         finish(running);
-}
-
-static int count_rounds(const rh_job_context *job, const rh_collective_part *part) {
-    const rh_call *call = &part->call;
-    bool is_left_out = job->scenario->selection.rules->skips_empty_calls && call->collective != RH_BARRIER &&
-                       call->split == 0 && !rh_collective_has_private_sizes(call->collective) &&
-                       rh_whole_bytes(call) == 0;
-    return is_left_out ? 0 : call->choice->algorithm->rounds(call, part->member);
 }
 
 static void report_to_request(running_part *running, rh_request *request) {
@@ -284,6 +276,13 @@ static void report_to_request(running_part *running, rh_request *request) {
     request->activity = RH_IN_COLLECTIVES;
 }
 
+/* A non-blocking call goes on beside its rank's computation, so under LogGOPS it needs a second CPU. */
+static void choose_units(running_part *running, bool is_nonblocking) {
+    const rh_task *caller = rh_scheduler_running_task(running->owner->job->scheduler);
+    if (caller != NULL)
+        rh_task_set_units(&running->task, is_nonblocking ? 1 : rh_task_cpu(caller), rh_task_nic(caller));
+}
+
 static void start(rh_collective_part *part, rh_counter *completion, rh_request *request) {
     running_part *running = RH_CONTAINER_OF(part, running_part, part);
     int rank = running->rank;
@@ -293,6 +292,8 @@ static void start(rh_collective_part *part, rh_counter *completion, rh_request *
     if (rh_job_has_failed(job))
         return;
     rh_task_init(&running->task, job->scheduler, resume, rank, part->name);
+    if (job->cpus != NULL)
+        choose_units(running, request != NULL);
     running->runs_plugin = rh_choice_has_plugin(part->call.choice);
     running->blocking_send = running->due = (rh_counter){.waiter = &running->task};
     running->has_deferred = false;
@@ -304,7 +305,7 @@ static void start(rh_collective_part *part, rh_counter *completion, rh_request *
     if (request != NULL)
         report_to_request(running, request);
     running->round = 0;
-    running->round_count = count_rounds(job, part);
+    running->round_count = rh_call_rounds(job->scenario->selection.rules, &part->call, part->member);
     if (running->round_count > 0)
         begin_round(running);
     rh_task_wake(&running->task);

@@ -36,6 +36,9 @@ static inline void rh_feed_cut_short(rh_feed *feed, rh_stream *stream) {
 rh_feed *rh_trace_feed_new(const rh_job_context *job);
 rh_feed *rh_live_feed_new(const rh_job_context *job, rh_job *owner);
 
+/* The model that the scenario asks for. The caller frees it. */
+rh_data *rh_replay_data_new(const rh_job_context *job);
+
 /* Takes another feed over, and accounts for the time of its actions by site. */
 rh_feed *rh_site_feed_new(const rh_job_context *job, rh_feed *inner);
 

@@ -39,10 +39,14 @@ static void free_feed(rh_feed *interface) {
     g_free(RH_CONTAINER_OF(interface, trace_feed, interface));
 }
 
-rh_feed *rh_trace_feed_new(const rh_job_context *job) {
+rh_data *rh_replay_data_new(const rh_job_context *job) {
     bool folds = job->scenario->buffers == RH_BUFFERS_FOLDED && rh_fold_is_available();
-    rh_data *data = folds ? rh_folded_data_new(job->error) : rh_private_data_new(job->error);
+    return folds ? rh_folded_data_new(job->error) : rh_private_data_new(job->error);
+}
+
+rh_feed *rh_trace_feed_new(const rh_job_context *job) {
     trace_feed *feed = g_new(trace_feed, 1);
-    *feed = (trace_feed){{data, next, free_feed, NULL, NULL}, job, job->scenario->source, 0};
+    *feed =
+        (trace_feed){{rh_replay_data_new(job), next, free_feed, NULL, NULL}, job, job->scenario->source, 0};
     return &feed->interface;
 }

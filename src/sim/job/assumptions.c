@@ -23,6 +23,20 @@ static void note_outcomes(rh_notes *notes, const rh_outcomes *held) {
             list->str);
 }
 
+static void note_missing_ports(const rh_job_context *job) {
+    const rh_graphs *graphs = job->scenario->source->graphs;
+    if (graphs == NULL || graphs->nics == 1 || job->loggops != NULL)
+        return;
+    const rh_machine *machine = job->scenario->machine;
+    int host = job->scenario->placement->host_of_rank[0];
+    uint32_t ports = rh_machine_has_several_ports(machine) ? rh_machine_graph(machine)->ports[host] : 1;
+    if (ports < (uint32_t)graphs->nics)
+        rh_note(
+            job->scenario->notes, RH_NOWHERE,
+            "the trace uses %d NICs, which share the %u that a host has; --set nics=%d gives each its own",
+            graphs->nics, ports, graphs->nics);
+}
+
 void rh_note_assumptions(const rh_job_context *job, const rh_computation *computation,
                          const rh_polls *polls) {
     const rh_settings *settings = job->settings;
@@ -34,6 +48,7 @@ void rh_note_assumptions(const rh_job_context *job, const rh_computation *comput
     if (job->scenario->until > 0 && !job->result->was_stopped)
         rh_note(notes, RH_NOWHERE, "--until changes nothing: the run has ended by then");
     rh_note_omissions(job);
+    note_missing_ports(job);
     rh_computation_note_speed(computation);
     rh_computation_note_threads(computation);
     rh_shared_cores_note(computation->shared_cores);

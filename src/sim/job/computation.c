@@ -49,6 +49,20 @@ static void divide_among_threads(rh_computation *computation, const rh_stream *s
     *bytes /= numa_domains_of(job, rh_world_host(job->world, host), fmin(cores, threads));
 }
 
+/* A graph's first CPU is the rank's core. Each other is a device of its own, as fast as that core, which
+ * nothing on the host slows. */
+static void compute_in_graph(const rh_job_context *job, rh_stream *stream, double flops, double bytes) {
+    const rh_host *host = rh_world_host(job->world, rh_rank_host(rh_stream_rank(stream)));
+    if (rh_stream_number(stream) == 0) {
+        job->hosts->compute(job->hosts, rh_stream_task(stream), flops, bytes);
+        return;
+    }
+    if (bytes > 0)
+        rh_note(job->scenario->notes, RH_NOWHERE,
+                "memory traffic slows only a graph's cpu 0; its other CPUs have memory of their own");
+    job->hosts->sleep(job->hosts, rh_stream_task(stream), flops / host->speed);
+}
+
 void rh_compute(rh_computation *computation, rh_stream *stream) {
     const rh_job_context *job = computation->job;
     const rh_action *action = rh_stream_action(stream);
@@ -63,7 +77,9 @@ void rh_compute(rh_computation *computation, rh_stream *stream) {
     computation->flops += flops;
     if (rh_action_is_parallel(action))
         divide_among_threads(computation, stream, &flops, &bytes);
-    if (rh_stream_has_siblings(stream))
+    if (job->scenario->source->graphs != NULL)
+        compute_in_graph(job, stream, flops, bytes);
+    else if (rh_stream_has_siblings(stream))
         rh_shared_cores_compute(computation->shared_cores, stream, flops, bytes);
     else
         job->hosts->compute(job->hosts, rh_stream_task(stream), flops, bytes);

@@ -25,10 +25,10 @@ static bool holds_up_its_rank(const deadlock *stuck, const rh_unmatched *transfe
     const rh_counter *counter = transfer->post.counter;
     if (counter == NULL || rh_counts_freed_request(counter))
         return false;
-    /* Only the program knows which of its requests it polls. */
+    /* Only the program knows which of its requests it polls, and a graph waits for all its operations. */
     for (const rh_stream *each = stream_of(stuck, transfer->rank); each != NULL;
          each = rh_stream_next_sibling(each)) {
-        if (rh_stream_blocked_on(each)->kind == RH_ON_NEWS)
+        if (rh_stream_blocked_on(each)->kind == RH_ON_NEWS || rh_stream_blocked_on(each)->kind == RH_ON_GRAPH)
             return true;
     }
     return counter->waiter != NULL && !rh_task_is_in_background(counter->waiter);
@@ -42,7 +42,7 @@ static bool holds_up_stream(rh_stream *stream, const rh_unmatched *transfer) {
     if (!rh_stream_has_siblings(stream) || waiter == rh_stream_task(stream))
         return true;
     if (waiter == NULL || rh_task_is_in_background(waiter))
-        return kind == RH_ON_NEWS;
+        return kind == RH_ON_NEWS || kind == RH_ON_GRAPH;
     return transfer->post.is_of_collective && kind == RH_ON_OPERATIONS &&
            (action->place.line == transfer->post.place.line || action->kind == RH_ACTION_WAIT ||
             action->kind == RH_ACTION_WAIT_ALL);
@@ -138,6 +138,12 @@ static char *describe_wait(const deadlock *stuck, rh_stream *stream) {
         g_string_append(text, "outside MPI, for another thread");
     }
     describe_transfers(text, stuck, stream);
+    if (blocked_on->kind == RH_ON_GRAPH) {
+        if (rh_stream_activity(stream) == RH_IN_COLLECTIVES)
+            g_string_prepend(text, text->len > 0 ? "for the other members of this collective; and "
+                                                 : "for the other members of this collective");
+        return g_string_free(text, FALSE);
+    }
     if (text->len == 0)
         g_string_append(text, rh_stream_has_siblings(stream) ? "for another thread, or for a window to change"
                                                              : "for a window to change");
@@ -151,7 +157,8 @@ static char *describe_wait(const deadlock *stuck, rh_stream *stream) {
 /* A later stream whose thread is outside MPI may have no thread any more. */
 static bool is_worth_listing(const rh_stream *stream) {
     rh_block_kind kind = rh_stream_blocked_on(stream)->kind;
-    return kind != RH_AT_END && (kind != RH_ON_THREAD || rh_stream_number(stream) == 0);
+    return kind != RH_AT_END &&
+           ((kind != RH_ON_THREAD && kind != RH_ON_GRAPH) || rh_stream_number(stream) == 0);
 }
 
 static void list_stuck_streams(GString *text, const deadlock *stuck, int rank) {
@@ -249,7 +256,11 @@ static bool may_be_void(const deadlock *stuck, const rh_unmatched *transfer) {
 static void suggest_causes(GString *text, const deadlock *stuck) {
     const rh_origin *origin = &stuck->job->scenario->source->origin;
     const rh_unmatched *unbuffered = first_blocker(stuck, lacks_a_buffer);
-    if (unbuffered != NULL)
+    if (unbuffered != NULL && stuck->job->loggops != NULL)
+        g_string_append_printf(text,
+                               "\nRank %d's send of %" PRIu64 " bytes waits because it is larger than S.",
+                               unbuffered->rank, unbuffered->post.message.bytes);
+    else if (unbuffered != NULL)
         g_string_append_printf(
             text,
             "\nBuffering would have freed rank %d's send of %" PRIu64 " bytes, but this platform "

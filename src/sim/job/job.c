@@ -2,9 +2,11 @@
 
 #include "sim/feed/feed.h"
 #include "sim/feed/live_data.h"
+#include "sim/graph/graph_feed.h"
 #include "sim/job/assumptions.h"
 #include "sim/job/ending.h"
 #include "sim/job/stopping.h"
+#include "sim/loggops/loggops.h"
 #include "sim/messages/point_to_point.h"
 #include "sim/observe/regions.h"
 #include "sim/rank/completion.h"
@@ -193,10 +195,18 @@ static void end_rank(void *context, rh_stream *stream) {
     rh_rank_end(rh_stream_rank(stream));
 }
 
+static void end_when_cpus_are_free(void *context, rh_stream *stream) {
+    rh_loggops *loggops = ((rh_job *)context)->context.loggops;
+    if (loggops != NULL && rh_loggops_waits_for_all_cpus(loggops, rh_stream_task(stream)))
+        rh_stream_then(stream, end_when_cpus_are_free, context);
+    else
+        end_rank(context, stream);
+}
+
 static void end_with_barrier(void *context, rh_stream *stream) {
     rh_action *action = rh_stream_end_action(stream);
     *action = (rh_action){.kind = RH_ACTION_COLLECTIVE, .collective = RH_BARRIER, .place = action->place};
-    rh_stream_then(stream, end_rank, context);
+    rh_stream_then(stream, end_when_cpus_are_free, context);
     begin_action(context, stream, action);
 }
 
@@ -211,7 +221,8 @@ static void finalize(void *context, rh_stream *stream) {
     }
     *action = (rh_action){.kind = RH_ACTION_WAIT_ALL, .place = action->place};
     rh_rank_begin_finalizing(rh_stream_rank(stream));
-    rh_stream_then(stream, job->context.settings->ends_with_barrier ? end_with_barrier : end_rank, job);
+    rh_stream_then(stream,
+                   job->context.settings->ends_with_barrier ? end_with_barrier : end_when_cpus_are_free, job);
     begin_action(job, stream, action);
 }
 
@@ -233,6 +244,23 @@ static void take_next_action(void *context, rh_stream *stream) {
         end_stream(job, stream);
 }
 
+/* A graph's operations claim their CPUs themselves. Under LogGOPS, any other action waits for its own here.
+ */
+static void take_action_when_cpu_is_free(void *context, rh_stream *stream) {
+    if (!rh_loggops_waits_for_cpu(((rh_job *)context)->context.loggops, rh_stream_task(stream)))
+        take_next_action(context, stream);
+}
+
+static void add_cpus(rh_job_context *context) {
+    const rh_scenario *scenario = context->scenario;
+    if (scenario->network == RH_NETWORK_LOGGOPS || scenario->source->graphs != NULL)
+        context->cpus = rh_cpus_new(context->scheduler, rh_most_ranks(scenario->placement));
+    if (scenario->network == RH_NETWORK_LOGGOPS) {
+        context->loggops = rh_loggops_new(context);
+        context->hosts = rh_loggops_hosts(context->loggops);
+    }
+}
+
 rh_job *rh_job_new(rh_world *world, const rh_scenario *scenario, rh_result *result) {
     rh_job *job = g_new0(rh_job, 1);
     rh_job_context *context = &job->context;
@@ -244,12 +272,18 @@ rh_job *rh_job_new(rh_world *world, const rh_scenario *scenario, rh_result *resu
                                 .settings = scenario->settings,
                                 .definitions = &scenario->source->definitions,
                                 .result = result};
-    job->feed = scenario->live != NULL ? rh_live_feed_new(context, job) : rh_trace_feed_new(context);
+    add_cpus(context);
+    bool is_graph = scenario->source->graphs != NULL;
+    job->feed = scenario->live != NULL ? rh_live_feed_new(context, job)
+                : is_graph             ? rh_graph_feed_new(context, &job->point_to_point)
+                                       : rh_trace_feed_new(context);
     if (scenario->live != NULL || (scenario->source->features & RH_USES_SITES) != 0)
         job->feed = rh_site_feed_new(context, job->feed);
     job->focus = scenario->only != NULL ? rh_focus_new(result, rh_most_ranks(scenario->placement)) : NULL;
     context->data = job->feed->data;
-    context->ranks = rh_ranks_new(context, take_next_action, job);
+    context->ranks = rh_ranks_new(
+        context, context->loggops != NULL && !is_graph ? take_action_when_cpu_is_free : take_next_action,
+        job);
     result->buffers = context->data->buffer_mode;
     job->computation = (rh_computation){.job = context, .shared_cores = rh_shared_cores_new(context)};
     job->regions = g_ptr_array_new_with_free_func((GDestroyNotify)rh_regions_free);
@@ -277,6 +311,8 @@ void rh_job_free(rh_job *job) {
     rh_shared_cores_free(job->computation.shared_cores);
     rh_ranks_free(job->context.ranks);
     job->feed->free(job->feed);
+    g_clear_pointer(&job->context.loggops, rh_loggops_free);
+    g_clear_pointer(&job->context.cpus, rh_cpus_free);
     g_free(job);
 }
 
@@ -284,7 +320,10 @@ static void start_rank(void *context, int rank) {
     const rh_job_context *job = &((const rh_job *)context)->context;
     rh_stream *first = rh_ranks_stream(job->ranks, rank);
     rh_stream_start(first);
-    int streams = job->scenario->live == NULL ? rh_source_streams(job->scenario->source, rank) : 1;
+    const rh_source *source = job->scenario->source;
+    int streams = job->scenario->live != NULL ? 1
+                  : source->graphs != NULL    ? rh_graph_streams(source->graphs, rank)
+                                              : rh_source_streams(source, rank);
     for (int number = 1; number < streams; number++)
         rh_stream_start(rh_stream_add_sibling(first));
 }

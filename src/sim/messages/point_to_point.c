@@ -45,17 +45,20 @@ void rh_start_receive(rh_point_to_point *messages, rh_stream *stream) {
     rh_transfers_receive(messages->transfers, &post);
 }
 
+static inline void send_prepared(rh_point_to_point *messages, rh_post *post) {
+    rh_data *data = messages->job->data;
+    bool frees_sender = rh_protocol_frees_sender(post->message.protocol) || post->message.ends_on_arrival;
+    rh_data_message message = {post->message.receiver, post->message.bytes, frees_sender, post->place};
+    post->data = data->take_send(data, post->envelope.source, &message);
+    rh_transfers_send(messages->transfers, post);
+}
+
 /* The post has been described, unless it is to MPI_PROC_NULL. A sendrecv then posts its receive. */
 static inline void post_send(rh_point_to_point *messages, rh_stream *stream, rh_post *post) {
-    rh_data *data = messages->job->data;
     const rh_action *action = rh_stream_action(stream);
     prepare_post(stream, post);
-    if (!is_void(action, &action->send)) {
-        rh_data_message message = {post->message.receiver, post->message.bytes,
-                                   rh_protocol_frees_sender(post->message.protocol), post->place};
-        post->data = data->take_send(data, post->envelope.source, &message);
-        rh_transfers_send(messages->transfers, post);
-    }
+    if (!is_void(action, &action->send))
+        send_prepared(messages, post);
     if (action->kind == RH_ACTION_SENDRECV)
         rh_start_receive(messages, stream);
 }
@@ -111,4 +114,37 @@ void rh_start_sendrecv(rh_point_to_point *messages, rh_stream *stream) {
         copy_locally(messages->job, rh_stream_rank_number(stream), rh_stream_action(stream));
     else
         rh_start_send(messages, stream);
+}
+
+rh_protocol rh_prepare_operation_send(rh_point_to_point *messages, rh_stream *stream, bool is_blocking) {
+    const rh_job_context *job = messages->job;
+    rh_post post;
+    describe_send(job, stream, &post);
+    job->hosts->prepare_send(job->hosts, rh_stream_task(stream), &post.message, is_blocking);
+    return post.message.protocol;
+}
+
+void rh_post_operation_send(rh_point_to_point *messages, rh_stream *stream, rh_counter *counter,
+                            bool is_pushed) {
+    rh_post post;
+    describe_send(messages->job, stream, &post);
+    prepare_post(stream, &post);
+    post.counter = counter;
+    if (is_pushed) {
+        post.message.protocol = RH_SYNCHRONOUS;
+        post.message.leaves_at_once = post.message.ends_on_arrival = true;
+    }
+    send_prepared(messages, &post);
+}
+
+void rh_post_operation_receive(rh_point_to_point *messages, const rh_rank *rank, const rh_action *action,
+                               rh_counter *counter) {
+    rh_data *data = messages->job->data;
+    rh_post post = {.envelope = rh_wanted_envelope(rank, action),
+                    .message.bytes = action->recv.bytes,
+                    .call = "recv",
+                    .place = action->place,
+                    .data = data->take_receive(data, rh_rank_number(rank)),
+                    .counter = counter};
+    rh_transfers_receive(messages->transfers, &post);
 }

@@ -17,4 +17,12 @@ void rh_start_sendrecv(rh_point_to_point *messages, rh_stream *stream);
 /* What the `recv` side of the rank's action accepts. */
 rh_envelope rh_wanted_envelope(const rh_rank *rank, const rh_action *action);
 
+/* For the operations of a graph, which need no request: `counter` counts the transfer until it is complete.
+ * A send is the stream's current action, and is posted once the stream has paid for preparing it. */
+rh_protocol rh_prepare_operation_send(rh_point_to_point *messages, rh_stream *stream, bool is_blocking);
+void rh_post_operation_send(rh_point_to_point *messages, rh_stream *stream, rh_counter *counter,
+                            bool is_pushed);
+void rh_post_operation_receive(rh_point_to_point *messages, const rh_rank *rank, const rh_action *action,
+                               rh_counter *counter);
+
 #endif

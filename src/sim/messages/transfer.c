@@ -82,6 +82,11 @@ void rh_describe_sending(const rh_job_context *job, int sender, int receiver, ui
                          rh_send_mode mode, uint64_t working_set, rh_sending *message) {
     *message = (rh_sending){sender, receiver, bytes, rh_scheduler_now(job->scheduler),
                             .working_set = (float)working_set};
+    const rh_task *task = job->cpus != NULL ? rh_scheduler_running_task(job->scheduler) : NULL;
+    if (task != NULL) {
+        message->cpu = rh_task_cpu(task);
+        message->nic = rh_task_nic(task);
+    }
     job->hosts->classify(job->hosts, message);
     if (mode == RH_SEND_SYNCHRONOUS)
         message->protocol = RH_SYNCHRONOUS;
@@ -103,6 +108,12 @@ static inline void deliver(const delivery *done, const rh_sending *message) {
     rh_counter_complete(done->receiver, job->hosts->receive_overhead(job->hosts, message), done->ideal_time);
 }
 
+static void arrive_unmatched(waiting_transfer *send, const rh_sending *message) {
+    send->early = NULL;
+    if (message->ends_on_arrival)
+        rh_counter_complete(g_steal_pointer(&send->post.counter), 0, send->post.ideal_time);
+}
+
 static void arrive(rh_message_in_flight *flight) {
     delivery *arrived = RH_CONTAINER_OF(flight, delivery, flight);
     rh_transfers *all = arrived->all;
@@ -110,7 +121,7 @@ static void arrive(rh_message_in_flight *flight) {
     if (arrived->receiver != NULL)
         deliver(arrived, &flight->transfer.message);
     else
-        arrived->unmatched->early = NULL;
+        arrive_unmatched(arrived->unmatched, &flight->transfer.message);
     return_record(all, arrived);
 }
 
@@ -187,7 +198,7 @@ static inline waiting_transfer *make_wait(rh_transfers *transfers, const rh_post
     made->early = NULL;
     made->is_send = is_send;
     made->posting.envelope = post->envelope;
-    made->posting.is_eager = is_send && post->message.protocol == RH_EAGER;
+    made->posting.is_eager = is_send && (post->message.protocol == RH_EAGER || post->message.leaves_at_once);
     return made;
 }
 

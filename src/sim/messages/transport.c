@@ -1,5 +1,6 @@
 #include "sim/messages/transport.h"
 
+#include "sim/loggops/loggops.h"
 #include "sim/messages/connections.h"
 #include "sim/messages/one_port.h"
 
@@ -20,6 +21,7 @@ struct rh_transport {
     const int *host_of_rank;
     rh_connections *connections; /* NULL unless the platform keeps the messages of two ranks in order */
     rh_one_port *one_port;       /* NULL unless it has one port, which keeps them in order too */
+    bool counts_in_flight;       /* LogGOPS does so itself, since its messages wait at their receivers */
     rh_pool paths;
     size_t paths_taken;
     shared_path *last_path; /* NULL once no message has it */
@@ -36,7 +38,9 @@ static void depart_late(rh_net_transfer *transfer) {
 rh_transport *rh_transport_new(const rh_job_context *job) {
     rh_transport *transport = g_new(rh_transport, 1);
     *transport = (rh_transport){.job = job,
-                                .network = rh_world_network(job->world),
+                                .network = job->loggops != NULL ? rh_loggops_network(job->loggops)
+                                                                : rh_world_network(job->world),
+                                .counts_in_flight = job->result->overlaps != NULL && job->loggops == NULL,
                                 .host_of_rank = job->scenario->placement->host_of_rank,
                                 .paths.item_size = sizeof(shared_path)};
     if (job->settings->has_one_port)
@@ -116,11 +120,18 @@ static inline void extend_path(rh_message_in_flight *flight, rh_path_sums *path)
     path->time = now;
 }
 
+static inline void count_in_flight(const rh_transport *transport, const rh_sending *message, int change) {
+    if (transport->counts_in_flight)
+        rh_result_count_in_flight(transport->job->result, message->sender, message->receiver,
+                                  rh_scheduler_now(transport->job->scheduler), change);
+}
+
 static void end_flight(rh_event *arrival) {
     rh_message_in_flight *flight = RH_CONTAINER_OF(arrival, rh_message_in_flight, transfer.arrival);
     rh_transport *transport = flight->transport;
     extend_path(flight, &transport->arrived);
     release_path(transport, flight->path);
+    count_in_flight(transport, &flight->transfer.message, -1);
     rh_scheduler_set_cause(transport->job->scheduler, &transport->arrived);
     if (transport->one_port != NULL)
         rh_one_port_release(transport->one_port, &flight->transfer.message);
@@ -149,6 +160,7 @@ void rh_transport_send(rh_transport *transport, rh_message_in_flight *flight, co
     flight->transport = transport;
     flight->arrive = arrive;
     flight->path = share_path(transport, rh_scheduler_cause(job->scheduler));
+    count_in_flight(transport, message, 1);
     if (transfer->from == transfer->to) {
         job->result->within_hosts.messages++;
         job->result->within_hosts.bytes += message->bytes;

@@ -12,6 +12,8 @@ void rh_account_charge(rh_account *account, rh_result *result, int rank, const c
     if (seconds == 0)
         return;
     double counted = result->times[rank].is_left_out ? 0 : MAX(seconds - account->overlapped, 0);
+    /* The overlap is a sum of many parts, so rounding can leave a trace of an action that was all hidden. */
+    counted = account->overlapped > 0 && counted < 1e-12 * seconds ? 0 : counted;
     account->overlapped = 0;
     result->times[rank].spent[account->activity] += counted;
     if (account->activity != RH_COMPUTING && account->activity != RH_SLEEPING) {

@@ -9,6 +9,7 @@ static guint hash_pair(const void *pair) {
 void rh_result_init(rh_result *result, const rh_source *source, bool counts_pairs) {
     *result = (rh_result){
         .times = g_new0(rh_rank_times, (size_t)source->ranks),
+        .overlaps = source->graphs != NULL ? g_new0(rh_overlap, (size_t)source->ranks) : NULL,
         .regions = g_array_new(FALSE, TRUE, sizeof(rh_region_times)),
         .sites = g_array_new(FALSE, TRUE, sizeof(rh_site_times)),
         .algorithms = g_array_new(FALSE, FALSE, sizeof(rh_algorithm_use)),
@@ -20,6 +21,7 @@ void rh_result_init(rh_result *result, const rh_source *source, bool counts_pair
 void rh_result_clear(rh_result *result) {
     g_clear_pointer(&result->journal, rh_journal_free);
     g_clear_pointer(&result->times, g_free);
+    g_clear_pointer(&result->overlaps, g_free);
     g_clear_pointer(&result->pairs, g_hash_table_unref);
     g_clear_pointer(&result->regions, g_array_unref);
     g_clear_pointer(&result->focus.visits, g_array_unref);

@@ -6,6 +6,7 @@
 #include "coll/rules.h"
 #include "fold/fold.h"
 #include "sim/observe/journal.h"
+#include "sim/observe/overlap.h"
 
 typedef enum {
     RH_WAIT_LATE_SENDER,
@@ -118,6 +119,7 @@ typedef struct {
         GArray *visits; /* of rh_visit, by the rank that spent longest there; NULL without a journal */
     } focus;
     rh_rank_times *times; /* by rank */
+    rh_overlap *overlaps; /* by rank, for a graph trace; otherwise NULL */
     GArray *regions,
         *sites;         /* of rh_region_times and rh_site_times, by number, as far as the run has met them */
     rh_traffic traffic; /* the sum of the next three */
@@ -154,6 +156,15 @@ void rh_result_count_message(rh_result *result, rh_traffic *share, uint64_t byte
                              GError **error);
 
 void rh_result_count_pair(rh_result *result, int source, int destination, uint64_t bytes);
+
+/* A message leaves, with a `change` of 1, or arrives, with -1. */
+static inline void rh_result_count_in_flight(rh_result *result, int sender, int receiver, double now,
+                                             int change) {
+    if (result->overlaps == NULL)
+        return;
+    rh_overlap_change(&result->overlaps[sender], now, 0, change);
+    rh_overlap_change(&result->overlaps[receiver], now, 0, change);
+}
 
 /* Keeps the link's bytes, and all of it if it is among the busiest. */
 void rh_result_count_link(rh_result *result, rh_link_load link);

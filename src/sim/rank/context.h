@@ -4,14 +4,16 @@
 
 #include "sim/data/data.h"
 #include "sim/observe/result.h"
+#include "sim/schedule/cpus.h"
 #include "sim/world/world.h"
 
 typedef struct rh_ranks rh_ranks;
+typedef struct rh_loggops rh_loggops;
 
 typedef struct {
     rh_world *world;
     rh_scheduler *scheduler; /* the world's */
-    rh_host_model *hosts;    /* the world's */
+    rh_host_model *hosts;    /* the world's, or that of LogGOPS */
     GError **error;          /* the world's: once it is set, nothing more happens */
     const rh_scenario *scenario;
     const rh_settings *settings;
@@ -19,6 +21,8 @@ typedef struct {
     rh_result *result;
     rh_data *data;
     rh_ranks *ranks;
+    rh_loggops *loggops; /* NULL on any other network */
+    rh_cpus *cpus;       /* NULL without that, unless the trace is a graph */
 } rh_job_context;
 
 static inline bool rh_job_has_failed(const rh_job_context *job) {

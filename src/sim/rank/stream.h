@@ -24,6 +24,7 @@ typedef enum {
     RH_ON_STREAM,     /* until another stream of its rank passes a mark, or ends */
     RH_ON_THREAD,     /* its thread of a running program is outside MPI */
     RH_ON_CORE,       /* another stream of its rank is computing */
+    RH_ON_GRAPH,      /* until an operation of its rank's graph is ready for it */
     RH_AT_END,        /* it has no actions left */
 } rh_block_kind;
 

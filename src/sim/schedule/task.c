@@ -13,8 +13,25 @@ void rh_scheduler_clear(rh_scheduler *scheduler) {
     rh_event_queue_clear(&scheduler->event_queue);
 }
 
+static void make_ready(rh_task *task) {
+    rh_scheduler *scheduler = task->scheduler;
+    task->state = RH_TASK_READY;
+    task->next_ready = NULL;
+    *(scheduler->first_ready == NULL ? &scheduler->first_ready : &scheduler->last_ready->next_ready) = task;
+    scheduler->last_ready = task;
+}
+
+static bool take_deferred(rh_scheduler *scheduler) {
+    rh_task *task = scheduler->deferred;
+    if (task == NULL)
+        return false;
+    scheduler->deferred = task->next_ready;
+    make_ready(task);
+    return true;
+}
+
 void rh_scheduler_run(rh_scheduler *scheduler) {
-    while (scheduler->first_ready != NULL) {
+    while (scheduler->first_ready != NULL || take_deferred(scheduler)) {
         rh_task *task = scheduler->first_ready;
         g_assert(task->state == RH_TASK_READY);
         scheduler->first_ready = task->next_ready;
@@ -26,14 +43,6 @@ void rh_scheduler_run(rh_scheduler *scheduler) {
             task->state = RH_TASK_IDLE;
     }
     scheduler->running = NULL;
-}
-
-static void make_ready(rh_task *task) {
-    rh_scheduler *scheduler = task->scheduler;
-    task->state = RH_TASK_READY;
-    task->next_ready = NULL;
-    *(scheduler->first_ready == NULL ? &scheduler->first_ready : &scheduler->last_ready->next_ready) = task;
-    scheduler->last_ready = task;
 }
 
 static void extend_path(rh_task *task, rh_path_part part, double until) {
@@ -75,6 +84,15 @@ void rh_task_wake(rh_task *task) {
         return;
     task->path = *task->scheduler->cause;
     make_ready(task);
+}
+
+void rh_task_defer(rh_task *task) {
+    if (task->state == RH_TASK_DEFERRED)
+        return;
+    g_assert(task->state == RH_TASK_IDLE || task == task->scheduler->running);
+    task->state = RH_TASK_DEFERRED;
+    task->next_ready = task->scheduler->deferred;
+    task->scheduler->deferred = task;
 }
 
 /* As in SimGrid, no sleep is shorter than the clock's precision. */

@@ -12,6 +12,7 @@ typedef struct rh_task rh_task;
 
 typedef struct {
     rh_task *first_ready, *last_ready;
+    rh_task *deferred;         /* these run when no other is ready */
     const rh_path_sums *cause; /* the path that led to whatever is happening now */
     const rh_task *running;
     rh_journal *journal; /* may be NULL */
@@ -22,7 +23,15 @@ typedef enum {
     RH_TASK_IDLE,   /* until rh_task_wake */
     RH_TASK_READY,  /* in the scheduler's queue, or running */
     RH_TASK_ASLEEP, /* until its alarm; rh_task_wake does not reach it */
+    RH_TASK_DEFERRED,
 } rh_task_state;
+
+/* For graphs and LogGOPS, where work has to claim one of its rank's CPUs. */
+typedef enum {
+    RH_WITHOUT_CPU,
+    RH_HOLDS_CPU,
+    RH_HAS_AWAITED_CPU,
+} rh_cpu_use;
 
 /* Runs the task until it has to wait. It may be called while the task still has to. */
 typedef void rh_task_body(rh_task *task);
@@ -39,6 +48,7 @@ struct rh_task {
     const char *call; /* for the journal */
     int rank;
     bool is_in_background; /* no rank is waiting for it yet */
+    uint8_t cpu, nic, cpu_use;
 };
 
 /* The journal may be NULL. */
@@ -53,7 +63,7 @@ static inline double rh_scheduler_now(const rh_scheduler *scheduler) {
 }
 
 static inline bool rh_scheduler_has_ready_tasks(const rh_scheduler *scheduler) {
-    return scheduler->first_ready != NULL;
+    return scheduler->first_ready != NULL || scheduler->deferred != NULL;
 }
 
 static inline rh_event_queue *rh_scheduler_event_queue(rh_scheduler *scheduler) {
@@ -78,6 +88,9 @@ void rh_task_init(rh_task *task, rh_scheduler *scheduler, rh_task_body *resume, 
 
 /* Makes an idle task ready. It does nothing to any other. */
 void rh_task_wake(rh_task *task);
+
+/* Has a task that is idle or running run once no other is ready. It keeps its path. */
+void rh_task_defer(rh_task *task);
 
 /* Does nothing for 0 seconds. */
 void rh_task_sleep(rh_task *task, double seconds);
@@ -126,6 +139,37 @@ static inline void rh_task_follow(rh_task *task, double ideal_time) {
 
 static inline const rh_path_sums *rh_task_path(const rh_task *task) {
     return &task->path;
+}
+
+/* For a task that acts for others by turns. Its ideal time starts again too. */
+static inline void rh_task_restart_path(rh_task *task, const rh_path_sums *path) {
+    task->path = *path;
+    task->ideal_time = 0;
+}
+
+static inline rh_scheduler *rh_task_scheduler(const rh_task *task) {
+    return task->scheduler;
+}
+
+static inline uint8_t rh_task_cpu(const rh_task *task) {
+    return task->cpu;
+}
+
+static inline uint8_t rh_task_nic(const rh_task *task) {
+    return task->nic;
+}
+
+static inline void rh_task_set_units(rh_task *task, uint8_t cpu, uint8_t nic) {
+    task->cpu = cpu;
+    task->nic = nic;
+}
+
+static inline rh_cpu_use rh_task_cpu_use(const rh_task *task) {
+    return task->cpu_use;
+}
+
+static inline void rh_task_set_cpu_use(rh_task *task, rh_cpu_use use) {
+    task->cpu_use = (uint8_t)use;
 }
 
 static inline void rh_task_set_chain(rh_task *task, uint64_t chain) {

@@ -36,7 +36,7 @@ static void choose_models(rh_world *world, const rh_scenario *scenario) {
     world->ports =
         rh_ports_new(scenario->machine, placement->ranks, placement->host_of_rank, placement->core_of_rank);
     rh_ports_note_idle(world->ports, scenario->notes);
-    if (scenario->network == RH_NETWORK_FLOW)
+    if (scenario->network != RH_NETWORK_SIMGRID)
         world->network = rh_network_of_machine(&settings->network, scenario->machine, world->ports,
                                                event_queue, world->error);
     else

@@ -48,6 +48,10 @@ const rh_field rh_fields[] = {
     {"took", RH_VALUE_AMOUNT, AT(amount)},
     {"parallel", RH_VALUE_DECIMAL, AT(element_bytes), .parts = RH_PARTS_OF_SHARE, .most = 1},
     {"threads", RH_VALUE_DECIMAL, AT(root), .parts = RH_PARTS_OF_THREAD, .most = RH_MOST_THREADS},
+    {"cpu", RH_VALUE_INTEGER, AT(root)},
+    {"nic", RH_VALUE_INTEGER, AT(send.tag)},
+    {"starts", RH_VALUE_INTEGER, LIST(RH_SOURCES)},
+    {"before", RH_VALUE_INTEGER, LIST(RH_DESTINATIONS)},
 };
 
 _Static_assert(sizeof rh_fields / sizeof *rh_fields == RH_FIELD_POSITIONS, "a field has no entry");

@@ -277,6 +277,8 @@ bool rh_ti_write(rh_source *source, const char *path, double recorded_speed, rh_
     if (source->origin.is_incomplete || source->origin.unrecorded != NULL)
         return rh_refuse(error, place, "TI would lose the warning that the trace %s",
                          source->origin.is_incomplete ? "is incomplete" : "lacks some calls");
+    if (source->graphs != NULL)
+        return rh_refuse(error, place, "TI holds a sequence for each rank, and this trace is a graph");
     if (rh_stream_table_further(&source->streams) > 0)
         return rh_refuse(error, place, "TI has one stream for each rank, and this trace has more");
     g_autoptr(GString) text = g_string_new("0 init");

@@ -1,0 +1,82 @@
+#include "api/goal/writer.h"
+
+#include "api/goal/ranks.h"
+#include "base/output_file.h"
+#include "base/quantity.h"
+
+static const double DEFAULT_SPEED = 1e9;
+
+static void note_count(rh_notes *notes, rh_place place, const char *what, uint64_t count,
+                       const char *consequence) {
+    if (count > 0)
+        rh_note(notes, place, "%s (%s) %s", what, rh_format_count(count).text, consequence);
+}
+
+static void note_losses(const rh_goal_writing *writing, const rh_goal_choices *choices, rh_place place) {
+    rh_notes *notes = choices->notes;
+    const rh_graphs *graphs = writing->source->graphs;
+    if (writing->lost.collectives > 0)
+        rh_note(
+            notes, place,
+            "collectives are written as the messages that %s's rules give with %d to a host, without their "
+            "copying and reducing; --rules, --coll and --ranks-per-host change that",
+            choices->selection->rules->name, MAX(choices->ranks_per_host, 1));
+    note_count(notes, place, "computations in flops", choices->speed == 0 ? writing->lost.flops : 0,
+               "are written as their time at 1Gf; --recorded-speed gives another speed");
+    note_count(notes, place, "computations with threads or memory traffic", writing->lost.details,
+               "keep only their time on one core");
+    note_count(notes, place, "synchronous and buffered sends", writing->lost.modes,
+               "become standard ones, which may change the time, or deadlock");
+    note_count(notes, place, "pushed sends", writing->lost.pushes,
+               "become standard ones, which may overlap and may wait for their receives");
+    note_count(notes, place, "probes and failed polls", writing->lost.polls, "are left out, with their time");
+    if (graphs != NULL && graphs->of_rank[0].goes_by_position)
+        rh_note(
+            notes, place,
+            "in GOAL a CPU takes the operation that was ready first, not the first listed, which may change "
+            "the time");
+}
+
+static bool check_source(const rh_source *source, rh_place place, GError **error) {
+    if (source->origin.is_incomplete || source->origin.unrecorded != NULL)
+        return rh_refuse(error, place, "GOAL would lose the warning that the trace %s",
+                         source->origin.is_incomplete ? "is incomplete" : "lacks some calls");
+    return rh_stream_table_further(&source->streams) == 0 ||
+           rh_refuse(error, place,
+                     "a rank's streams share its cores and its requests, which GOAL cannot say");
+}
+
+bool rh_goal_write(rh_source *source, const char *path, const rh_goal_choices *choices, GError **error) {
+    rh_place place = {path, 0};
+    g_auto(rh_output_file) output = {0};
+    if (!check_source(source, place, error) || !rh_output_file_open(&output, path, error))
+        return false;
+    g_autoptr(GHashTable) tags = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    rh_goal_schedule schedule = {output.stream, &source->definitions, .tags = tags};
+    g_autoptr(rh_goal_expander) expander =
+        rh_goal_expander_new(&schedule, choices->selection, choices->ranks_per_host, choices->notes);
+    rh_goal_writing writing = {source, &schedule, expander,
+                               choices->speed > 0 ? choices->speed : DEFAULT_SPEED, .error = error};
+    bool is_ordered = source->graphs == NULL || rh_collectives_have_one_order(source);
+    (void)fprintf(output.stream, "num_ranks %d\n", source->ranks);
+    for (; schedule.rank < source->ranks; schedule.rank++) {
+        schedule.labels = 0;
+        schedule.unwritten = 0;
+        (void)fprintf(output.stream, "\nrank %d {\n", schedule.rank);
+        if (source->graphs != NULL)
+            rh_goal_write_graph(&writing, is_ordered);
+        if ((source->graphs == NULL && !rh_goal_write_sequence(&writing)) ||
+            !rh_output_file_write(&output, "}\n", 2, error))
+            return false;
+        rh_progress_report(choices->progress, "processing", (schedule.rank + 1.0) / source->ranks);
+    }
+    if (schedule.any_tag.file != NULL && g_hash_table_size(tags) > 0)
+        return rh_refuse(error, schedule.any_tag,
+                         "GOAL has no communicators, so this receive of any tag could take a message of a "
+                         "collective or of another communicator");
+    note_losses(&writing, choices, place);
+    if (!is_ordered)
+        rh_note(choices->notes, place,
+                "the ranks list their collectives in different orders, so in GOAL a rank's may overlap");
+    return rh_output_file_commit(&output, error);
+}
