@@ -11,9 +11,9 @@ def random_schedule(seed, cpus=1, nics=1):
     any_source = draw.random() < 0.2
     blocks, labels = [[] for _ in range(ranks)], {}
 
-    def add(rank, cpu, text):
+    def add(rank, cpu, text, nic=None):
         label, earlier = f"l{len(blocks[rank])}", labels.setdefault((rank, cpu), [])
-        blocks[rank].append(f"{label}: {text} cpu {cpu}")
+        blocks[rank].append(f"{label}: {text} cpu {cpu}" + f" nic {nic}" * (nic is not None))
         for other in draw.sample(earlier[-5:], min(len(earlier), draw.choice([1, 1, 1, 1, 1, 2, 2, 2, 0]))):
             blocks[rank].append(f"{label} {draw.choice(['', '', 'i'])}requires {other}")
         earlier.append(label)
@@ -24,8 +24,8 @@ def random_schedule(seed, cpus=1, nics=1):
         if draw.random() < 0.4:
             add(sender, cpu, f"calc {draw.choice([0, 1000, 2500, draw.randrange(100000)])}")
         else:
-            add(sender, cpu, f"send {size}b to {receiver} tag {tag} nic {nic}")
-            add(receiver, cpu, f"recv {size}b from {-1 if any_source else sender} tag {tag} nic {nic}")
+            add(sender, cpu, f"send {size}b to {receiver} tag {tag}", nic)
+            add(receiver, cpu, f"recv {size}b from {-1 if any_source else sender} tag {tag}", nic)
     return schedule_text(*blocks)
 
 

@@ -46,6 +46,19 @@ static void read_dumpi(const char *bytes, size_t count, GError **error) {
     read_trace("input.meta", error);
 }
 
+/* As the files of four ranks, and then as one that stands for three. */
+static void read_chakra(const char *bytes, size_t count, GError **error) {
+    for (int rank = 0; rank < 4; rank++) {
+        g_autofree char *path = g_strdup_printf("input.%d.et", rank);
+        save(path, bytes, count);
+    }
+    read_trace("input.0.et", error);
+    g_clear_error(error);
+    g_autoptr(rh_notes) notes = rh_notes_new();
+    g_autoptr(rh_source) copies = rh_trace_read_with((const char *[]){"input.0.et", NULL}, RH_TI_DETECT,
+                                                     &(rh_graph_options){.ranks = 3}, notes, NULL, error);
+}
+
 static void read_hosts(GError **error) {
     const rh_host hosts[] = {{"n0", .cores = 1}, {"n1", .cores = 4}, {"a.b:c", .cores = 2}};
     GArray *slots = rh_hostfile_read("input", hosts, G_N_ELEMENTS(hosts), error);
@@ -55,6 +68,7 @@ static void read_hosts(GError **error) {
 
 static void read_spec(const char *text, GError **error) {
     rh_generated platform = {0};
+    rh_spec_check(text, NULL);
     rh_spec_generate(text, 100, 0, &platform, error);
     g_free(platform.xml);
     g_free(platform.description);
@@ -85,6 +99,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t count) { /* NOLINT: libFu
     g_autoptr(GBytes) bytes = g_bytes_new(data, count);
     if (g_str_equal(parser, "dumpi"))
         read_dumpi(input->str, count, &error);
+    else if (g_str_equal(parser, "chakra"))
+        read_chakra(input->str, count, &error);
     else if (g_str_equal(parser, "hosts"))
         read_hosts(&error);
     else if (g_str_equal(parser, "spec"))

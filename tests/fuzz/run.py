@@ -14,6 +14,8 @@ SEED_FILES: dict[str, list[str]] = {
     "trace": ["traces/*.trace", "tests/data/*.*", "tests/data/traces/*"],
     "rtz": ["tests/data/*.rtz"],
     "dumpi": ["../shared/data/dumpi/*/*.bin"],
+    "goal": ["examples/*.goal", "../shared/data/goal/*.goal"],
+    "chakra": ["tests/data/chakra/*.et", "../shared/data/chakra/astra-*/*.0.et"],
     "rules": ["rules/*.rules"],
     "fabric": ["tests/data/fabrics/*"],
     "results": ["tests/data/benchmarks/*"],
@@ -28,6 +30,7 @@ SEED_TEXTS = {
         "torus:dims=2x3x4,lat=5ns",
         "dragonfly:groups=2,chassis=2,routers=4,nodes=8,links=1x1x1",
         "ideal:bw=1e9",
+        "loggops:L=2us,o=1500ns,G=0.1ns,S=64kB,hosts=100",
         "cluster:node=dgx-h100,mem-bw=1TBps,curve-numa=0:1us;1KiB:2us",
         "hyperx:dims=2x3,routing=adaptive,nics=2",
     ],
@@ -40,7 +43,7 @@ def words_of(*command: str) -> list[str]:
 
 
 def build(folder: Path, jobs: int) -> None:
-    libraries = ["glib-2.0", "gsl", "libdw", "libxml-2.0", "libzstd", "otf2"]
+    libraries = ["glib-2.0", "gsl", "jansson", "libdw", "libprotobuf-c", "libxml-2.0", "libzstd", "otf2", "zlib"]
     sources = {path.resolve() for pattern in SOURCES.split() for path in (ROOT / "src").glob(pattern)}
     sources |= {
         path.resolve()
@@ -56,7 +59,7 @@ def build(folder: Path, jobs: int) -> None:
         "-fsanitize=fuzzer,address,undefined",
         "-fno-sanitize-recover=all",
     ]
-    command += [f"-I{path}" for path in (BUILD, ROOT / "src", ROOT / "include")]
+    command += [f"-I{path}" for path in (BUILD, BUILD / "src", ROOT / "src", ROOT / "include")]
     command += words_of("pkg-config", "--cflags", *libraries)
 
     def compile_one(source: Path) -> str:

@@ -1,5 +1,6 @@
 #include "sim/graph/dependencies.h"
 
+#include "engine/std_sort.h"
 #include "sim/graph/communication.h"
 #include "sim/loggops/loggops.h"
 
@@ -18,13 +19,14 @@ static void give_to_stream(rh_claim *claim, rh_task *running) {
 
 static void post_receive(rh_claim *claim, rh_task *running) {
     rh_active_operation *active = active_of(claim);
-    const rh_graph_run *run = active->rank->run;
+    rh_graph_rank *rank = active->rank;
+    const rh_graph_run *run = rank->run;
     rh_action action;
     rh_task_follow(running, active->ideal_time);
     rh_active_started(active);
     rh_active_action(active, &action);
-    rh_post_operation_receive(run->messages, rh_ranks_at(run->job->ranks, active->rank->number), &action,
-                              &active->message);
+    rh_post_operation_receive(run->messages, rh_ranks_at(run->job->ranks, rank->number), &action, &active->message);
+    rh_graph_rank_queue_ready(rank);
 }
 
 static void set_claim(rh_active_operation *active, void (*grant)(rh_claim *, rh_task *)) {
@@ -38,14 +40,10 @@ static void set_claim(rh_active_operation *active, void (*grant)(rh_claim *, rh_
             : rh_cpus_seniority(cpus, rh_cpus_turn(cpus), rank->number, active->operation->type);
 }
 
-static void make_ready(rh_graph_rank *rank, const rh_graph_operation *operation, double ideal_time) {
+static void queue(rh_active_operation *active) {
+    const rh_graph_rank *rank = active->rank;
+    const rh_graph_operation *operation = active->operation;
     const rh_job_context *job = rank->run->job;
-    rh_active_operation *active = rh_pool_take(&rank->run->operations);
-    active->message = (rh_counter){.on_completion = rh_active_message_completes};
-    active->rank = rank;
-    active->operation = operation;
-    active->ideal_time = ideal_time;
-    active->released_cpu = RH_NO_CPU;
     rh_cpu *cpu = rank->lanes[operation->cpu].cpu;
     if (rh_operation_has_own_stream(operation)) {
         rh_communication_enqueue(active);
@@ -60,11 +58,36 @@ static void make_ready(rh_graph_rank *rank, const rh_graph_operation *operation,
     }
 }
 
+/* LogGOPSim orders them by type with std::sort, which shuffles those of one type if there are more than 16.
+ * That decides the time of a flat broadcast or all-to-all, so its model does the same here. */
+void rh_graph_rank_queue_ready(rh_graph_rank *rank) {
+    rh_sorted_item *items = (void *)rank->newly_ready->data;
+    guint count = rank->newly_ready->len;
+    if (count > 1 && rank->run->job->loggops != NULL)
+        rh_std_sort(items, count);
+    for (guint i = 0; i < count; i++)
+        queue(items[i].value);
+    if (count > 0)
+        g_array_set_size(rank->newly_ready, 0);
+}
+
+static void make_ready(rh_graph_rank *rank, const rh_graph_operation *operation, double ideal_time) {
+    rh_active_operation *active = rh_pool_take(&rank->run->operations);
+    active->message = (rh_counter){.on_completion = rh_active_message_completes};
+    active->rank = rank;
+    active->operation = operation;
+    active->ideal_time = ideal_time;
+    active->released_cpu = RH_NO_CPU;
+    g_array_append_vals(rank->newly_ready, &(rh_sorted_item){operation->type, active}, 1);
+}
+
 void rh_graph_rank_begin(rh_graph_rank *rank) {
+    rank->newly_ready = g_array_new(FALSE, FALSE, sizeof(rh_sorted_item));
     for (uint32_t index = 0; index < rank->graph->count; index++) {
         if (rank->graph->operations[index].needs == 0)
             make_ready(rank, &rank->graph->operations[index], 0);
     }
+    rh_graph_rank_queue_ready(rank);
 }
 
 static uint32_t open_join(rh_graph_run *run, uint32_t needs) {
@@ -131,6 +154,7 @@ void rh_active_ended(rh_active_operation *active) {
     rh_graph_run *run = rank->run;
     if (active->released_cpu != RH_EVERY_CPU)
         release(active, RH_EVERY_CPU, active->ideal_time);
+    rh_graph_rank_queue_ready(rank);
     rank->ideal_time = MAX(rank->ideal_time, active->ideal_time);
     if (active->operation->type == RH_OPERATION_COLLECTIVE && --rank->collectives == 0)
         rh_stream_wake(rank->lanes[0].stream, RH_ON_GRAPH);
@@ -159,6 +183,7 @@ void rh_active_message_completes(rh_counter *message) {
         set_claim(active, give_to_stream);
         rh_cpu_claim(rank->lanes[active->operation->cpu].cpu, &active->claim, NULL);
     } else if (busy_cpu != RH_NO_CPU && release(active, busy_cpu, active->ideal_time) > 0) {
+        rh_graph_rank_queue_ready(active->rank);
         set_claim(active, end_when_taken_in);
         rh_cpu_await(rh_cpus_at(job->cpus, rank->number, busy_cpu), &active->claim);
     } else {

@@ -84,14 +84,13 @@ static rh_fed begin_operation(rh_lane *lane, rh_action *action) {
         return RH_FED_PAUSE;
     }
     rh_active_started(active);
-    if (operation->type == RH_OPERATION_SEND) {
+    if (operation->type == RH_OPERATION_SEND)
         begin_send(active, lane->stream);
-        return RH_FED_PAUSE;
-    }
-    if (operation->type == RH_OPERATION_WORK && !active->rank->graph->goes_by_position)
+    else if (operation->type == RH_OPERATION_WORK && !active->rank->graph->goes_by_position)
         rh_active_release_early(active, operation->cpu);
+    rh_graph_rank_queue_ready(active->rank);
     set_computing(active->rank, lane, rh_action_is_computation(action));
-    return RH_FED_ACTION;
+    return operation->type == RH_OPERATION_SEND ? RH_FED_PAUSE : RH_FED_ACTION;
 }
 
 /* After a send, LogGOPS releases the CPU itself. */
@@ -153,6 +152,7 @@ static void free_feed(rh_feed *interface) {
     for (int number = 0; number < run->job->definitions->ranks; number++) {
         g_free(run->ranks[number].joins);
         g_free(run->ranks[number].lanes);
+        g_clear_pointer(&run->ranks[number].newly_ready, g_array_unref);
         rh_heap_clear(&run->ranks[number].ready);
         g_queue_clear(&run->ranks[number].promised);
     }

@@ -44,6 +44,7 @@ struct rh_graph_rank {
     uint32_t unfinished;
     uint32_t *joins; /* by operation: where it is in the run's `joins`, while some of its needs are met */
     rh_lane *lanes;
+    GArray *newly_ready;
     double ideal_time;
     /* For the communication stream. */
     rh_claim claim;
