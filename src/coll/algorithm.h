@@ -39,6 +39,11 @@ void rh_delegate(const rh_algorithm *algorithm, const rh_call *call, int rank, i
 
 uint64_t rh_scratch_bytes(const rh_call *call, int rank);
 
+/* Their mean, rounded up. */
+static inline int rh_usual_ranks_on_a_host(const rh_call *call) {
+    return (call->ranks - 1) / call->layout->hosts + 1;
+}
+
 /* The vector, or all the blocks. */
 uint64_t rh_whole_bytes(const rh_call *call);
 

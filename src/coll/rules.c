@@ -7,7 +7,7 @@ typedef struct {
     unsigned conditions;
 } facts;
 
-static facts facts_of(const rh_call *call) {
+static facts facts_of(const rh_call *call, uint32_t ports) {
     uint64_t ranks = (uint64_t)call->ranks;
     uint64_t bytes = rh_collective_has_private_sizes(call->collective) ? 0 : rh_whole_bytes(call);
     uint64_t elements = bytes / call->element_bytes;
@@ -22,7 +22,9 @@ static facts facts_of(const rh_call *call) {
                           elements >= ranks,
                           call->has_derived_type,
                           call->layout->hosts == 1};
-    facts found = {{ranks, bytes, bytes / ranks, elements}, 0};
+    uint64_t on_a_host = (uint64_t)rh_usual_ranks_on_a_host(call);
+    uint64_t rails = ports > 0 ? MIN(ports, on_a_host) : on_a_host;
+    facts found = {{ranks, (uint64_t)call->layout->hosts, rails, bytes, bytes / ranks, elements}, 0};
     for (size_t i = 0; i < G_N_ELEMENTS(holds); i++)
         found.conditions |= (unsigned)holds[i] << i;
     return found;
@@ -46,8 +48,9 @@ static bool fits(const rh_rule *rule, const facts *call) {
     return !rh_relation_is_given(&rule->relation) || relation_holds(&rule->relation, call);
 }
 
-static const rh_choice *by_rules(const rh_rules *rules, const rh_call *call, rh_notes *notes) {
-    facts known = facts_of(call);
+static const rh_choice *by_rules(const rh_rules *rules, uint32_t ports, const rh_call *call,
+                                 rh_notes *notes) {
+    facts known = facts_of(call, ports);
     const char *collective = rh_collective_name(call->collective);
     const GArray *rows = rules->rows[call->collective];
     if (notes != NULL && rules->is_for_blocking_calls && call->nonblocking)
@@ -70,11 +73,11 @@ static const rh_choice *by_rules(const rh_rules *rules, const rh_call *call, rh_
         rh_note(notes, (rh_place){rules->name, 0},
                 "no row fits some %s calls, so %s's rules chose; the line 'otherwise %s' says so", collective,
                 rules->otherwise->name, rules->otherwise->name);
-    return by_rules(rules->otherwise, call, notes);
+    return by_rules(rules->otherwise, ports, call, notes);
 }
 
-static const rh_choice *with_phases(const rh_rules *rules, const rh_choice *choice, const rh_call *call,
-                                    rh_notes *notes) {
+static const rh_choice *with_phases(const rh_selection *selection, const rh_choice *choice,
+                                    const rh_call *call, rh_notes *notes) {
     if (choice->algorithm->parameters[0].phase == NULL)
         return choice;
     rh_choice whole = *choice;
@@ -83,7 +86,7 @@ static const rh_choice *with_phases(const rh_rules *rules, const rh_choice *choi
     for (int i = 0; i < RH_MOST_PARAMETERS; i++) {
         rh_call phase = rh_phase_call(&chosen, i);
         if (whole.phases[i] == NULL)
-            whole.phases[i] = by_rules(rules, &phase, notes);
+            whole.phases[i] = by_rules(selection->rules, selection->ports, &phase, notes);
     }
     return rh_choice_kept(&whole);
 }
@@ -96,8 +99,8 @@ const rh_choice *rh_select(const rh_selection *selection, const rh_call *call, r
         chosen =
             rh_choice_preset(rh_moves_blocks_across(call->collective) ? &rh_inter_direct : &rh_inter_leaders);
     else if (forced == NULL || unmet != NULL)
-        chosen = by_rules(selection->rules, call, notes);
-    chosen = with_phases(selection->rules, chosen, call, notes);
+        chosen = by_rules(selection->rules, selection->ports, call, notes);
+    chosen = with_phases(selection, chosen, call, notes);
     if (notes != NULL && unmet != NULL)
         rh_note(notes, RH_NOWHERE, "%s=%s needs %s, so %s ran instead", rh_collective_name(call->collective),
                 rh_choice_label(forced), unmet, rh_choice_label(chosen));

@@ -8,7 +8,9 @@
 
 typedef enum {
     RH_RANKS,
-    RH_BYTES, /* of the vector, or of all the blocks */
+    RH_HOSTS,
+    RH_RAILS, /* a host's network ports, up to one for each of the call's ranks on it */
+    RH_BYTES, /* of the vector, or of all the blocks. From here on, the measures are sizes */
     RH_BLOCK, /* those over the ranks */
     RH_ELEMENTS,
     RH_MEASURE_COUNT
@@ -65,6 +67,7 @@ const rh_rules *rh_rules_find(const char *name, rh_place place, GError **error);
 typedef struct {
     const rh_rules *rules;
     const rh_choice *forced[RH_COLLECTIVE_COUNT];
+    uint32_t ports; /* of a host. With 0, each rank has its own */
 } rh_selection;
 
 /* A kept choice with all its phases. Whatever could not be as the user asked goes to `notes`, unless NULL. */

@@ -14,9 +14,9 @@ enum {
 };
 
 /* rules/sources.am has these built in, beside those of base/texts.h. */
-extern const char *const rh_mpich_flat_rules[], *const rh_openmpi_4_0_rules[];
+extern const char *const rh_mpich_flat_rules[], *const rh_nccl_rules[], *const rh_openmpi_4_0_rules[];
 
-#define OWN_RULES_IN_WORDS "mpich, openmpi or smpi, or the variant mpich-flat or openmpi-4.0"
+#define OWN_RULES_IN_WORDS "mpich, openmpi, smpi or nccl, or the variant mpich-flat or openmpi-4.0"
 
 /* The default comes first. */
 static const struct {
@@ -25,10 +25,11 @@ static const struct {
 } OWN_RULES[] = {
     {"mpich", rh_mpich_rules},     {"mpich-flat", rh_mpich_flat_rules},
     {"openmpi", rh_openmpi_rules}, {"openmpi-4.0", rh_openmpi_4_0_rules},
-    {"smpi", rh_smpi_rules},
+    {"smpi", rh_smpi_rules},       {"nccl", rh_nccl_rules},
 };
 
-static const char *const MEASURES[RH_MEASURE_COUNT] = {"ranks", "bytes", "block", "elements"};
+static const char *const MEASURES[RH_MEASURE_COUNT] = {"ranks", "hosts", "rails",
+                                                       "bytes", "block", "elements"};
 
 /* In the order of rh_condition. */
 static const char *const CONDITIONS[] = {"nonblocking",  "in-place",     "commutative",  "equal-blocks",
@@ -109,8 +110,8 @@ static bool read_condition(rh_rule *rule, const char *word, GError **error) {
 }
 
 static bool looks_at_sizes(const rh_rule *rule) {
-    bool looks = ((rule->required | rule->excluded) & ON_SIZES) != 0 || rule->relation.left != RH_RANKS ||
-                 rule->relation.right != RH_RANKS;
+    bool looks = ((rule->required | rule->excluded) & ON_SIZES) != 0 || rule->relation.left >= RH_BYTES ||
+                 rule->relation.right >= RH_BYTES;
     for (rh_measure measure = RH_BYTES; measure < RH_MEASURE_COUNT; measure++)
         looks = looks || rule->least[measure] > 0 || rule->most[measure] < UINT64_MAX;
     return looks;

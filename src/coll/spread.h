@@ -20,7 +20,8 @@ typedef struct {
 } rh_spread;
 
 extern const rh_spread rh_binary_spread, rh_bine_spread, rh_binomial_doubling_spread, rh_chain_spread,
-    rh_circulant_spread, rh_double_binary_tree_spread, rh_k_nomial_spread, rh_split_binary_spread;
+    rh_circulant_spread, rh_double_binary_tree_spread, rh_k_nomial_spread, rh_nccl_ring_spread,
+    rh_split_binary_spread;
 
 /* `piece` is a range of the broadcast's output. */
 void rh_spread_send(rh_spreading *spreading, int position, rh_range piece);

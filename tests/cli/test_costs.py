@@ -24,12 +24,15 @@ def trials(algorithm):
     if algorithm["accuracy"] == "powers-of-radix":
         return [(9, {"radix": 3}), (16, {}), (8, {"radix": 2}), (5, {"radix": 5})]
     settings = [{}, {"segments": 1}, {"segments": 3}] if "segments" in algorithm["parameters"] else [{}]
+    usual = [{}]
+    if algorithm["parameters"].get("segments") == 0:  # then the algorithm chooses them
+        usual, settings = [{"segments": 8}], settings[1:]
     needs = " ".join(algorithm["needs"])
     ranks = [
         p for p in RANKS[algorithm["accuracy"]] if not ("power" in needs and p & (p - 1) or "even" in needs and p % 2)
     ]
     fanned = [(p, {**each, "fanout": k}) for p, k in ((3, 2), (7, 2), (13, 4), (13, 12)) for each in settings]
-    plain = [(p, each) for p in ranks for each in (settings if algorithm["accuracy"] != "rough" else [{}])]
+    plain = [(p, each) for p in ranks for each in (settings if algorithm["accuracy"] != "rough" else usual)]
     return plain + (fanned if algorithm["name"] == "chain" and "segments" in algorithm["parameters"] else [])
 
 

@@ -141,9 +141,9 @@ START_TEST(every_call_has_a_rule) {
                        NULL,
                        g_rand_boolean(random),
                        random_below(random, 3)};
-        const rh_algorithm *chosen =
-            choose((const char *[]){"mpich", "mpich-flat", "openmpi", "openmpi-4.0", "smpi"}[round % 5],
-                   &call, g_rand_boolean(random));
+        const rh_algorithm *chosen = choose(
+            (const char *[]){"mpich", "mpich-flat", "openmpi", "openmpi-4.0", "smpi", "nccl"}[round % 6],
+            &call, g_rand_boolean(random));
         ck_assert((chosen->collectives & RH_FOR(call.collective)) != 0);
     }
 }
