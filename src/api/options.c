@@ -206,7 +206,7 @@ const rh_key rh_option_keys[] = {
 
     {"rules", "NAME|FILE",
      "Whose rules choose the algorithms: mpich (the default),\n"
-     "mpich-flat, openmpi, openmpi-4.0, smpi, or your own file",
+     "mpich-flat, openmpi, openmpi-4.0, smpi, nccl, or your own file",
      rh_read_text, FIELD(rules), RH_COLLECTIVE_KEYS, .traits = RH_KEY_SHAPES | RH_KEY_VARIES | RH_KEY_INPUT | RH_KEY_ANY_TEXT},
     {"coll", "NAME=ALGORITHM", "Force one, as in bcast=k-nomial:radix=4",
      read_pair, 0, RH_COLLECTIVE_KEYS, RH_KEY_SHAPES | RH_KEY_REPEATS,

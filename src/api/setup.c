@@ -250,6 +250,10 @@ bool rh_setup_start(rh_setup *setup, int ranks, GError **error) {
     scenario->settings = &setup->settings;
     scenario->placement = &setup->placement;
     scenario->selection = setup->algorithms.selection;
+    scenario->selection.ports =
+        rh_machine_has_several_ports(scenario->machine)
+            ? rh_machine_graph(scenario->machine)->ports[scenario->placement->host_of_rank[0]]
+            : 1;
     scenario->network = choose_network(setup);
     setup->settings.network.precision = scenario->network == RH_NETWORK_FLOW ? options->precision : 0;
     if (setup->settings.network.precision != options->precision)
