@@ -65,6 +65,9 @@ static bool list_requests(GArray *requests, const rh_options *options, GError **
                          options->only != NULL
                              ? "--only cannot be combined with several jobs"
                              : "--hostfile cannot be combined with several jobs; give each hosts=");
+    if (options->graph.ranks > 0 || options->graph.groups != NULL)
+        return rh_refuse(error, OPTION, "%s cannot be combined with several jobs; convert that trace first",
+                         options->graph.ranks > 0 ? "--ranks" : "--groups");
     if (operands[0] != NULL)
         g_array_append_vals(requests,
                             &(rh_job_request){.trace = g_intern_string(operands[0]), .place = OPTION}, 1);

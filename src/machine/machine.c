@@ -304,6 +304,10 @@ bool rh_machine_routing_is_chosen(const rh_machine *machine) {
     return machine->topology->states_routing;
 }
 
+uint32_t rh_machine_ports_of(const rh_machine *machine, int host) {
+    return rh_machine_has_several_ports(machine) ? rh_machine_graph(machine)->ports[host] : 1;
+}
+
 bool rh_machine_has_several_ports(const rh_machine *machine) {
     return machine->topology->has_several_ports;
 }

@@ -64,7 +64,8 @@ const rh_storage *rh_machine_storage(const rh_machine *machine);
 rh_routing rh_machine_routing(const rh_machine *machine);
 bool rh_machine_routing_is_chosen(const rh_machine *machine); /* by the user */
 bool rh_machine_has_several_ports(const rh_machine *machine); /* on some host */
-uint64_t rh_machine_stripe_bytes(const rh_machine *machine);  /* from which a message uses all; 0 for never */
+uint32_t rh_machine_ports_of(const rh_machine *machine, int host);
+uint64_t rh_machine_stripe_bytes(const rh_machine *machine); /* from which a message uses all; 0 for never */
 
 /* Made on the first call, and owned by the machine. NULL for a platform that is known only by its routes. */
 const rh_graph *rh_machine_graph(const rh_machine *machine);

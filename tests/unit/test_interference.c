@@ -1,6 +1,8 @@
 #include "sim/queue/interference.h"
 #include "suites.h"
 
+#include <stdbool.h>
+
 enum {
     JOBS = 5,
     LINKS = 6,

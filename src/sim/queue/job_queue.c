@@ -36,6 +36,7 @@ static void start_round(entry *own) {
     rh_scenario scenario = *own->system->scenario;
     scenario.source = job->source;
     scenario.placement = &job->placement;
+    scenario.selection.ports = rh_machine_ports_of(scenario.machine, job->placement.host_of_rank[0]);
     scenario.notes = job->notes;
     scenario.progress = NULL;
     scenario.until = 0;

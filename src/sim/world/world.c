@@ -32,7 +32,7 @@ struct rh_world {
 static rh_interconnect choose_interconnect(rh_world *world, const rh_scenario *scenario) {
     const rh_settings *settings = scenario->settings;
     rh_router router = rh_machine_router(scenario->machine);
-    if (scenario->network == RH_NETWORK_FLOW)
+    if (scenario->network != RH_NETWORK_SIMGRID)
         return rh_interconnect_of_scenario(scenario, world->ports,
                                            rh_scheduler_event_queue(&world->scheduler), world->error);
     const rh_net_model *factors = settings->network_has_factors ? &settings->network : NULL;
