@@ -15,10 +15,12 @@ static bool read_page_path(const rh_key *key, void *field, const char *value, rh
 
 static bool read_timeline_path(const rh_key *key, void *field, const char *value, rh_place place,
                                GError **error) {
+    if (rh_has_ending(value, "otf2"))
+        return rh_check_otf2_output(value, error) && rh_read_text(key, field, value, place, error);
     return rh_has_ending(value, "json") || rh_has_ending(value, "paje")
                ? rh_read_text(key, field, value, place, error)
                : rh_refuse(error, ((rh_place){value, 0}),
-                           "end a timeline's name in .json, for Perfetto, or in .paje");
+                           "end a timeline's name in .json, for Perfetto, in .otf2 or in .paje");
 }
 
 static bool read_stop(const rh_key *key, void *field, const char *value, rh_place place, GError **error) {
@@ -34,7 +36,7 @@ const rh_key rh_output_keys[] = {
      rh_read_flag, offsetof(rh_outputs, splits_critical_path), .group = RH_OUTPUT_KEYS},
     {"report", "FILE.html", "One page with the findings, a timeline, traffic and links",
      read_page_path, offsetof(rh_outputs, report_path), RH_OUTPUT_KEYS, .traits = RH_KEY_OUTPUT},
-    {"timeline", "FILE", "Every call and message: .json for Perfetto, or .paje",
+    {"timeline", "FILE", "Every call and message: .json for Perfetto, .otf2 or .paje",
      read_timeline_path, offsetof(rh_outputs, timeline_path), RH_OUTPUT_KEYS, .traits = RH_KEY_OUTPUT},
     {"traffic", "FILE.csv", "The messages and bytes between each pair of ranks",
      rh_read_text, offsetof(rh_outputs, traffic_path), RH_OUTPUT_KEYS, .traits = RH_KEY_OUTPUT},
@@ -45,8 +47,9 @@ const rh_key rh_output_keys[] = {
 void rh_outputs_request(const rh_outputs *outputs, rh_scenario *scenario) {
     scenario->until = outputs->until;
     scenario->counts_pairs = outputs->traffic_path != NULL;
-    scenario->keeps_journal =
-        outputs->splits_critical_path || outputs->report_path != NULL || outputs->timeline_path != NULL;
+    scenario->keeps_calls = outputs->timeline_path != NULL && rh_has_ending(outputs->timeline_path, "otf2");
+    scenario->keeps_journal = outputs->splits_critical_path || outputs->report_path != NULL ||
+                              (outputs->timeline_path != NULL && !scenario->keeps_calls);
 }
 
 void rh_note_unused_choices(const rh_setup *setup, const rh_result *result) {
@@ -139,12 +142,15 @@ bool rh_answer_with_prediction(rh_setup *setup, const char *subject, const rh_re
         setup->settings.is_live ? g_strconcat(" -- ", subject, NULL) : g_strdup("");
     rh_report report = {subject, options, &setup->platform,   &setup->scenario, result,     &diagnosis,
                         &spread, digits,  setup->is_measured, command,          command_end};
+    /* It comes first, since it may add a note. */
+    if (setup->scenario.keeps_calls)
+        rh_write_otf2(&report, outputs->timeline_path, error);
     rh_answer_set(setup, rh_report_summary(&report), rh_report_json(&report));
     if (outputs->traffic_path != NULL)
         rh_write_text(outputs->traffic_path, rh_report_traffic_csv(&report), error);
     if (outputs->report_path != NULL)
         rh_write_text(outputs->report_path, rh_report_html(&report), error);
-    if (outputs->timeline_path != NULL)
+    if (outputs->timeline_path != NULL && !setup->scenario.keeps_calls)
         write_timeline(&report, outputs->timeline_path, error);
     return *error == NULL;
 }
