@@ -139,7 +139,7 @@ bool rh_write_otf2(const rh_report *report, const char *path, GError **error) {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *hidden = g_build_filename(folder, ".rehearse-XXXXXX", NULL);
     if (report->result->whole_time * RH_OTF2_TICKS_A_SECOND >= 0x1p63)
-        return rh_refuse(error, place, "the run is longer than OTF2's clock can count, which is 292 years");
+        return rh_refuse(error, place, "the run passes the limit of 106 days for an OTF2 archive");
     if (!rh_check_otf2_output(path, error))
         return false;
     if (g_mkdtemp(hidden) == NULL)

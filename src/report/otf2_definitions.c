@@ -41,6 +41,7 @@ struct rh_otf2_definitions {
     numbering strings, regions, groups, files, hosts;
     GArray *locations;
     OTF2_GlobalDefWriter *writer;
+    OTF2_TimeStamp length;
 };
 
 static numbering new_numbering(void) {
@@ -65,15 +66,11 @@ static const void *value_of(const numbering *table, uint32_t number) {
 
 rh_otf2_definitions *rh_otf2_definitions_new(const rh_report *report) {
     rh_otf2_definitions *all = g_new(rh_otf2_definitions, 1);
-    *all = (rh_otf2_definitions){report,
-                                 &report->scenario->source->definitions,
-                                 new_numbering(),
-                                 new_numbering(),
-                                 new_numbering(),
-                                 new_numbering(),
-                                 new_numbering(),
-                                 g_array_new(FALSE, FALSE, sizeof(location)),
-                                 NULL};
+    *all = (rh_otf2_definitions){report,          &report->scenario->source->definitions,
+                                 new_numbering(), new_numbering(),
+                                 new_numbering(), new_numbering(),
+                                 new_numbering(), g_array_new(FALSE, FALSE, sizeof(location)),
+                                 .writer = NULL};
     return all;
 }
 
@@ -112,8 +109,11 @@ OTF2_IoHandleRef rh_otf2_file_on(rh_otf2_definitions *all, uint32_t comm) {
     return number_of(&all->files, &comm, sizeof comm);
 }
 
-void rh_otf2_define_location(rh_otf2_definitions *all, rh_stream_name who, uint64_t events) {
-    g_array_append_vals(all->locations, &(location){who, events}, 1);
+void rh_otf2_define_location(rh_otf2_definitions *all, rh_stream_name who, const rh_otf2_track *track) {
+    location added = {.who = who};
+    OTF2_EvtWriter_GetNumberOfEvents(track->events, &added.events);
+    g_array_append_val(all->locations, added);
+    all->length = MAX(all->length, track->earliest);
 }
 
 static void define_properties(rh_otf2_definitions *all) {
@@ -240,8 +240,7 @@ void rh_otf2_write_definitions(rh_otf2_definitions *all, OTF2_Archive *archive) 
         number_of(&all->hosts, &all->report->scenario->placement->host_of_rank[rank], sizeof(int));
     define_all_but_strings(all);
     all->writer = OTF2_Archive_GetGlobalDefWriter(archive);
-    WRITE(ClockProperties, RH_OTF2_TICKS_A_SECOND, 0, rh_otf2_ticks(all->report->result->whole_time),
-          OTF2_UNDEFINED_TIMESTAMP);
+    WRITE(ClockProperties, (uint64_t)RH_OTF2_TICKS_A_SECOND, 0, all->length, OTF2_UNDEFINED_TIMESTAMP);
     for (uint32_t i = 0; i < all->strings.values->len; i++)
         WRITE(String, i, value_of(&all->strings, i));
     define_all_but_strings(all);

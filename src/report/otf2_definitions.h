@@ -12,11 +12,22 @@
 enum {
     RH_OTF2_ACTION,
     RH_OTF2_OFFSET,
-    RH_OTF2_TICKS_A_SECOND = 1000000000,
 };
 
-static inline OTF2_TimeStamp rh_otf2_ticks(double seconds) {
-    return (OTF2_TimeStamp)round(seconds * RH_OTF2_TICKS_A_SECOND);
+#define RH_OTF2_TICKS_A_SECOND 1e12
+
+/* The events of one stream. */
+typedef struct {
+    OTF2_EvtWriter *events;
+    OTF2_TimeStamp earliest; /* for its next event */
+} rh_otf2_track;
+
+/* Times are rounded to nanoseconds, as a replay's are. The events of one instant lie a picosecond apart,
+ * since Pipit sorts them by their times alone, and would pair the wrong ones. */
+static inline OTF2_TimeStamp rh_otf2_stamp(rh_otf2_track *track, double seconds) {
+    OTF2_TimeStamp time = MAX(track->earliest, (OTF2_TimeStamp)round(seconds * 1e9) * 1000);
+    track->earliest = time + 1;
+    return time;
 }
 
 /* Score-P numbers its locations so too. */
@@ -39,7 +50,8 @@ OTF2_RegionRef rh_otf2_region_named(rh_otf2_definitions *definitions, const char
 OTF2_GroupRef rh_otf2_group_with(rh_otf2_definitions *definitions, const int32_t *members, size_t count);
 
 OTF2_IoHandleRef rh_otf2_file_on(rh_otf2_definitions *definitions, uint32_t comm);
-void rh_otf2_define_location(rh_otf2_definitions *definitions, rh_stream_name who, uint64_t events);
+void rh_otf2_define_location(rh_otf2_definitions *definitions, rh_stream_name who,
+                             const rh_otf2_track *track);
 
 /* libotf2 tells its error callback of any failure. */
 void rh_otf2_write_definitions(rh_otf2_definitions *definitions, OTF2_Archive *archive);

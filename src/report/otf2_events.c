@@ -6,7 +6,7 @@
 #include "trace/otf2/exact.h"
 
 typedef struct {
-    OTF2_EvtWriter *events;
+    rh_otf2_track track;
     GArray *regions; /* of OTF2_RegionRef: those that it is in. NULL until its first call */
     const rh_logged_call *last;
     double polling_since; /* negative unless its last calls were polls */
@@ -88,14 +88,14 @@ static void enter(const rank_writer *writer, timeline *line, const char *name, O
         OTF2_AttributeList_AddStringRef(attributes, RH_OTF2_ACTION,
                                         rh_otf2_string(writer->definitions, text));
     }
-    OTF2_EvtWriter_Enter(line->events, attributes, rh_otf2_ticks(time), region);
+    OTF2_EvtWriter_Enter(line->track.events, attributes, rh_otf2_stamp(&line->track, time), region);
     g_clear_pointer(&attributes, OTF2_AttributeList_Delete);
     g_array_append_val(line->regions, region);
 }
 
 static void leave(timeline *line, double time) {
     guint depth = line->regions->len - 1;
-    OTF2_EvtWriter_Leave(line->events, NULL, rh_otf2_ticks(time),
+    OTF2_EvtWriter_Leave(line->track.events, NULL, rh_otf2_stamp(&line->track, time),
                          g_array_index(line->regions, OTF2_RegionRef, depth));
     g_array_set_size(line->regions, depth);
 }
@@ -103,7 +103,7 @@ static void leave(timeline *line, double time) {
 /* A stretch that moves no data, and that a replay is to wait out. */
 static void write_pause(const rank_writer *writer, timeline *line, const char *name, double begin,
                         double end) {
-    if (rh_otf2_ticks(end) == rh_otf2_ticks(begin))
+    if (end <= begin)
         return;
     enter(writer, line, name, OTF2_REGION_ROLE_FUNCTION, begin, &PASSING_TIME);
     leave(line, end);
@@ -113,8 +113,8 @@ static void write_call(const rank_writer *writer, timeline *line, const rh_actio
                        double end) {
     g_autofree char *name = function_of(action);
     enter(writer, line, name, role_of(action), begin, needs_exact_action(action) ? action : NULL);
-    rh_otf2_write_records(writer->recorder, &(rh_otf2_timed_call){line->events, rh_otf2_ticks(begin),
-                                                                  rh_otf2_ticks(end), action, line->last});
+    rh_otf2_write_records(writer->recorder,
+                          &(rh_otf2_timed_call){&line->track, begin, end, action, line->last});
     leave(line, end);
 }
 
@@ -175,8 +175,9 @@ static timeline *timeline_of(rank_writer *writer, rh_stream_name who, double tim
     timeline *line = &g_array_index(writer->timelines, timeline, who.stream);
     if (line->regions != NULL)
         return line;
-    *line = (timeline){OTF2_Archive_GetEvtWriter(writer->archive, rh_otf2_location_of(who)),
-                       g_array_new(FALSE, FALSE, sizeof(OTF2_RegionRef)), .polling_since = -1};
+    *line = (timeline){{OTF2_Archive_GetEvtWriter(writer->archive, rh_otf2_location_of(who)), 0},
+                       g_array_new(FALSE, FALSE, sizeof(OTF2_RegionRef)),
+                       .polling_since = -1};
     enter(writer, line, who.stream == 0 ? "main" : "stream", OTF2_REGION_ROLE_FUNCTION, time, NULL);
     if (who.stream == 0) {
         enter(writer, line, "MPI_Init", OTF2_REGION_ROLE_FUNCTION, time, NULL);
@@ -243,10 +244,8 @@ static void close_timeline(const rank_writer *writer, timeline *line, rh_stream_
         finalize(writer, line);
     while (line->regions->len > 0)
         leave(line, end);
-    uint64_t events = 0;
-    OTF2_EvtWriter_GetNumberOfEvents(line->events, &events);
-    OTF2_Archive_CloseEvtWriter(writer->archive, line->events);
-    rh_otf2_define_location(writer->definitions, who, events);
+    rh_otf2_define_location(writer->definitions, who, &line->track);
+    OTF2_Archive_CloseEvtWriter(writer->archive, line->track.events);
     g_array_unref(line->regions);
 }
 

@@ -4,8 +4,10 @@
 #include "report/otf2_sizes.h"
 #include "trace/otf2/exact.h"
 
-/* After its name comes `begin` or `end`, the time of the call at which it lies, and then its fields. */
-#define RECORD(name, ...) (void)OTF2_EvtWriter_##name(call->events, NULL, call->__VA_ARGS__)
+/* After its name comes BEGIN or END, the time of the call at which it lies, and then its fields. */
+#define RECORD(name, ...) (void)OTF2_EvtWriter_##name(call->track->events, NULL, __VA_ARGS__)
+#define BEGIN rh_otf2_stamp(call->track, call->begin)
+#define END rh_otf2_stamp(call->track, call->end)
 
 static const OTF2_RmaSyncLevel FULL_SYNC = OTF2_RMA_SYNC_LEVEL_PROCESS | OTF2_RMA_SYNC_LEVEL_MEMORY;
 
@@ -80,19 +82,19 @@ static void write_end(const rh_otf2_recorder *recorder, const rh_otf2_timed_call
     const rh_otf2_collective *collective = &ended->collective;
     if (rh_action_is(action, RH_WAS_CANCELLED) ||
         (action->kind == RH_ACTION_RECV && logged->matched_sender < 0))
-        RECORD(MpiRequestCancelled, end, ended->id);
+        RECORD(MpiRequestCancelled, END, ended->id);
     else if (action->kind == RH_ACTION_SEND)
-        RECORD(MpiIsendComplete, end, ended->id);
+        RECORD(MpiIsendComplete, END, ended->id);
     else if (action->kind == RH_ACTION_RECV)
-        RECORD(MpiIrecv, end, (uint32_t)view_of(recorder, action->comm, logged->matched_sender).rank,
+        RECORD(MpiIrecv, END, (uint32_t)view_of(recorder, action->comm, logged->matched_sender).rank,
                action->comm, (uint32_t)logged->matched_tag, logged->matched_bytes, ended->id);
     else if (rh_action_is_rma(action))
-        RECORD(RmaOpCompleteNonBlocking, end, action->window, ended->id);
+        RECORD(RmaOpCompleteNonBlocking, END, action->window, ended->id);
     else if (rh_kind_is_on_file(action->kind))
-        RECORD(IoOperationComplete, end, rh_otf2_file_on(recorder->definitions, action->comm),
+        RECORD(IoOperationComplete, END, rh_otf2_file_on(recorder->definitions, action->comm),
                action->send.bytes, ended->id);
     else
-        RECORD(NonBlockingCollectiveComplete, end, collective->operation, action->comm, collective->root,
+        RECORD(NonBlockingCollectiveComplete, END, collective->operation, action->comm, collective->root,
                collective->sent, collective->received, ended->id);
 }
 
@@ -161,23 +163,23 @@ static void write_blocking_transfer(const rh_otf2_recorder *recorder, const rh_o
     const rh_logged_call *logged = call->logged;
     const rh_side *sent = &action->send;
     if (action->kind != RH_ACTION_RECV && sent->peer != RH_PROC_NULL)
-        RECORD(MpiSend, begin, (uint32_t)sent->peer, action->comm, (uint32_t)sent->tag, sent->bytes);
+        RECORD(MpiSend, BEGIN, (uint32_t)sent->peer, action->comm, (uint32_t)sent->tag, sent->bytes);
     if (logged->matched_sender >= 0)
-        RECORD(MpiRecv, end, (uint32_t)view_of(recorder, action->comm, logged->matched_sender).rank,
+        RECORD(MpiRecv, END, (uint32_t)view_of(recorder, action->comm, logged->matched_sender).rank,
                action->comm, (uint32_t)logged->matched_tag, logged->matched_bytes);
     else if (action->kind == RH_ACTION_SENDRECV && action->recv.peer != RH_PROC_NULL && logged->end >= 0)
         /* It ended with no match, so the rank copied to itself. */
-        RECORD(MpiRecv, end, (uint32_t)sent->peer, action->comm, (uint32_t)sent->tag, sent->bytes);
+        RECORD(MpiRecv, END, (uint32_t)sent->peer, action->comm, (uint32_t)sent->tag, sent->bytes);
 }
 
 static void begin_transfer(rh_otf2_recorder *recorder, const rh_otf2_timed_call *call) {
     const rh_action *action = call->action;
     uint64_t id = begin_operation(recorder, call)->id;
     if (action->kind == RH_ACTION_SEND)
-        RECORD(MpiIsend, begin, (uint32_t)action->send.peer, action->comm, (uint32_t)action->send.tag,
+        RECORD(MpiIsend, BEGIN, (uint32_t)action->send.peer, action->comm, (uint32_t)action->send.tag,
                action->send.bytes, id);
     else
-        RECORD(MpiIrecvRequest, begin, id);
+        RECORD(MpiIrecvRequest, BEGIN, id);
 }
 
 static void write_collective(rh_otf2_recorder *recorder, const rh_otf2_timed_call *call) {
@@ -187,11 +189,11 @@ static void write_collective(rh_otf2_recorder *recorder, const rh_otf2_timed_cal
     if (action->request != RH_BLOCKING) {
         operation *begun = begin_operation(recorder, call);
         begun->collective = collective;
-        RECORD(NonBlockingCollectiveRequest, begin, begun->id);
+        RECORD(NonBlockingCollectiveRequest, BEGIN, begun->id);
         return;
     }
-    RECORD(MpiCollectiveBegin, begin);
-    RECORD(MpiCollectiveEnd, end, collective.operation, action->comm, collective.root, collective.sent,
+    RECORD(MpiCollectiveBegin, BEGIN);
+    RECORD(MpiCollectiveEnd, END, collective.operation, action->comm, collective.root, collective.sent,
            collective.received);
 }
 
@@ -201,16 +203,16 @@ static void begin_access(rh_otf2_recorder *recorder, const rh_otf2_timed_call *c
     uint32_t target = (uint32_t)action->send.peer;
     uint64_t bytes = action->send.bytes;
     if (action->kind == RH_ACTION_PUT)
-        RECORD(RmaPut, begin, action->window, target, bytes, id);
+        RECORD(RmaPut, BEGIN, action->window, target, bytes, id);
     else if (action->kind == RH_ACTION_GET)
-        RECORD(RmaGet, begin, action->window, target, bytes, id);
+        RECORD(RmaGet, BEGIN, action->window, target, bytes, id);
     else if (action->kind == RH_ACTION_ACCUMULATE)
-        RECORD(RmaAtomic, begin, action->window, target, OTF2_RMA_ATOMIC_TYPE_ACCUMULATE, bytes, 0, id);
+        RECORD(RmaAtomic, BEGIN, action->window, target, OTF2_RMA_ATOMIC_TYPE_ACCUMULATE, bytes, 0, id);
     else if (action->kind == RH_ACTION_COMPARE_AND_SWAP)
-        RECORD(RmaAtomic, begin, action->window, target, OTF2_RMA_ATOMIC_TYPE_COMPARE_AND_SWAP, 2 * bytes,
+        RECORD(RmaAtomic, BEGIN, action->window, target, OTF2_RMA_ATOMIC_TYPE_COMPARE_AND_SWAP, 2 * bytes,
                bytes, id);
     else
-        RECORD(RmaAtomic, begin, action->window, target, OTF2_RMA_ATOMIC_TYPE_FETCH_AND_ACCUMULATE,
+        RECORD(RmaAtomic, BEGIN, action->window, target, OTF2_RMA_ATOMIC_TYPE_FETCH_AND_ACCUMULATE,
                rh_action_is(action, RH_NO_OP) ? 0 : bytes, bytes, id);
 }
 
@@ -233,13 +235,13 @@ static void end_accesses(rh_otf2_recorder *recorder, const rh_otf2_timed_call *c
 static void write_window_collective(rh_otf2_recorder *recorder, const rh_otf2_timed_call *call) {
     const rh_action *action = call->action;
     bool creates = rh_kind_creates_window(action->kind);
-    RECORD(RmaCollectiveBegin, begin);
+    RECORD(RmaCollectiveBegin, BEGIN);
     end_accesses(recorder, call);
     if (creates)
-        RECORD(RmaWinCreate, end, action->window);
+        RECORD(RmaWinCreate, END, action->window);
     else if (action->kind == RH_ACTION_WIN_FREE)
-        RECORD(RmaWinDestroy, end, action->window);
-    RECORD(RmaCollectiveEnd, end,
+        RECORD(RmaWinDestroy, END, action->window);
+    RECORD(RmaCollectiveEnd, END,
            creates                              ? OTF2_COLLECTIVE_OP_CREATE_HANDLE
            : action->kind == RH_ACTION_WIN_FREE ? OTF2_COLLECTIVE_OP_DESTROY_HANDLE
                                                 : OTF2_COLLECTIVE_OP_BARRIER,
@@ -268,7 +270,7 @@ static void write_group_sync(rh_otf2_recorder *recorder, const rh_otf2_timed_cal
                                             rh_action_list(action, exposes ? RH_SOURCES : RH_DESTINATIONS))));
     else if (!exposes)
         end_accesses(recorder, call);
-    RECORD(RmaGroupSync, end, opens ? OTF2_RMA_SYNC_LEVEL_NONE : FULL_SYNC, action->window,
+    RECORD(RmaGroupSync, END, opens ? OTF2_RMA_SYNC_LEVEL_NONE : FULL_SYNC, action->window,
            GPOINTER_TO_UINT(g_hash_table_lookup(recorder->epochs, epoch)));
 }
 
@@ -277,12 +279,12 @@ static void write_lock(rh_otf2_recorder *recorder, const rh_otf2_timed_call *cal
     bool is_of_all = action->kind == RH_ACTION_WIN_LOCK_ALL || action->kind == RH_ACTION_WIN_UNLOCK_ALL;
     uint32_t target = is_of_all ? OTF2_UNDEFINED_UINT32 : (uint32_t)action->send.peer;
     if (rh_kind_locks(action->kind)) {
-        RECORD(RmaRequestLock, begin, action->window, target, 0,
+        RECORD(RmaRequestLock, BEGIN, action->window, target, 0,
                rh_action_is(action, RH_EXCLUSIVE) ? OTF2_LOCK_EXCLUSIVE : OTF2_LOCK_SHARED);
         return;
     }
     end_accesses(recorder, call);
-    RECORD(RmaReleaseLock, end, action->window, target, 0);
+    RECORD(RmaReleaseLock, END, action->window, target, 0);
 }
 
 static void write_window_call(rh_otf2_recorder *recorder, const rh_otf2_timed_call *call) {
@@ -298,7 +300,7 @@ static void write_window_call(rh_otf2_recorder *recorder, const rh_otf2_timed_ca
     else if (rh_kind_flushes(kind))
         end_accesses(recorder, call);
     else if (kind == RH_ACTION_WIN_AWAIT)
-        RECORD(RmaWaitChange, end, call->action->window);
+        RECORD(RmaWaitChange, END, call->action->window);
 }
 
 static void write_file_access(rh_otf2_recorder *recorder, const rh_otf2_timed_call *call) {
@@ -311,16 +313,16 @@ static void write_file_access(rh_otf2_recorder *recorder, const rh_otf2_timed_ca
     OTF2_AttributeList *offset = OTF2_AttributeList_New();
     if (action->number != RH_NEXT_OFFSET)
         OTF2_AttributeList_AddUint64(offset, RH_OTF2_OFFSET, action->number);
-    OTF2_EvtWriter_IoOperationBegin(call->events, offset, call->begin, file,
+    OTF2_EvtWriter_IoOperationBegin(call->track->events, offset, BEGIN, file,
                                     writes ? OTF2_IO_OPERATION_MODE_WRITE : OTF2_IO_OPERATION_MODE_READ,
                                     (blocks ? 0U : OTF2_IO_OPERATION_FLAG_NON_BLOCKING) |
                                         (is_collective ? OTF2_IO_OPERATION_FLAG_COLLECTIVE : 0U),
                                     action->send.bytes, id);
     OTF2_AttributeList_Delete(offset);
     if (blocks)
-        RECORD(IoOperationComplete, end, file, action->send.bytes, id);
+        RECORD(IoOperationComplete, END, file, action->send.bytes, id);
     else
-        RECORD(IoOperationIssued, end, file, id);
+        RECORD(IoOperationIssued, END, file, id);
 }
 
 void rh_otf2_write_records(rh_otf2_recorder *recorder, const rh_otf2_timed_call *call) {
@@ -348,11 +350,11 @@ void rh_otf2_write_records(rh_otf2_recorder *recorder, const rh_otf2_timed_call 
             end_requests(recorder, call);
         break;
     case RH_ACTION_FILE_OPEN:
-        RECORD(IoCreateHandle, end, rh_otf2_file_on(recorder->definitions, action->comm),
+        RECORD(IoCreateHandle, END, rh_otf2_file_on(recorder->definitions, action->comm),
                OTF2_IO_ACCESS_MODE_READ_WRITE, OTF2_IO_CREATION_FLAG_NONE, OTF2_IO_STATUS_FLAG_NONE);
         break;
     case RH_ACTION_FILE_CLOSE:
-        RECORD(IoDestroyHandle, end, rh_otf2_file_on(recorder->definitions, action->comm));
+        RECORD(IoDestroyHandle, END, rh_otf2_file_on(recorder->definitions, action->comm));
         break;
     default:
         if (rh_action_is_on_window(action))

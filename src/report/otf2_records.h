@@ -8,8 +8,8 @@
 typedef struct rh_otf2_recorder rh_otf2_recorder;
 
 typedef struct {
-    OTF2_EvtWriter *events;
-    OTF2_TimeStamp begin, end;
+    rh_otf2_track *track;
+    double begin, end;
     const rh_action *action; /* for a start, the non-blocking one that it stands for */
     const rh_logged_call *logged;
 } rh_otf2_timed_call;

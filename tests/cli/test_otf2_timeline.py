@@ -1,6 +1,7 @@
 """--timeline FILE.otf2: otf2-print reads it without a warning, and its replay takes the run's time."""
 import random
 import re
+import resource
 import shutil
 import unittest
 from collections import Counter
@@ -19,12 +20,13 @@ class Archives:
         return done.stdout
 
     def events(self, kinds):
-        """Each as its kind, location, time and details."""
+        """Each as its kind, location, time in nanoseconds and details."""
         found = re.findall(rf"^({kinds}) +(\d+) +(\d+) *(.*)$", self.printed(), re.MULTILINE)
-        return [(kind, int(location), int(time), details) for kind, location, time, details in found]
+        return [(kind, int(location), int(time) // 1000, details) for kind, location, time, details in found]
 
     def assert_repeats(self, original, *options, tolerance=1e-4):
-        self.printed("--silent")
+        stamps = re.findall(r"^[A-Z_]+ +(\d+ +\d+)\b", self.printed(), re.MULTILINE)
+        self.assertEqual(len(set(stamps)), len(stamps))
         self.printed("-G")
         again = self.result("run.otf2", *options)
         self.assert_close(again["simulated_time"], original["simulated_time"], tolerance)
@@ -180,6 +182,16 @@ class Replays(Archives, ReplayTest):
         self.assertEqual(len(self.events("ENTER")), len(self.events("LEAVE")))
         self.assertEqual(self.events("MPI_IRECV|MPI_REQUEST_CANCELLED"), [])
         self.assert_close(self.assert_noted("before MPI_Finalize", "run.otf2")["simulated_time"], 2e-3)
+
+    def test_a_failure_to_write_leaves_the_earlier_archive(self):
+        trace = self.own_trace(f"enter {'a' * 900}", "enter b", "enter " + "c" * 900)
+        self.result(trace, "--timeline", "run.otf2")
+        before = {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
+        options = {"limits": {resource.RLIMIT_FSIZE: 1500}, "restore_signals": False}
+        done = self.rehearse("replay", trace, "--buffers=private", "--timeline", "run.otf2", **options)
+        self.assertEqual(done.returncode, 2, done.stderr)
+        self.assertIn("run.otf2: cannot write it", done.stderr)
+        self.assertEqual({path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}, before)
 
     def test_only_an_earlier_timeline_is_replaced(self):
         self.result("halo:ranks=8,steps=1", "--timeline", "run.otf2")
