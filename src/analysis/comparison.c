@@ -10,6 +10,32 @@ bool rh_is_among_fastest(const rh_compared_size *size, int algorithm) {
            size->seconds[algorithm] * (1 - SAME_TIME) <= size->seconds[size->fastest];
 }
 
+GPtrArray *rh_names_of_fastest(const rh_comparison *comparison, const rh_compared_size *size) {
+    GPtrArray *names = g_ptr_array_new();
+    for (int row = 0; row < (int)comparison->choices->len; row++) {
+        if (rh_is_among_fastest(size, row))
+            g_ptr_array_add(names, (void *)rh_compared_name(comparison, row));
+    }
+    return names;
+}
+
+GArray *rh_ranges_of_winners(const rh_comparison *comparison, int library) {
+    GArray *ranges = g_array_new(FALSE, FALSE, sizeof(rh_tuned_range));
+    for (guint i = 0; i < comparison->sizes->len; i++) {
+        const rh_compared_size *size = rh_compared_at(comparison, i);
+        if (i == 0 || size->crossover > 0) {
+            rh_tuned_range added = {comparison->shape.collective, comparison->shape.ranks,
+                                    .from_bytes = size->crossover};
+            g_strlcpy(added.choice, rh_compared_name(comparison, size->fastest), sizeof added.choice);
+            g_array_append_val(ranges, added);
+        }
+        rh_tuned_range *range = &g_array_index(ranges, rh_tuned_range, ranges->len - 1);
+        double fastest = size->seconds[size->fastest];
+        range->gain = MAX(range->gain, fastest > 0 ? size->libraries[library].seconds / fastest : 1);
+    }
+    return ranges;
+}
+
 const char *rh_library_name(int library) {
     return library == 0 ? "MPICH" : "Open MPI";
 }
@@ -71,11 +97,10 @@ static bool time_libraries(const rh_comparison *comparison, const rh_test_case *
 static bool add_size(rh_comparison *comparison, const rh_test_shape *shape, GError **error) {
     GArray *sizes = comparison->sizes;
     int holder = sizes->len > 0 ? rh_compared_at(comparison, sizes->len - 1)->fastest : 0;
-    g_array_append_vals(
-        sizes,
-        &(rh_compared_size){
-            rh_test_shape_bytes(shape), holder, g_new0(double, comparison->choices->len), {{0}}},
-        1);
+    g_array_append_vals(sizes,
+                        &(rh_compared_size){rh_test_shape_bytes(shape), .fastest = holder,
+                                            .seconds = g_new0(double, comparison->choices->len)},
+                        1);
     rh_compared_size *size = &g_array_index(sizes, rh_compared_size, sizes->len - 1);
     g_auto(rh_test_case) test_case;
     rh_test_case_place(&test_case, shape, comparison->scenario);
@@ -91,8 +116,8 @@ static bool add_size(rh_comparison *comparison, const rh_test_shape *shape, GErr
 }
 
 /* Halves the range between two sizes with different winners, in whole doubles, down to a hundredth of it. */
-static bool find_crossover(rh_comparison *comparison, const rh_compared_size *below,
-                           const rh_compared_size *above, GError **error) {
+static bool find_crossover(const rh_comparison *comparison, const rh_compared_size *below,
+                           rh_compared_size *above, GError **error) {
     uint64_t unit = sizeof(double) * blocks_in(&comparison->shape);
     uint64_t low = below->bytes;
     uint64_t high = above->bytes;
@@ -107,31 +132,32 @@ static bool find_crossover(rh_comparison *comparison, const rh_compared_size *be
             return false;
         *(new < old *(1 - SAME_TIME) ? &high : &low) = middle;
     }
-    g_array_append_vals(comparison->crossovers, &(rh_crossover){high, below->fastest, above->fastest}, 1);
+    above->crossover = high;
     return true;
 }
 
-static void keep_those_that_apply(rh_comparison *comparison, const GPtrArray *choices, const GArray *sizes) {
-    rh_test_shape shape =
-        rh_test_shape_of_size(comparison->shape, g_array_index(sizes, uint64_t, sizes->len - 1));
+GPtrArray *rh_choices_that_apply(const GPtrArray *choices, const rh_scenario *scenario,
+                                 const rh_test_shape *shape, const GArray *sizes, rh_notes *notes) {
+    rh_test_shape largest = rh_test_shape_of_size(*shape, g_array_index(sizes, uint64_t, sizes->len - 1));
     g_auto(rh_test_case) test_case;
-    rh_test_case_place(&test_case, &shape, comparison->scenario);
+    rh_test_case_place(&test_case, &largest, scenario);
+    GPtrArray *kept = g_ptr_array_new();
     for (guint i = 0; i < choices->len; i++) {
         const char *unmet = rh_unmet_need(choices->pdata[i], telling_call(&test_case));
         if (unmet == NULL)
-            g_ptr_array_add(comparison->choices, choices->pdata[i]);
-        else
-            rh_note(comparison->scenario->notes, RH_NOWHERE, "%s is left out: it needs %s",
-                    rh_choice_label(choices->pdata[i]), unmet);
+            g_ptr_array_add(kept, choices->pdata[i]);
+        else if (notes != NULL)
+            rh_note(notes, RH_NOWHERE, "%s is left out: it needs %s", rh_choice_label(choices->pdata[i]),
+                    unmet);
     }
+    return kept;
 }
 
 bool rh_compare(rh_comparison *comparison, const rh_scenario *scenario, const rh_test_shape *shape,
                 const GPtrArray *choices, const GArray *sizes, GError **error) {
-    *comparison = (rh_comparison){scenario, *shape, g_ptr_array_new(),
-                                  g_array_new(FALSE, FALSE, sizeof(rh_compared_size)),
-                                  g_array_new(FALSE, FALSE, sizeof(rh_crossover))};
-    keep_those_that_apply(comparison, choices, sizes);
+    *comparison = (rh_comparison){scenario, *shape,
+                                  rh_choices_that_apply(choices, scenario, shape, sizes, scenario->notes),
+                                  g_array_new(FALSE, FALSE, sizeof(rh_compared_size))};
     if (comparison->choices->len == 0)
         return rh_refuse(error, ((rh_place){"rehearse coll compare", 0}), "none of the algorithms applies");
     for (guint i = 0; i < sizes->len; i++) {
@@ -142,7 +168,7 @@ bool rh_compare(rh_comparison *comparison, const rh_scenario *scenario, const rh
             continue;
         if (!add_size(comparison, &sized, error))
             return false;
-        const rh_compared_size *added = rh_compared_at(comparison, count);
+        rh_compared_size *added = &g_array_index(comparison->sizes, rh_compared_size, count);
         if (count > 0 && added[-1].fastest != added->fastest &&
             !find_crossover(comparison, added - 1, added, error))
             return false;
@@ -155,5 +181,4 @@ void rh_comparison_clear(rh_comparison *comparison) {
         g_free(rh_compared_at(comparison, i)->seconds);
     g_clear_pointer(&comparison->choices, g_ptr_array_unref);
     g_clear_pointer(&comparison->sizes, g_array_unref);
-    g_clear_pointer(&comparison->crossovers, g_array_unref);
 }

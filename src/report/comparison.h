@@ -15,7 +15,6 @@ typedef struct {
 char *rh_ranking_text(const rh_ranking *ranking);
 char *rh_ranking_csv(const rh_ranking *ranking);
 char *rh_ranking_json(const rh_ranking *ranking);
-char *rh_ranking_rules(const rh_ranking *ranking);
 char *rh_ranking_svg(const rh_ranking *ranking);
 char *rh_ranking_html(const rh_ranking *ranking);
 

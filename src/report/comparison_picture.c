@@ -84,13 +84,6 @@ static void draw_axes(const plot *figure) {
         TOP + PLOT_HEIGHT / 2);
 }
 
-static int count_fastest(const rh_comparison *comparison, const rh_compared_size *size) {
-    int count = 0;
-    for (int row = 0; row < (int)comparison->choices->len; row++)
-        count += rh_is_among_fastest(size, row);
-    return count;
-}
-
 /* An algorithm that wins somewhere has a thick line. Dashes tell apart lines that coincide. */
 static void draw_algorithm(const plot *figure, int row) {
     static const char *const DASHES[] = {"none", "7 4", "2 3"};
@@ -100,8 +93,9 @@ static void draw_algorithm(const plot *figure, int row) {
     g_autoptr(GString) points = g_string_new(NULL);
     for (guint i = 0; i < comparison->sizes->len; i++) {
         const rh_compared_size *size = rh_compared_at(comparison, i);
+        g_autoptr(GPtrArray) fastest = rh_names_of_fastest(comparison, size);
         wins = wins || rh_is_among_fastest(size, row);
-        ties = ties || (rh_is_among_fastest(size, row) && count_fastest(comparison, size) > 1);
+        ties = ties || (rh_is_among_fastest(size, row) && fastest->len > 1);
         if (isfinite(size->seconds[row]))
             g_string_append_printf(points, "%c%.1f %.1f%s", points->len > 0 ? 'L' : 'M',
                                    x_of(figure, size->bytes) - (comparison->sizes->len == 1 ? 40 : 0),
@@ -139,20 +133,19 @@ static void draw_marks(const plot *figure) {
         rh_add_markup(figure->page, "<text x='%d' y='%d'>%s's choice</text>\n", LEGEND + 38, y + 4,
                       rh_library_name(library));
     }
-    for (guint i = 0; i < comparison->crossovers->len; i++) {
-        const rh_crossover *crossover = &g_array_index(comparison->crossovers, rh_crossover, i);
-        double x = x_of(figure, crossover->bytes);
-        const rh_compared_size *above = rh_compared_at(comparison, 0);
-        while (above->bytes < crossover->bytes)
-            above++;
-        int tied = count_fastest(comparison, above);
-        g_autofree char *winner = tied > 1 ? g_strdup_printf("a tie of %d", tied)
-                                           : g_strdup(rh_compared_name(comparison, crossover->to));
+    for (guint i = 0; i < comparison->sizes->len; i++) {
+        const rh_compared_size *size = rh_compared_at(comparison, i);
+        if (size->crossover == 0)
+            continue;
+        double x = x_of(figure, size->crossover);
+        g_autoptr(GPtrArray) fastest = rh_names_of_fastest(comparison, size);
+        g_autofree char *winner = fastest->len > 1 ? g_strdup_printf("a tie of %u", fastest->len)
+                                                   : g_strdup(rh_compared_name(comparison, size->fastest));
         rh_add_markup(
             figure->page,
             "<path d='M%.1f %dv%d' stroke='#333' stroke-dasharray='3 4'/><text transform='translate(%.1f %d) "
             "rotate(-90)' text-anchor='end' font-size='12'>%s from %s</text>\n",
-            x, TOP, PLOT_HEIGHT, x - 5, TOP + 6, winner, rh_format_size(crossover->bytes).text);
+            x, TOP, PLOT_HEIGHT, x - 5, TOP + 6, winner, rh_format_size(size->crossover).text);
     }
 }
 

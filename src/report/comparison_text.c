@@ -52,11 +52,7 @@ static char *library_finding(const rh_comparison *comparison, int library) {
 
 /* As in "ring", or "a tie of bine, ring and swing". */
 static char *name_fastest(const rh_comparison *comparison, const rh_compared_size *size) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (int row = 0; row < (int)comparison->choices->len; row++) {
-        if (rh_is_among_fastest(size, row))
-            g_ptr_array_add(names, (void *)rh_compared_name(comparison, row));
-    }
+    g_autoptr(GPtrArray) names = rh_names_of_fastest(comparison, size);
     GString *text = g_string_new(names->len > 1 ? "a tie of " : names->len == 0 ? "none" : "");
     for (guint i = 0; i < names->len; i++)
         g_string_append_printf(text, "%s%s",
@@ -70,15 +66,14 @@ static char *name_fastest(const rh_comparison *comparison, const rh_compared_siz
 char *rh_ranking_winners(const rh_comparison *comparison) {
     GString *text = g_string_new("The fastest is ");
     g_autofree char *last = NULL;
-    const rh_crossover *crossover = (const rh_crossover *)comparison->crossovers->data;
     for (guint i = 0; i < comparison->sizes->len; i++) {
         const rh_compared_size *size = rh_compared_at(comparison, i);
         g_autofree char *names = name_fastest(comparison, size);
         if (i == 0)
             g_string_append(text, names);
-        else if (size->fastest != size[-1].fastest)
-            g_string_append_printf(text, "; from a crossover at %s, %s",
-                                   rh_format_size(crossover++->bytes).text, names);
+        else if (size->crossover > 0)
+            g_string_append_printf(text, "; from a crossover at %s, %s", rh_format_size(size->crossover).text,
+                                   names);
         else if (!g_str_equal(names, last))
             g_string_append_printf(text, "; at %s, %s", rh_format_size(size->bytes).text, names);
         g_free(last);
@@ -179,10 +174,9 @@ static json_t *size_in_json(const rh_comparison *comparison, const rh_compared_s
         json_object_set_new(times, rh_compared_name(comparison, row),
                             isfinite(size->seconds[row]) ? json_real(size->seconds[row]) : json_null());
     json_t *all_fastest = json_array();
-    for (int row = 0; row < (int)comparison->choices->len; row++) {
-        if (rh_is_among_fastest(size, row))
-            json_array_append_new(all_fastest, rh_json_text(rh_compared_name(comparison, row)));
-    }
+    g_autoptr(GPtrArray) names = rh_names_of_fastest(comparison, size);
+    for (guint i = 0; i < names->len; i++)
+        json_array_append_new(all_fastest, rh_json_text(names->pdata[i]));
     json_t *object =
         json_pack("{sI so so so}", "bytes", (json_int_t)size->bytes, "times", times, "all_fastest",
                   all_fastest, "fastest", rh_json_text(rh_compared_name(comparison, size->fastest)));
@@ -199,14 +193,14 @@ char *rh_ranking_json(const rh_ranking *ranking) {
     const rh_comparison *comparison = ranking->comparison;
     json_t *sizes = json_array();
     json_t *crossovers = json_array();
-    for (guint i = 0; i < comparison->sizes->len; i++)
-        json_array_append_new(sizes, size_in_json(comparison, rh_compared_at(comparison, i)));
-    for (guint i = 0; i < comparison->crossovers->len; i++) {
-        const rh_crossover *crossover = &g_array_index(comparison->crossovers, rh_crossover, i);
-        json_array_append_new(crossovers,
-                              json_pack("{sI so so}", "bytes", (json_int_t)crossover->bytes, "from",
-                                        rh_json_text(rh_compared_name(comparison, crossover->from)), "to",
-                                        rh_json_text(rh_compared_name(comparison, crossover->to))));
+    for (guint i = 0; i < comparison->sizes->len; i++) {
+        const rh_compared_size *size = rh_compared_at(comparison, i);
+        json_array_append_new(sizes, size_in_json(comparison, size));
+        if (size->crossover > 0)
+            json_array_append_new(crossovers,
+                                  json_pack("{sI so so}", "bytes", (json_int_t)size->crossover, "from",
+                                            rh_json_text(rh_compared_name(comparison, size[-1].fastest)),
+                                            "to", rh_json_text(rh_compared_name(comparison, size->fastest))));
     }
     const rh_json_field fields[] = {
         {"collective", json_string(rh_collective_name(comparison->shape.collective))},
@@ -217,26 +211,4 @@ char *rh_ranking_json(const rh_ranking *ranking) {
         {"notes", rh_json_notes(comparison->scenario->notes)},
     };
     return rh_json_document(fields, G_N_ELEMENTS(fields));
-}
-
-char *rh_ranking_rules(const rh_ranking *ranking) {
-    const rh_comparison *comparison = ranking->comparison;
-    const rh_rules *rules = comparison->scenario->selection.rules;
-    g_autofree char *platform =
-        g_strdelimit(g_strchomp(g_strconcat(ranking->platform, " ", ranking->options, NULL)), "\r\n", ' ');
-    g_autofree char *start =
-        g_strdup_printf("%s ranks=%d%s", rh_collective_name(comparison->shape.collective),
-                        comparison->shape.ranks, comparison->shape.commutative ? "" : " not-commutative");
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "# The fastest algorithms on %s\n", platform);
-    for (guint i = 0; i < comparison->crossovers->len; i++) {
-        const rh_crossover *crossover = &g_array_index(comparison->crossovers, rh_crossover, i);
-        g_string_append_printf(text, "%s bytes<%" PRIu64 " %s\n", start, crossover->bytes,
-                               rh_compared_name(comparison, crossover->from));
-    }
-    g_string_append_printf(
-        text, "%s %s\notherwise %s\n", start,
-        rh_compared_name(comparison, rh_compared_at(comparison, comparison->sizes->len - 1)->fastest),
-        (rules->is_users ? rules->otherwise : rules)->name);
-    return g_string_free(text, FALSE);
 }

@@ -62,15 +62,18 @@ char *rh_tuning_rules(const rh_tuning *tuning) {
     for (const rh_tuned_range *range = first_of(tuning); range < end_of(tuning); range++) {
         const rh_tuned_range *more_ranks = end_of_group(tuning, range, true);
         g_string_append(text, rh_collective_name(range->collective));
-        if (tuning->is_commutative && rh_collective_reduces(range->collective))
-            g_string_append(text, " commutative");
+        if (tuning->is_for_exact_ranks)
+            g_string_append_printf(text, " ranks=%d", range->ranks);
+        if (tuning->operations != NULL && rh_collective_reduces(range->collective))
+            g_string_append_printf(text, " %s", tuning->operations);
         if (more_ranks < end_of_group(tuning, range, false))
             g_string_append_printf(text, " ranks<%d", more_ranks->ranks);
         if (range + 1 < more_ranks)
             g_string_append_printf(text, " bytes<%" PRIu64, range[1].from_bytes);
         g_string_append_printf(text, " %s\n", range->choice);
     }
-    g_string_append_printf(text, "otherwise %s\n", tuning->other_rules);
+    g_string_append_printf(text, "otherwise %s\n",
+                           (tuning->rules->is_users ? tuning->rules->otherwise : tuning->rules)->name);
     return g_string_free(text, FALSE);
 }
 

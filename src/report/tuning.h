@@ -2,23 +2,15 @@
 #ifndef RH_REPORT_TUNING_H
 #define RH_REPORT_TUNING_H
 
-#include "coll/rules.h"
-
-/* The winner from one size on. It holds no pointer, since a child process finds it. */
-typedef struct {
-    rh_collective collective;
-    int ranks;
-    uint64_t from_bytes;
-    char choice[96];
-    double gain; /* the most that it is faster than the library's own choice, as a factor */
-} rh_tuned_range;
+#include "analysis/comparison.h"
 
 typedef struct {
     const GArray *ranges; /* of rh_tuned_range, by collective, then ranks, then size */
     const char *platform, *options;
-    const char *other_rules; /* for the calls that are left */
+    const rh_rules *rules; /* in force. Those of the program's own among them take the calls that are left */
     const char *library;
-    bool is_commutative;
+    const char *operations;  /* the condition on a reduction's operation, or NULL for any */
+    bool is_for_exact_ranks; /* otherwise a number's rows hold up to the next number */
 } rh_tuning;
 
 char *rh_tuning_text(const rh_tuning *tuning);

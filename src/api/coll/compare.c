@@ -7,6 +7,7 @@
 #include "base/children.h"
 #include "base/output_file.h"
 #include "report/comparison.h"
+#include "report/tuning.h"
 
 static const rh_place COMMAND = {"rehearse coll compare", 0};
 
@@ -66,6 +67,14 @@ static bool check_request(rh_compare_request *request, GError **error) {
     return true;
 }
 
+static char *rules_of_winners(const rh_ranking *ranking) {
+    const rh_comparison *comparison = ranking->comparison;
+    g_autoptr(GArray) ranges = rh_ranges_of_winners(comparison, 0);
+    return rh_tuning_rules(&(rh_tuning){
+        ranges, ranking->platform, ranking->options, comparison->scenario->selection.rules,
+        .operations = comparison->shape.commutative ? NULL : "not-commutative", .is_for_exact_ranks = true});
+}
+
 static bool answer(rh_compare_request *request, const rh_comparison *comparison, const char *contrast,
                    GError **error) {
     rh_setup *setup = &request->coll.setup;
@@ -80,7 +89,7 @@ static bool answer(rh_compare_request *request, const rh_comparison *comparison,
     if (request->csv_path != NULL)
         rh_write_text(request->csv_path, rh_ranking_csv(&ranking), error);
     if (request->rules_path != NULL)
-        rh_write_text(request->rules_path, rh_ranking_rules(&ranking), error);
+        rh_write_text(request->rules_path, rules_of_winners(&ranking), error);
     return *error == NULL;
 }
 

@@ -104,7 +104,6 @@ static bool choose_collectives(tuning *job, GError **error) {
     return true;
 }
 
-/* Without those that cannot run on these ranks, each of which would get a note. */
 static GPtrArray *list_choices(const rh_tune_request *request, const rh_test_shape *shape, GError **error) {
     GPtrArray *choices = g_ptr_array_new();
     if (request->reader == RH_FOR_REHEARSE)
@@ -115,31 +114,15 @@ static GPtrArray *list_choices(const rh_tune_request *request, const rh_test_sha
             g_ptr_array_add(choices,
                             (void *)rh_choice_parse(shape->collective, theirs->choice, COMMAND, error));
     }
-    g_auto(rh_test_case) test_case;
-    rh_test_case_place(&test_case, shape, &request->setup.scenario);
-    for (guint i = choices->len; i-- > 0;) {
-        if (rh_unmet_need(choices->pdata[i], test_case.calls) != NULL)
-            g_ptr_array_remove_index(choices, i);
-    }
     return choices;
 }
 
 static bool add_ranges(const rh_comparison *comparison, int library, winners *found, GError **error) {
-    const rh_crossover *crossover = (const rh_crossover *)comparison->crossovers->data;
-    for (guint i = 0; i < comparison->sizes->len; i++) {
-        const rh_compared_size *size = rh_compared_at(comparison, i);
-        if (i == 0 || size->fastest != size[-1].fastest) {
-            if (found->count == MOST_RANGES)
-                return rh_refuse(error, COMMAND, "the winner changes too often; give fewer sizes");
-            rh_tuned_range *added = &found->ranges[found->count++];
-            *added = (rh_tuned_range){comparison->shape.collective, comparison->shape.ranks,
-                                      .from_bytes = i > 0 ? crossover++->bytes : 0};
-            g_strlcpy(added->choice, rh_compared_name(comparison, size->fastest), sizeof added->choice);
-        }
-        rh_tuned_range *range = &found->ranges[found->count - 1];
-        double fastest = size->seconds[size->fastest];
-        range->gain = MAX(range->gain, fastest > 0 ? size->libraries[library].seconds / fastest : 1);
-    }
+    g_autoptr(GArray) ranges = rh_ranges_of_winners(comparison, library);
+    if (found->count + ranges->len > MOST_RANGES)
+        return rh_refuse(error, COMMAND, "the winner changes too often; give fewer sizes");
+    memcpy(found->ranges + found->count, ranges->data, ranges->len * sizeof(rh_tuned_range));
+    found->count += ranges->len;
     return true;
 }
 
@@ -148,8 +131,9 @@ static bool tune_collective(const tuning *job, rh_collective collective, winners
     rh_test_shape shape = {collective, job->ranks,
                            .commutative = !request->keeps_order || !rh_collective_reduces(collective)};
     g_autoptr(GArray) sizes = rh_sizes_to_compare(request->sizes, &shape);
-    shape = rh_test_shape_of_size(shape, g_array_index(sizes, uint64_t, sizes->len - 1));
-    g_autoptr(GPtrArray) choices = list_choices(request, &shape, error);
+    g_autoptr(GPtrArray) all = list_choices(request, &shape, error);
+    /* Nobody has named these, so those that cannot run get no note. */
+    g_autoptr(GPtrArray) choices = rh_choices_that_apply(all, &request->setup.scenario, &shape, sizes, NULL);
     g_auto(rh_comparison) comparison;
     return rh_compare(&comparison, &request->setup.scenario, &shape, choices, sizes, error) &&
            add_ranges(&comparison, library_of(request), found, error);
@@ -215,14 +199,6 @@ static bool check_request(rh_tune_request *request, GError **error) {
     return rh_setup_prepare(setup, error);
 }
 
-/* Those that take the calls which the file leaves open. */
-static const char *name_other_rules(const rh_tune_request *request) {
-    const rh_rules *rules = request->setup.algorithms.selection.rules;
-    if (rules == NULL)
-        return rh_library_key(library_of(request));
-    return (rules->is_users ? rules->otherwise : rules)->name;
-}
-
 bool rh_tune_algorithms(rh_tune_request *request, GError **error) {
     rh_setup *setup = &request->setup;
     g_autoptr(GString) notes = g_string_new(NULL);
@@ -238,12 +214,14 @@ bool rh_tune_algorithms(rh_tune_request *request, GError **error) {
             "Open MPI obeys this file even for an operation that does not commute, and may then give a wrong "
             "result. For a program that has one, add --noncommutative");
     g_autofree char *options = rh_config_describe(&setup->config);
+    const rh_rules *rules = setup->algorithms.selection.rules;
     rh_tuning tuned = {ranges,
                        setup->options.platform,
                        options,
-                       name_other_rules(request),
+                       rules != NULL ? rules
+                                     : rh_rules_find(rh_library_key(library_of(request)), RH_NOWHERE, NULL),
                        rh_library_name(library_of(request)),
-                       !request->keeps_order};
+                       .operations = request->keeps_order ? NULL : "commutative"};
     rh_answer_set(setup, rh_tuning_text(&tuned), rh_tuning_json(&tuned));
     return rh_write_text(request->path,
                          request->reader == RH_FOR_OPEN_MPI ? rh_tuning_open_mpi_rules(&tuned)
