@@ -29,12 +29,19 @@ static const exercise EXERCISES[] = {
      "fat-tree:down=4x2,up=1x1,bw=1GBps", "ring.trace", 0.3},
 };
 
-void rh_list_exercises(GString *text) {
+/* For g_free. */
+static char *path_of_example(const char *name) {
     g_autofree char *folder = rh_own_folder("examples", RH_DATA_DIR "/examples");
-    for (const exercise *each = EXERCISES; each < EXERCISES + G_N_ELEMENTS(EXERCISES); each++)
+    return g_build_filename(folder, name, NULL);
+}
+
+void rh_list_exercises(GString *text) {
+    for (const exercise *each = EXERCISES; each < EXERCISES + G_N_ELEMENTS(EXERCISES); each++) {
+        g_autofree char *starter = path_of_example(each->starter);
         g_string_append_printf(
-            text, "%-11s %s\n%11s Copy %s/%s, and bring its time down to %.0f%%\n%11s on %s\n", each->name,
-            each->task, "", folder, each->starter, 100 * each->most_time, "", each->platform);
+            text, "%-11s %s\n%11s Copy %s, and bring its time down to %.0f%%\n%11s on %s\n", each->name,
+            each->task, "", starter, 100 * each->most_time, "", each->platform);
+    }
 }
 
 typedef struct {
@@ -50,9 +57,8 @@ static bool give(rh_setup *setup, const char *key, const char *value, GError **e
 
 static bool replay(void *context, void *unused, GError **error) {
     const attempt *tried = context;
-    g_autofree char *folder = rh_own_folder("examples", RH_DATA_DIR "/examples");
     g_autofree char *trace =
-        tried->set->trace != NULL ? g_build_filename(folder, tried->set->trace, NULL) : g_strdup(tried->path);
+        tried->set->trace != NULL ? path_of_example(tried->set->trace) : g_strdup(tried->path);
     g_auto(rh_replay_request) request;
     rh_replay_request_init(&request);
     request.setup.options.operands = (const char *[]){trace, NULL};
@@ -114,8 +120,7 @@ bool rh_mark_answer(const char *exercise_name, const char *path, GString *text, 
     if (set == EXERCISES + G_N_ELEMENTS(EXERCISES))
         return rh_refuse(error, COMMAND, "there is no exercise '%.60s'; 'rehearse mark' lists them",
                          exercise_name);
-    g_autofree char *folder = rh_own_folder("examples", RH_DATA_DIR "/examples");
-    g_autofree char *starter_path = g_build_filename(folder, set->starter, NULL);
+    g_autofree char *starter_path = path_of_example(set->starter);
     json_auto_t *starter = result_of(set, starter_path, error);
     json_auto_t *answer = starter != NULL ? result_of(set, path, error) : NULL;
     return answer != NULL && compare(set, starter, answer, (rh_place){path, 0}, text, error);
