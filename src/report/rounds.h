@@ -28,6 +28,11 @@ char *rh_rounds_title(const rh_round_log *round_log);
 /* In kB if the whole size is round in those, and otherwise in KiB. */
 rh_label rh_rounds_size(const rh_round_log *round_log, uint64_t bytes);
 
+/* What follows the description of a message. */
+static inline const char *rh_fate_of(const rh_round_log_message *message) {
+    return message->is_lost ? ", never received" : "";
+}
+
 /* Labels and their values in turn, for g_ptr_array_unref. */
 GPtrArray *rh_rounds_facts(const rh_explanation *explanation);
 

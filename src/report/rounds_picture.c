@@ -21,6 +21,8 @@ enum {
     NAMED_CELL = 6 * LONGEST_RANKS + 10, /* wide enough for that many letters */
 };
 
+#define LOST_COLOR "#c00000"
+
 typedef struct {
     GString *page;
     const rh_round_log *round_log;
@@ -65,19 +67,30 @@ static int first_column(const rh_holding *holding) {
     return column;
 }
 
+/* A lost message is red, and ends in a cross where the others have their arrowhead. */
 static void draw_message(const canvas *drawing, const rh_round_log_message *message) {
     double rise = middle_of(drawing, message->to) - middle_of(drawing, message->from);
     g_autofree char *carried = rh_round_log_describe(drawing->round_log, &message->carried, true);
-    rh_add_markup(drawing->page,
-                  "<g class='message' color='%s' transform='translate(%d %d)'><title>%d to %d: %s, %s</title>"
-                  "<path d='M11 0H20L%d %.0fH%d' fill='none' stroke='currentColor' stroke-width='2' "
-                  "stroke-dasharray='%s'/>"
-                  "<path d='M%d %.0fl-9 -4.5v9z' fill='currentColor'/></g>\n",
-                  rh_color(first_column(&message->carried)), SENDERS, middle_of(drawing, message->from),
-                  message->from, message->to, carried,
-                  rh_rounds_size(drawing->round_log, message->bytes).text, RECEIVERS - SENDERS - 30, rise,
-                  RECEIVERS - SENDERS - 18, message->extra != NULL ? "6 3" : "none", RECEIVERS - SENDERS - 11,
-                  rise);
+    rh_add_markup(
+        drawing->page,
+        "<g class='message' color='%s' transform='translate(%d %d)'><title>%d to %d: %s, %s%s</title>"
+        "<path d='M11 0H20L%d %.0fH%d' fill='none' stroke='currentColor' stroke-width='2' "
+        "stroke-dasharray='%s'/>",
+        message->is_lost ? LOST_COLOR : rh_color(first_column(&message->carried)), SENDERS,
+        middle_of(drawing, message->from), message->from, message->to, carried,
+        rh_rounds_size(drawing->round_log, message->bytes).text, rh_fate_of(message),
+        RECEIVERS - SENDERS - 30, rise, RECEIVERS - SENDERS - 18,
+        message->is_lost         ? "2 3"
+        : message->extra != NULL ? "6 3"
+                                 : "none");
+    if (message->is_lost)
+        rh_add_markup(
+            drawing->page,
+            "<path d='M%d %.0fl-10 10m0 -10l10 10' stroke='currentColor' stroke-width='2.5'/></g>\n",
+            RECEIVERS - SENDERS - 13, rise - 5);
+    else
+        rh_add_markup(drawing->page, "<path d='M%d %.0fl-9 -4.5v9z' fill='currentColor'/></g>\n",
+                      RECEIVERS - SENDERS - 11, rise);
 }
 
 static void draw_sender(const canvas *drawing, int round, int rank) {
@@ -171,6 +184,14 @@ static void draw_cell(const canvas *drawing, int round, int rank, int column) {
                   is_done ? "#111" : "#ccd", is_done ? 2 : 1);
 }
 
+static bool loses_message(const rh_round_log *round_log, int round) {
+    bool loses = false;
+    for (guint i = 0; i < round_log->messages->len; i++)
+        loses |= rh_round_log_message_at(round_log, i)->round == round &&
+                 rh_round_log_message_at(round_log, i)->is_lost;
+    return loses;
+}
+
 static void draw_headings(const canvas *drawing, int round) {
     const rh_round_log *round_log = drawing->round_log;
     const char *extra = rh_round_log_extra(round_log, round);
@@ -185,6 +206,11 @@ static void draw_headings(const canvas *drawing, int round) {
                       round, round_log->rounds, SENDERS, TOP - 6, RECEIVERS, TOP - 6);
     if (extra != NULL)
         rh_add_markup(drawing->page, "<text x='12' y='42' fill='#a14400'>Extra: %s</text>\n", extra);
+    if (loses_message(round_log, round))
+        rh_add_markup(drawing->page,
+                      "<text x='%d' y='22' fill='" LOST_COLOR
+                      "'>A cross marks a message that is never received</text>\n",
+                      SENDERS - 10);
     bool has_room = drawing->cell_width >= 60;
     if (!has_room && round_log->columns > 1)
         rh_add_markup(drawing->page, "<text x='%d' y='%d' fill='#555'>%s</text>\n", GRID, TOP - 20,
@@ -249,8 +275,9 @@ static void add_frame(const canvas *drawing, int round) {
         g_autofree char *carried =
             message->round == round ? rh_round_log_describe(round_log, &message->carried, true) : NULL;
         if (carried != NULL)
-            rh_add_markup(drawing->page, "<li>Rank %d sends %s to rank %d: %s</li>\n", message->from,
-                          rh_rounds_size(drawing->round_log, message->bytes).text, message->to, carried);
+            rh_add_markup(drawing->page, "<li>Rank %d sends %s to rank %d: %s%s</li>\n", message->from,
+                          rh_rounds_size(drawing->round_log, message->bytes).text, message->to, carried,
+                          rh_fate_of(message));
     }
     for (int rank = 0; rank < drawing->ranks; rank++) {
         g_autofree char *held =

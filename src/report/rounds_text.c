@@ -108,8 +108,9 @@ char *rh_rounds_text(const rh_explanation *explanation) {
              next++) {
             const rh_round_log_message *message = rh_round_log_message_at(round_log, next);
             g_autofree char *carried = rh_round_log_describe(round_log, &message->carried, true);
-            g_string_append_printf(text, "  %2d -> %-2d %10s  %s\n", message->from, message->to,
-                                   rh_rounds_size(round_log, message->bytes).text, carried);
+            g_string_append_printf(text, "  %2d -> %-2d %10s  %s%s\n", message->from, message->to,
+                                   rh_rounds_size(round_log, message->bytes).text, carried,
+                                   rh_fate_of(message));
         }
         add_holdings(text, round_log, round);
     }
@@ -134,9 +135,10 @@ static json_t *rounds_in(const rh_round_log *round_log) {
         for (; next < round_log->messages->len && rh_round_log_message_at(round_log, next)->round == round;
              next++) {
             const rh_round_log_message *message = rh_round_log_message_at(round_log, next);
-            json_array_append_new(messages, json_pack("{si si sI so}", "from", message->from, "to",
+            json_array_append_new(messages, json_pack("{si si sI so sb}", "from", message->from, "to",
                                                       message->to, "bytes", (json_int_t)message->bytes,
-                                                      "data", described(round_log, &message->carried)));
+                                                      "data", described(round_log, &message->carried),
+                                                      "received", !message->is_lost));
         }
         for (int rank = 0; rank < round_log->test_case->shape.ranks; rank++)
             json_array_append_new(holdings, described(round_log, rh_round_log_held(round_log, round, rank)));

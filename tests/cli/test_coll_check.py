@@ -1,4 +1,5 @@
 """`coll check` passes the catalogue, and tells a plug-in's author exactly what is wrong."""
+import json
 import re
 
 from support import ROOT, ReplayTest, run
@@ -54,6 +55,18 @@ class Check(ReplayTest):
         )
         stray = "rh_send(steps, peer, sum); if (rank > 0) rh_recv(steps, peer, incoming); else return;"
         self.assert_caught(EXCHANGE, stray, "in round 0, rank 1 waits to send to rank 0, which ends without a matching")
+
+    def test_explain_shows_the_message_that_is_never_received(self):
+        stray = "rh_send(steps, peer, sum); if (rank > 0) rh_recv(steps, peer, incoming); else return;"
+        arguments = "coll", "explain", "allreduce", "mine", "-n2", "--plugin", self.changed(EXCHANGE, stray)
+        done = self.rehearse(*arguments, "--report=a.svg", "--json=a.json")
+        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertRegex(done.stdout, "1 -> 0 .* of rank 1, never received\n +rank 0 +holds the vector of rank 0\n")
+        (only,) = json.loads((self.folder / "a.json").read_text())["rounds"]
+        self.assertEqual([(each["from"], each["received"]) for each in only["messages"]], [(0, True), (1, False)])
+        self.assertEqual(
+            re.findall(r"<title>(\d to \d).*never received<", (self.folder / "a.svg").read_text()), ["1 to 0"]
+        )
 
     def test_a_block_counted_twice(self):
         self.assert_caught(REDUCE, REDUCE * 2, "fails: 2 ranks.* in round 0, rank 0 counts rank 1 twice in the vector")

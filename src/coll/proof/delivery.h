@@ -9,6 +9,7 @@ typedef struct {
     int step; /* not before the round of either end, and after every message that those have waited for */
     uint64_t bytes;
     bool is_signal;
+    bool is_lost; /* the run came to a standstill, and no receive had taken it */
     const char *extra;
     const GArray *extents; /* for a barrier, one whose sum is the ranks that the sender has heard of */
     const rh_sums *sums;

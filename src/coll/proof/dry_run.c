@@ -114,6 +114,15 @@ static bool do_local_step(rh_dry_state *state, int rank, const rh_step *step) {
     return true;
 }
 
+static void tell_watcher(rh_dry_state *state, int sender, const rh_open_transfer *send, GArray *extents) {
+    if (state->test_case->shape.collective == RH_BARRIER)
+        g_array_append_vals(extents, &(rh_extent){.sum = send->heard}, 1);
+    if (state->watcher != NULL)
+        state->watcher(state->context, &(rh_delivery){sender, send->peer, send->step, send->range.bytes,
+                                                      send->range.offset == RH_SIGNAL.offset,
+                                                      !send->is_matched, send->extra, extents, &state->sums});
+}
+
 static bool deliver(rh_dry_state *state, int sender, rh_open_transfer *send, rh_open_transfer *receive) {
     rh_player *receiver = &state->players[send->peer];
     GArray *extents = rh_read_range(&state->players[sender], send->range, state->extents);
@@ -125,12 +134,7 @@ static bool deliver(rh_dry_state *state, int sender, rh_open_transfer *send, rh_
     send->is_matched = receive->is_matched = true;
     send->step = receive->step = MAX(send->step, receive->step);
     receive->heard = send->heard;
-    if (state->test_case->shape.collective == RH_BARRIER)
-        g_array_append_vals(extents, &(rh_extent){.sum = send->heard}, 1);
-    if (state->watcher != NULL)
-        state->watcher(state->context, &(rh_delivery){sender, send->peer, send->step, send->range.bytes,
-                                                      send->range.offset == RH_SIGNAL.offset, send->extra,
-                                                      extents, &state->sums});
+    tell_watcher(state, sender, send, extents);
     return true;
 }
 
@@ -262,6 +266,15 @@ static void prepare_player(rh_dry_state *state, int rank) {
                         player->rounds, MOST_ROUNDS);
 }
 
+static void tell_lost_messages(rh_dry_state *state, int rank) {
+    const rh_player *player = &state->players[rank];
+    for (guint i = 0; i < player->open->len; i++) {
+        const rh_open_transfer *open = transfer_at(player, i);
+        if (open->kind != RH_STEP_RECV && !open->is_matched)
+            tell_watcher(state, rank, open, rh_read_range(player, open->range, state->extents));
+    }
+}
+
 static void play(rh_dry_state *state) {
     int ranks = state->test_case->shape.ranks;
     for (bool has_moved = true; has_moved;) {
@@ -271,6 +284,9 @@ static void play(rh_dry_state *state) {
                 has_moved = true;
         }
     }
+    /* Any other fault stops the run early, when an open send might yet have been received. */
+    for (int rank = 0; rank < ranks && state->fault->len == 0; rank++)
+        tell_lost_messages(state, rank);
     if (state->fault->len == 0)
         rh_explain_standstill(state);
     for (int rank = 0; rank < ranks && state->fault->len == 0; rank++)

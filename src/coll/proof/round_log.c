@@ -29,7 +29,8 @@ static int place_in(uint64_t *set, int *count, int room, uint64_t value) {
 }
 
 static bool is_told(const telling *told, const rh_delivery *delivery) {
-    return delivery->bytes > 0 || collective_of(told->round_log) == RH_BARRIER || delivery->is_signal;
+    return delivery->bytes > 0 || collective_of(told->round_log) == RH_BARRIER || delivery->is_signal ||
+           delivery->is_lost;
 }
 
 static void survey(void *context, const rh_delivery *delivery) {
@@ -73,7 +74,8 @@ static void note_message(void *context, const rh_delivery *delivery) {
                                     delivery->to,
                                     delivery->bytes,
                                     delivery->extra,
-                                    {{0}}};
+                                    {{0}},
+                                    delivery->is_lost};
     for (guint i = 0; i < delivery->extents->len; i++) {
         rh_extent run = g_array_index(delivery->extents, rh_extent, i);
         add_data(told, &message.carried, run.origin, run.bytes, rh_sum_at(delivery->sums, run.sum)->ranks[0]);
@@ -154,7 +156,7 @@ static void follow_holdings(telling *told) {
         for (; next < round_log->messages->len && rh_round_log_message_at(round_log, next)->round == round;
              next++) {
             const rh_round_log_message *message = rh_round_log_message_at(round_log, next);
-            for (int column = 0; column < round_log->columns; column++)
+            for (int column = 0; column < round_log->columns && !message->is_lost; column++)
                 held[message->to].of[column] |= message->carried.of[column];
             round_log->bytes += message->bytes;
             sent[message->from] += message->bytes;

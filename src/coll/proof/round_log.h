@@ -24,6 +24,7 @@ typedef struct {
     uint64_t bytes;
     const char *extra;
     rh_holding carried;
+    bool is_lost; /* it is sent, but never received */
 } rh_round_log_message;
 
 typedef struct {
