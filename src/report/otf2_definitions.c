@@ -1,5 +1,6 @@
 #include "report/otf2_definitions.h"
 
+#include "base/arrays.h"
 #include "trace/otf2/exact.h"
 
 /* A definition may only name those before it, and the strings come first. So all are gone through twice: once
@@ -166,7 +167,7 @@ static void define_regions(rh_otf2_definitions *all) {
 /* With no members, it has the ranks from 0. */
 static void define_group(rh_otf2_definitions *all, OTF2_GroupRef number, OTF2_GroupType type,
                          const int32_t *members, size_t count) {
-    g_autofree uint64_t *wide = g_new(uint64_t, count + 1);
+    g_autofree uint64_t *wide = rh_new_zeroed(uint64_t, count + 1);
     for (size_t i = 0; i < count; i++)
         wide[i] = members != NULL ? (uint64_t)members[i] : i;
     WRITE(Group, number, rh_otf2_string(all, ""), type, OTF2_PARADIGM_MPI, OTF2_GROUP_FLAG_NONE,

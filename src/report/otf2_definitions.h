@@ -38,22 +38,21 @@ static inline OTF2_LocationRef rh_otf2_location_of(rh_stream_name who) {
 typedef struct rh_otf2_definitions rh_otf2_definitions;
 
 rh_otf2_definitions *rh_otf2_definitions_new(const rh_report *report);
-void rh_otf2_definitions_free(rh_otf2_definitions *definitions);
+void rh_otf2_definitions_free(rh_otf2_definitions *all);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rh_otf2_definitions, rh_otf2_definitions_free)
 
-OTF2_StringRef rh_otf2_string(rh_otf2_definitions *definitions, const char *text);
+OTF2_StringRef rh_otf2_string(rh_otf2_definitions *all, const char *text);
 
 /* A region is MPI's if its name starts with MPI_. */
-OTF2_RegionRef rh_otf2_region_named(rh_otf2_definitions *definitions, const char *name, OTF2_RegionRole role);
+OTF2_RegionRef rh_otf2_region_named(rh_otf2_definitions *all, const char *name, OTF2_RegionRole role);
 
 /* The members are world ranks. */
-OTF2_GroupRef rh_otf2_group_with(rh_otf2_definitions *definitions, const int32_t *members, size_t count);
+OTF2_GroupRef rh_otf2_group_with(rh_otf2_definitions *all, const int32_t *members, size_t count);
 
-OTF2_IoHandleRef rh_otf2_file_on(rh_otf2_definitions *definitions, uint32_t comm);
-void rh_otf2_define_location(rh_otf2_definitions *definitions, rh_stream_name who,
-                             const rh_otf2_track *track);
+OTF2_IoHandleRef rh_otf2_file_on(rh_otf2_definitions *all, uint32_t comm);
+void rh_otf2_define_location(rh_otf2_definitions *all, rh_stream_name who, const rh_otf2_track *track);
 
 /* libotf2 tells its error callback of any failure. */
-void rh_otf2_write_definitions(rh_otf2_definitions *definitions, OTF2_Archive *archive);
+void rh_otf2_write_definitions(rh_otf2_definitions *all, OTF2_Archive *archive);
 
 #endif

@@ -1,6 +1,7 @@
 #include "report/otf2_records.h"
 
 #include "action/form.h"
+#include "base/arrays.h"
 #include "report/otf2_sizes.h"
 #include "trace/otf2/exact.h"
 
@@ -252,7 +253,7 @@ static OTF2_GroupRef group_of_epoch(const rh_otf2_recorder *recorder, const rh_a
                                     rh_list peers) {
     rh_comm_view view =
         view_of(recorder, rh_window_defined(recorder->named, action->window)->comm, recorder->rank);
-    g_autofree int32_t *members = g_new(int32_t, peers.count + 1);
+    g_autofree int32_t *members = rh_new_zeroed(int32_t, peers.count + 1);
     for (size_t i = 0; i < peers.count; i++)
         members[i] = view.peers[peers.values[i]];
     return rh_otf2_group_with(recorder->definitions, members, peers.count);
