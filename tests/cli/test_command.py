@@ -111,7 +111,7 @@ class Usage(ReplayTest):
             "--plat=x": "unknown option",
             "-x": "unknown option",
             "--platform": "needs a value",
-            "--rules=intel": "mpich, openmpi or smpi",
+            "--rules=intel": "mpich, openmpi, smpi or nccl",
             "--network=fast": "flow or simgrid",
             "--buffers=none": "folded or private",
             "--coll=bcast": "NAME=ALGORITHM",
