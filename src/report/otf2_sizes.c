@@ -50,7 +50,7 @@ static rh_otf2_totals totals_of(const rh_action *action, const rh_comm_view *vie
     uint64_t peers = (uint64_t)view->peer_count;
     uint64_t rank = (uint64_t)view->rank;
     rh_list blocks = rh_action_list(action, RH_RECV_SIZES);
-    uint64_t own = blocks.values != NULL && rank < blocks.count ? blocks.values[rank] : action->recv.bytes;
+    uint64_t own = blocks.count > 0 && rank < blocks.count ? blocks.values[rank] : action->recv.bytes;
     uint64_t all = total_of(action, RH_RECV_SIZES, peers);
     uint64_t itself = collective == RH_SCAN;
     if (rh_collective_has_root(collective))
