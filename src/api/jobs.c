@@ -22,7 +22,7 @@ static char *path_for_job(const char *path, const rh_queued_job *job) {
 
 static bool check_outputs(const rh_setup *setup, const rh_outputs *outputs, GError **error) {
     const rh_job_queue *queue = &setup->jobs.queue;
-    if (setup->scenario.keeps_journal && queue->count > MOST_JOURNALS)
+    if ((setup->scenario.keeps_journal || setup->scenario.keeps_calls) && queue->count > MOST_JOURNALS)
         return rh_refuse(error, ((rh_place){"--job", 0}),
                          "--timeline and --critical-path are limited to %d jobs", MOST_JOURNALS);
     for (const rh_queued_job *job = queue->jobs; job < queue->jobs + queue->count; job++) {
@@ -100,11 +100,12 @@ static bool answer(rh_setup *setup, const rh_outputs *outputs, GError **error) {
          .spread = &spread,
          .digits = rh_digits_that_hold(queue->whole.simulated_time, spread.high - spread.low)},
         queue};
+    for (int job = 0; job < queue->count; job++)
+        write_files_of_job(&report, &queue->jobs[job], outputs, error);
+    gather_notes(queue, setup->notes);
     rh_answer_set(setup, rh_jobs_summary(&report), rh_jobs_json(&report));
     if (outputs->report_path != NULL)
         rh_write_text(outputs->report_path, rh_jobs_html(&report), error);
-    for (int job = 0; job < queue->count; job++)
-        write_files_of_job(&report, &queue->jobs[job], outputs, error);
     return *error == NULL;
 }
 
@@ -121,6 +122,5 @@ bool rh_replay_jobs(rh_setup *setup, const rh_outputs *outputs, GError **error) 
             rh_answer_add_stuck_ranks(setup, queue->failed);
         return false;
     }
-    gather_notes(queue, setup->notes);
     return answer(setup, outputs, error);
 }
