@@ -52,4 +52,13 @@ void rh_list_storage_clear(rh_list_storage *storage);
 /* Takes what follows a record's length. False if that is not an action. */
 bool rh_action_decode(const uint8_t *body, size_t bytes, rh_action *action, rh_list_storage *storage);
 
+/* The same for a whole record. */
+static inline bool rh_action_decode_record(const uint8_t *record, size_t bytes, rh_action *action,
+                                           rh_list_storage *storage) {
+    const uint8_t *end = record + bytes;
+    uint64_t length = 0;
+    return rh_varint_take(&record, end, &length) && length == (uint64_t)(end - record) &&
+           rh_action_decode(record, length, action, storage);
+}
+
 #endif

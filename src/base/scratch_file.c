@@ -1,6 +1,7 @@
 #include "base/scratch_file.h"
 
 #include <errno.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 static bool refuse_directory(const char *reason, GError **error) {
@@ -26,4 +27,11 @@ bool rh_scratch_file_write(int file, const void *data, size_t bytes, uint64_t of
         done += (size_t)written;
     }
     return true;
+}
+
+void *rh_scratch_file_map(int file, size_t bytes, GError **error) {
+    void *mapped = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (mapped == MAP_FAILED)
+        (void)rh_refuse(error, RH_NOWHERE, "cannot read a temporary file back: %s", g_strerror(errno));
+    return mapped != MAP_FAILED ? mapped : NULL;
 }

@@ -38,7 +38,7 @@ typedef struct {
     double start;             /* of the job, on the machine's clock. The job's own times count from there */
     bool shares_machine;      /* the job is one of several */
     bool waiting_spins;       /* a rank that waits in MPI keeps its core at work */
-    bool counts_pairs, keeps_journal;
+    bool counts_pairs, keeps_journal, keeps_calls;
     rh_notes *notes;
     rh_progress *progress; /* may be NULL */
 } rh_scenario;

@@ -19,8 +19,8 @@ bool rh_simulate(const rh_scenario *scenario, rh_result *result, GError **error)
     GError *failure = NULL;
     if (rh_result_begin(result, scenario, &failure))
         run(scenario, result, &failure);
-    if (failure == NULL && result->journal != NULL)
-        rh_journal_close(result->journal, &failure);
+    if (failure == NULL)
+        rh_result_end(result, scenario, &failure);
     if (failure != NULL)
         g_propagate_error(error, failure);
     return failure == NULL;

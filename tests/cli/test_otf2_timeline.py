@@ -176,6 +176,16 @@ class Replays(Archives, ReplayTest):
         self.assert_noted("OTF2 archive shows every stream, but holds no order", trace, "--timeline", "run.otf2")
         self.assertEqual([event[1] for event in self.events("MPI_SEND")], [1 << 32])
 
+    def test_a_graph_has_its_messages(self):
+        ranks = (
+            "rank 0 {\na: calc 1000\nb: send 100b to 1 tag 4\nb requires a\n}\nrank 1 {\nrecv 100b from -1 tag -1\n}\n"
+        )
+        trace = self.write("a.goal", f"num_ranks 2\n{ranks}")
+        self.result(trace, "--platform", "ideal:lat=10us,bw=1GBps", "--timeline", "run.otf2")
+        (sent,), (received,) = self.events("MPI_SEND"), self.events("MPI_IRECV")
+        self.assertEqual((sent[1:3], received[1:3]), ((0, 1000), (1 << 32 | 1, 11100)))
+        self.assertRegex(received[3], "Sender: 0 .*Tag: 4, Length: 100")
+
     def test_a_stopped_run_is_an_incomplete_trace(self):
         trace = self.own_trace("enter a;compute 5ms;send to=1 bytes=8;leave a", "irecv from=0 req=1;wait req=1")
         self.result(trace, "--until", "2ms", "--timeline", "run.otf2")

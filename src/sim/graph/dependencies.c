@@ -2,6 +2,7 @@
 
 #include "engine/std_sort.h"
 #include "sim/graph/communication.h"
+#include "sim/graph/graph_feed.h"
 #include "sim/loggops/loggops.h"
 
 enum {
@@ -17,6 +18,22 @@ static void give_to_stream(rh_claim *claim, rh_task *running) {
     rh_lane_grant(&active->rank->lanes[active->operation->cpu], active);
 }
 
+/* A receive goes on without a stream. So the log of calls has it on a further one, as a non-blocking receive
+ * and a wait, which take no time. Returns the call's number, or 0 if there is no log. */
+static uint32_t log_receive(const rh_active_operation *active, rh_action action) {
+    const rh_graph_rank *rank = active->rank;
+    rh_call_log *log = rank->run->job->result->calls;
+    if (log == NULL)
+        return 0;
+    rh_stream_name who = {rank->number, rh_graph_streams(rank->run->graphs, rank->number)};
+    double now = rh_scheduler_now(rank->run->job->scheduler);
+    action.request = 1 + (uint64_t)(active->operation - rank->graph->operations);
+    rh_call_log_add(log, who, now, RH_LOGGED_ACTION, &action);
+    uint32_t number = rh_call_log_latest(log, who);
+    rh_call_log_add(log, who, now, RH_LOGGED_IDLE, NULL);
+    return number;
+}
+
 static void post_receive(rh_claim *claim, rh_task *running) {
     rh_active_operation *active = active_of(claim);
     rh_graph_rank *rank = active->rank;
@@ -26,7 +43,7 @@ static void post_receive(rh_claim *claim, rh_task *running) {
     rh_active_started(active);
     rh_active_action(active, &action);
     rh_post_operation_receive(run->messages, rh_ranks_at(run->job->ranks, rank->number), &action,
-                              &active->message);
+                              &active->message, log_receive(active, action));
     rh_graph_rank_queue_ready(rank);
 }
 
@@ -153,6 +170,8 @@ void rh_active_release_early(rh_active_operation *active, int cpu) {
 void rh_active_ended(rh_active_operation *active) {
     rh_graph_rank *rank = active->rank;
     rh_graph_run *run = rank->run;
+    if (active->operation->type == RH_OPERATION_RECEIVE)
+        log_receive(active, (rh_action){.kind = RH_ACTION_WAIT});
     if (active->released_cpu != RH_EVERY_CPU)
         release(active, RH_EVERY_CPU, active->ideal_time);
     rh_graph_rank_queue_ready(rank);

@@ -235,10 +235,27 @@ static void end_stream(rh_job *job, rh_stream *stream) {
         leave_regions(job, stream);
 }
 
+static void log_call(const rh_job *job, rh_stream *stream, rh_fed fed) {
+    /* The feed of a graph carries its sends out itself. */
+    if (fed == RH_FED_PAUSE && job->context.scenario->source->graphs != NULL &&
+        rh_stream_action(stream)->kind == RH_ACTION_SEND)
+        fed = RH_FED_ACTION;
+    rh_logged_kind pause = rh_stream_blocked_on(stream)->kind == RH_ON_NEWS ? RH_LOGGED_POLL : RH_LOGGED_IDLE;
+    rh_call_log_add(job->context.result->calls,
+                    (rh_stream_name){rh_stream_rank_number(stream), rh_stream_number(stream)},
+                    rh_job_now(job),
+                    fed == RH_FED_ACTION ? RH_LOGGED_ACTION
+                    : fed == RH_FED_END  ? RH_LOGGED_END
+                                         : pause,
+                    rh_stream_action(stream));
+}
+
 static void take_next_action(void *context, rh_stream *stream) {
     rh_job *job = context;
     rh_action *action = rh_stream_end_action(stream);
     rh_fed fed = job->feed->next(job->feed, stream, action);
+    if (job->context.result->calls != NULL)
+        log_call(job, stream, fed);
     if (fed == RH_FED_ACTION)
         begin_action(job, stream, action);
     else if (fed == RH_FED_END)
@@ -252,7 +269,15 @@ bool rh_result_begin(rh_result *result, const rh_scenario *scenario, GError **er
         result->times = g_new0(rh_rank_times, rh_most_ranks(scenario->placement));
     }
     result->journal = scenario->keeps_journal ? rh_journal_new(error) : NULL;
-    return !scenario->keeps_journal || result->journal != NULL;
+    result->calls = scenario->keeps_calls && *error == NULL ? rh_call_log_new(error) : NULL;
+    return *error == NULL;
+}
+
+void rh_result_end(rh_result *result, const rh_scenario *scenario, GError **error) {
+    if (result->journal != NULL)
+        rh_journal_close(result->journal, error);
+    if (*error == NULL && result->calls != NULL)
+        rh_call_log_close(result->calls, scenario->source->definitions.ranks, error);
 }
 
 /* A graph's operations claim their CPUs themselves. Under LogGOPS, any other action waits for its own here.

@@ -8,6 +8,9 @@
 /* Makes a result for the scenario's job to fill. It needs clearing even after an error. */
 bool rh_result_begin(rh_result *result, const rh_scenario *scenario, GError **error);
 
+/* After a job that has not failed: makes what the result has kept in files ready to read. */
+void rh_result_end(rh_result *result, const rh_scenario *scenario, GError **error);
+
 /* The arguments must outlive the job. */
 rh_job *rh_job_new(rh_world *world, const rh_scenario *scenario, rh_result *result);
 void rh_job_free(rh_job *job);

@@ -41,6 +41,11 @@ void rh_start_receive(rh_point_to_point *messages, rh_stream *stream) {
         return;
     post.envelope = rh_wanted_envelope(rh_stream_rank(stream), action);
     post.message = (rh_sending){.bytes = action->recv.bytes};
+    const rh_call_log *calls = messages->job->result->calls;
+    post.logged_call =
+        calls != NULL
+            ? rh_call_log_latest(calls, (rh_stream_name){post.envelope.destination, rh_stream_number(stream)})
+            : 0;
     post.data = data->take_receive(data, post.envelope.destination);
     rh_transfers_receive(messages->transfers, &post);
 }
@@ -138,10 +143,11 @@ void rh_post_operation_send(rh_point_to_point *messages, rh_stream *stream, rh_c
 }
 
 void rh_post_operation_receive(rh_point_to_point *messages, const rh_rank *rank, const rh_action *action,
-                               rh_counter *counter) {
+                               rh_counter *counter, uint32_t logged_call) {
     rh_data *data = messages->job->data;
     rh_post post = {.envelope = rh_wanted_envelope(rank, action),
                     .message.bytes = action->recv.bytes,
+                    .logged_call = logged_call,
                     .call = "recv",
                     .place = action->place,
                     .data = data->take_receive(data, rh_rank_number(rank)),

@@ -23,6 +23,6 @@ rh_protocol rh_prepare_operation_send(rh_point_to_point *messages, rh_stream *st
 void rh_post_operation_send(rh_point_to_point *messages, rh_stream *stream, rh_counter *counter,
                             bool is_pushed);
 void rh_post_operation_receive(rh_point_to_point *messages, const rh_rank *rank, const rh_action *action,
-                               rh_counter *counter);
+                               rh_counter *counter, uint32_t logged_call);
 
 #endif

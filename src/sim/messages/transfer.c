@@ -181,6 +181,9 @@ static inline void pair(rh_transfers *all, delivery *message, const rh_post *sen
     message->received = data->match(data, send->data, receive->data, &described);
     message->ideal_time = MAX(send->ideal_time, receive->ideal_time);
     message->receive_posted_at = receive->message.posted_at;
+    if (!receive->is_of_collective && receive->logged_call != 0)
+        rh_call_log_match(all->job->result->calls, receive->logged_call, send->envelope.source,
+                          send->envelope.tag, send->message.bytes);
 }
 
 static inline void stamp(const rh_transfers *transfers, rh_post *post) {

@@ -14,7 +14,8 @@ typedef struct {
     rh_envelope envelope; /* with world ranks */
     rh_sending message;   /* of a receive, only the bytes count: its room */
     bool is_of_collective;
-    const char *call; /* the name of its collective; otherwise only for a journal */
+    uint32_t logged_call; /* of the program's own receive: its number in the log of calls, or 0 */
+    const char *call;     /* the name of its collective; otherwise only for a journal */
     rh_place place;
     rh_data_handle *data; /* the transfer takes it over */
     rh_counter *counter;  /* counts it until it is complete for its rank */

@@ -2,7 +2,6 @@
 
 #include "base/scratch_file.h"
 
-#include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -57,10 +56,9 @@ bool rh_journal_close(rh_journal *journal, GError **error) {
         g_propagate_error(error, g_steal_pointer(&journal->failure));
         return false;
     }
-    rh_entry *entries =
-        mmap(NULL, journal->count * sizeof(rh_entry), PROT_READ | PROT_WRITE, MAP_SHARED, journal->file, 0);
-    if (entries == MAP_FAILED)
-        return rh_refuse(error, RH_NOWHERE, "cannot read a temporary file back: %s", g_strerror(errno));
+    rh_entry *entries = rh_scratch_file_map(journal->file, journal->count * sizeof(rh_entry), error);
+    if (entries == NULL)
+        return false;
     journal->entries = entries;
     for (rh_entry *entry = entries + 1; entry < entries + journal->count; entry++) {
         rh_entry *opening = &entries[entry->opening];

@@ -20,6 +20,7 @@ void rh_result_init(rh_result *result, const rh_source *source, bool counts_pair
 
 void rh_result_clear(rh_result *result) {
     g_clear_pointer(&result->journal, rh_journal_free);
+    g_clear_pointer(&result->calls, rh_call_log_free);
     g_clear_pointer(&result->times, g_free);
     g_clear_pointer(&result->overlaps, g_free);
     g_clear_pointer(&result->pairs, g_hash_table_unref);

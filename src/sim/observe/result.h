@@ -5,6 +5,7 @@
 #include "action/source.h"
 #include "coll/rules.h"
 #include "fold/fold.h"
+#include "sim/observe/call_log.h"
 #include "sim/observe/journal.h"
 #include "sim/observe/overlap.h"
 
@@ -150,6 +151,7 @@ typedef struct {
     GArray *link_bytes;  /* of rh_link_bytes, for each link that is used */
     size_t links_used;   /* but for fat pipes, which are not shared */
     rh_journal *journal; /* if the scenario keeps one */
+    rh_call_log *calls;  /* likewise */
     rh_outcomes held;
     GArray *algorithms; /* of rh_algorithm_use, in the order of first use */
     rh_buffer_mode buffers;

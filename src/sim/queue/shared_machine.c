@@ -126,8 +126,8 @@ static void conclude(running_job *own) {
     rh_job_run *run = own->run;
     GError **error = own->machine->error;
     rh_job_conclude(own->job);
-    if (*error == NULL && run->result.journal != NULL)
-        rh_journal_close(run->result.journal, error);
+    if (*error == NULL)
+        rh_result_end(&run->result, &own->scenario, error);
     run->has_failed = *error != NULL;
     free_running(own);
 }

@@ -22,7 +22,9 @@ bool rh_otf2_check(rh_otf2_archive *archive, bool holds, const char *part, GErro
 }
 
 bool rh_otf2_open(rh_otf2_archive *archive, const char *path, GError **error) {
-    *archive = (rh_otf2_archive){.place = {path, 0}, .offset_attribute = OTF2_UNDEFINED_ATTRIBUTE};
+    *archive = (rh_otf2_archive){.place = {path, 0},
+                                 .offset_attribute = OTF2_UNDEFINED_ATTRIBUTE,
+                                 .action_attribute = OTF2_UNDEFINED_ATTRIBUTE};
     OTF2_Error_RegisterCallback(keep_complaint, archive);
     archive->reader = OTF2_Reader_Open(path);
     return rh_otf2_check(archive,
@@ -94,6 +96,14 @@ static uint64_t offset_among(const OTF2_AttributeList *attributes, const visit *
     return offset;
 }
 
+static OTF2_StringRef action_among(const OTF2_AttributeList *attributes, const visit *under_way) {
+    OTF2_StringRef text = OTF2_UNDEFINED_STRING;
+    if (attributes != NULL &&
+        OTF2_AttributeList_TestAttributeByID(attributes, under_way->archive->action_attribute))
+        OTF2_AttributeList_GetStringRef(attributes, under_way->archive->action_attribute, &text);
+    return text;
+}
+
 /* Defines the callback for a record, with the given parameters, that hands on an event with the given
  * members. */
 #define UNWRAPPED(...) __VA_ARGS__
@@ -112,7 +122,8 @@ static uint64_t offset_among(const OTF2_AttributeList *attributes, const visit *
 
 /* clang-format off */
 #define RECORDS(X) \
-    X(Enter, (OTF2_RegionRef region), .kind = RH_OTF2_ENTER, .object = region) \
+    X(Enter, (OTF2_RegionRef region), .kind = RH_OTF2_ENTER, .object = region, \
+      .id = action_among(attributes, data)) \
     X(Leave, (OTF2_RegionRef region), .kind = RH_OTF2_LEAVE, .object = region) \
     X(ThreadEnd, (OTF2_CommRef threads, uint64_t number), .kind = RH_OTF2_THREAD_ENDED) \
     X(BufferFlush, (OTF2_TimeStamp end), .kind = RH_OTF2_FLUSH, .id = end) \

@@ -62,7 +62,7 @@ typedef struct {
     uint32_t
         variety; /* a collective's operation, a lock's type, a synchronisation's level, or a mode of I/O */
     uint64_t sent, received;
-    uint64_t id; /* of a request or an access */
+    uint64_t id; /* of a request or an access; on entering a region, the string of its exact action, if any */
 } rh_otf2_event;
 
 /* EZTrace records a message to or from MPI_PROC_NULL, under the MPI library's own negative number. */
@@ -85,7 +85,7 @@ typedef struct {
 
     /* From the definitions. Records of other I/O, such as POSIX's beneath MPI-IO, are passed over. */
     GHashTable *files; /* borrowed; its keys are the ids of MPI-IO's handles */
-    OTF2_AttributeRef offset_attribute;
+    OTF2_AttributeRef offset_attribute, action_attribute;
 } rh_otf2_archive;
 
 /* The archive must stay where it is until it is closed, which it must be even after a failure. */

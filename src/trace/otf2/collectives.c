@@ -39,6 +39,8 @@ static bool describe_data(rh_otf2_rank *rank, const rh_otf2_object *comm, const 
 
 static bool add_collective(rh_otf2_rank *rank, const rh_otf2_foreseen *call) {
     const rh_otf2_event *event = &call->event;
+    if (rank->visit.is_exact)
+        return true;
     const rh_otf2_object *comm = rh_otf2_comm_of(rank->tables, event->object, rank->error);
     const rh_otf2_object *made =
         call->made != OTF2_UNDEFINED_COMM ? rh_otf2_comm_of(rank->tables, call->made, rank->error) : NULL;
@@ -81,7 +83,7 @@ bool rh_otf2_take_collective(rh_otf2_rank *rank, const rh_otf2_event *event) {
     if (rank->collectives_seen == foreseen->len)
         return rh_refuse(rank->error, rank->tables->place, "the archive changed while it was read");
     const rh_otf2_foreseen *call = &g_array_index(foreseen, rh_otf2_foreseen, rank->collectives_seen++);
-    if (call->event.kind != RH_OTF2_COLLECTIVE_POSTED)
+    if (call->event.kind != RH_OTF2_COLLECTIVE_POSTED || rank->visit.is_exact)
         return add_collective(rank, call);
     rh_origin_count_unrecorded(&rank->source->origin, "non-blocking collectives that never ended", 1);
     return true;

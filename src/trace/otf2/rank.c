@@ -16,10 +16,13 @@ static void hide_until(rh_otf2_rank *rank, uint64_t time) {
     skip_to(rank, time);
 }
 
+static uint64_t nanoseconds_in(const rh_otf2_rank *rank, uint64_t ticks) {
+    return (uint64_t)MIN(seconds_in(rank, ticks) * 1e9 + 0.5, 0x1p62);
+}
+
 static void compute_until(rh_otf2_rank *rank, uint64_t time) {
     if (rank->is_running && !rank->is_paused && time > rank->now)
-        rh_trace_builder_compute(rank->builder,
-                                 (uint64_t)MIN(seconds_in(rank, time - rank->now) * 1e9 + 0.5, 0x1p62));
+        rh_trace_builder_compute(rank->builder, nanoseconds_in(rank, time - rank->now));
     if (rank->is_paused)
         hide_until(rank, time);
     else
@@ -65,6 +68,8 @@ static void end_communication(rh_otf2_rank *rank, uint64_t time) {
         rank->doubts->guessed_waits++;
     else if (!rh_otf2_end_file_call(rank, time) && !visit->has_records)
         end_unrecorded_call(rank, time);
+    if (visit->is_exact && visit->message.kind == RH_ACTION_SLEEP)
+        rh_trace_builder_sleep(rank->builder, nanoseconds_in(rank, time - MIN(time, visit->entered)));
     rank->has_started |= kind == RH_ACTION_START;
     if (visit->has_message)
         rh_trace_builder_add(rank->builder, &visit->message);
@@ -98,6 +103,53 @@ static void end_visit(rh_otf2_rank *rank, uint64_t time) {
     begin_visit(rank, NULL, time);
 }
 
+/* Gives the action the trace's own numbers for the archive's. */
+static bool renumber(rh_otf2_rank *rank, rh_action *action) {
+    const rh_otf2_object *comm = rh_otf2_comm_of(rank->tables, action->comm, rank->error);
+    const rh_otf2_object *window =
+        rh_action_is_on_window(action)
+            ? rh_otf2_window_of(rank->tables, &rank->source->definitions, action->window, rank->error)
+            : NULL;
+    action->comm = comm != NULL && rh_kind_is_on_comm(action->kind) ? comm->number : 0;
+    action->window = window != NULL ? window->number : 0;
+    action->site = RH_NO_SITE;
+    return *rank->error == NULL;
+}
+
+/* A sleep is added at its end, and an action with a request or an offset at the record that has those. */
+static bool begin_exact_visit(rh_otf2_rank *rank, const rh_otf2_region *region, const rh_otf2_event *event) {
+    const char *text = rh_otf2_text_of(rank->tables, event->id);
+    rh_otf2_visit *visit = &rank->visit;
+    rh_action *action = &visit->message;
+    compute_until(rank, event->time);
+    begin_visit(rank, region, event->time);
+    visit->call = (rh_otf2_call){RH_OTF2_COMMUNICATION, .is_neighborly = region->call.is_neighborly};
+    if (text == NULL || !rh_otf2_exact_action(text, action, &rank->exact_lists))
+        return rh_refuse(rank->error, rank->tables->place, "the attribute '%s' of rank %d's %.60s is damaged",
+                         RH_OTF2_ACTION_ATTRIBUTE, rank->number, region->name);
+    if (!renumber(rank, action))
+        return false;
+    visit->is_exact = visit->has_records = true;
+    if (action->kind != RH_ACTION_SLEEP)
+        rh_trace_builder_set_site(rank->builder, rh_call_path_site(rank->path, region));
+    if (action->kind != RH_ACTION_SLEEP && action->request == RH_BLOCKING && !rh_accesses_file(action->kind))
+        rh_trace_builder_add(rank->builder, action);
+    return true;
+}
+
+/* The survey has seen the collective records, so those are still counted. */
+static bool take_exact_record(rh_otf2_rank *rank, const rh_otf2_event *event) {
+    rh_action action = rank->visit.message;
+    bool accesses_file = event->kind == RH_OTF2_FILE_ACCESS && rh_accesses_file(action.kind);
+    action.number = accesses_file ? event->received : action.number;
+    if ((accesses_file || event->kind == RH_OTF2_COLLECTIVE_POSTED) && action.request != RH_BLOCKING)
+        rh_otf2_add_with_request(rank, event, &action);
+    else if (accesses_file)
+        rh_trace_builder_add(rank->builder, &action);
+    return (event->kind != RH_OTF2_COLLECTIVE && event->kind != RH_OTF2_COLLECTIVE_POSTED) ||
+           rh_otf2_take_collective(rank, event);
+}
+
 static bool cross_region(rh_otf2_rank *rank, const rh_otf2_event *event) {
     bool enters = event->kind == RH_OTF2_ENTER;
     if (rank->visit.region != NULL) {
@@ -109,6 +161,8 @@ static bool cross_region(rh_otf2_rank *rank, const rh_otf2_event *event) {
     const rh_otf2_region *region = rh_otf2_region_of(rank->tables, event->object, rank->error);
     if (region == NULL)
         return false;
+    if (enters && event->id != OTF2_UNDEFINED_STRING)
+        return begin_exact_visit(rank, region, event);
     if (region->call.role == RH_OTF2_USER_CODE) {
         compute_until(rank, event->time);
         uint32_t number = rh_number_region(rank->numbering, region->name);
@@ -156,6 +210,8 @@ static bool translate_record(rh_otf2_rank *rank, const rh_otf2_event *event) {
 static bool take_record(rh_otf2_rank *rank, const rh_otf2_event *event) {
     rh_otf2_visit *visit = &rank->visit;
     bool is_bare = visit->region == NULL;
+    if (visit->is_exact)
+        return take_exact_record(rank, event);
     /* MPI_Init and MPI_Finalize make and free the predefined communicators. */
     if ((visit->call.role == RH_OTF2_INIT || visit->call.role == RH_OTF2_FINALIZE) &&
         (event->kind == RH_OTF2_COMM_CREATED || event->kind == RH_OTF2_COLLECTIVE) &&
@@ -206,6 +262,7 @@ bool rh_otf2_end_rank(rh_otf2_rank *rank) {
     if (rank->visit.region != NULL && rank->visit.has_records)
         end_communication(rank, rank->now);
     g_queue_clear_full(&rank->unended, g_free);
+    rh_list_storage_clear(&rank->exact_lists);
     rh_origin *origin = &rank->source->origin;
     origin->seconds = MAX(origin->seconds, seconds_in(rank, rank->now - rank->start -
                                                                 MIN(rank->hidden, rank->now - rank->start)));

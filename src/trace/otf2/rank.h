@@ -3,6 +3,7 @@
 #define RH_TRACE_OTF2_RANK_H
 
 #include "trace/otf2/call_paths.h"
+#include "trace/otf2/exact.h"
 #include "trace/otf2/survey.h"
 #include "trace/trace_builder.h"
 
@@ -25,6 +26,7 @@ typedef struct {
     bool has_records, has_action;
     rh_action message; /* a sendrecv's first half, or a blocking access to a file */
     bool has_message;
+    bool is_exact; /* the archive gives its whole action, which is then in `message` */
     uint32_t made; /* a communicator */
 } rh_otf2_visit;
 
@@ -41,6 +43,7 @@ typedef struct {
 
     rh_call_path *path;
     rh_otf2_visit visit;
+    rh_list_storage exact_lists;
     const rh_otf2_region *probe; /* the last call, if it was one */
     guint collectives_seen;      /* of the outlook's */
     GArray *ended, *room; /* of uint64_t: the requests that this call has ended, and a collective's sizes */

@@ -49,6 +49,10 @@ static bool read_rank(reader *job, int number, GError **error) {
     return rh_trace_builder_finish(rank.builder, error) && is_read && is_whole;
 }
 
+static bool is_exact(const reader *job) {
+    return job->tables.action_attribute != OTF2_UNDEFINED_ATTRIBUTE;
+}
+
 static void describe_tracer(const reader *job, rh_origin *origin) {
     g_autofree char *creator = NULL;
     OTF2_Reader_GetCreator(job->archive.reader, &creator);
@@ -63,7 +67,7 @@ static void describe_tracer(const reader *job, rh_origin *origin) {
             origin,
             "EZTrace does not see every call, such as MPI_Exscan, MPI_Alltoallw, MPI_Reduce_scatter_block, "
             "neighbourhood collectives and those on windows. Any time in them counts as computation");
-    else if (!g_str_has_prefix(origin->tool, "Score-P"))
+    else if (!g_str_has_prefix(origin->tool, "Score-P") && !is_exact(job))
         rh_origin_warn(origin,
                        "the sizes of collectives are read as Score-P writes them, but this is from %.60s",
                        origin->tool);
@@ -103,7 +107,7 @@ static void describe_doubts(const reader *job, rh_origin *origin) {
                          "are replayed as standard ones");
     rh_origin_warn_count(origin, "records outside any MPI region", doubts->bare_records,
                          "do not say how long their call took, so its waiting counts as computation");
-    if (rh_store_source(job->store)->definitions.windows->len > 0)
+    if (rh_store_source(job->store)->definitions.windows->len > 0 && !is_exact(job))
         rh_origin_warn(origin, "OTF2 does not hold MPI_MODE_NOCHECK, so every lock and post is paid for, "
                                "and a spin on window memory is replayed call by call");
     rh_origin_warn_count(origin, "reads and writes that may go through a view",

@@ -1,6 +1,7 @@
 #include "trace/otf2/tables.h"
 
 #include "base/limits.h"
+#include "trace/otf2/exact.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -117,15 +118,21 @@ static OTF2_CallbackCode on_grid(void *data, OTF2_CartTopologyRef id, OTF2_Strin
     return OTF2_CALLBACK_SUCCESS;
 }
 
+const char *rh_otf2_text_of(const rh_otf2_tables *tables, uint64_t id) {
+    const string *found = g_hash_table_lookup(tables->strings, &id);
+    return found != NULL ? found->text : NULL;
+}
+
 static bool says(const rh_otf2_tables *tables, OTF2_StringRef id, const char *text) {
-    const string *found = g_hash_table_lookup(tables->strings, &(uint64_t){id});
-    return found != NULL && strcmp(found->text, text) == 0;
+    return g_strcmp0(rh_otf2_text_of(tables, id), text) == 0;
 }
 
 static OTF2_CallbackCode on_attribute(void *data, OTF2_AttributeRef id, OTF2_StringRef name,
                                       OTF2_StringRef description, OTF2_Type type) {
     if (type == OTF2_TYPE_UINT64 && says(data, name, "Offset"))
         ((rh_otf2_tables *)data)->offset_attribute = id;
+    if (type == OTF2_TYPE_STRING && says(data, name, RH_OTF2_ACTION_ATTRIBUTE))
+        ((rh_otf2_tables *)data)->action_attribute = id;
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -230,11 +237,13 @@ bool rh_otf2_tables_read(rh_otf2_tables *tables, rh_otf2_archive *archive, GErro
                                .files = new_table(),
                                .mpi_io = OTF2_UNDEFINED_IO_PARADIGM,
                                .offset_attribute = OTF2_UNDEFINED_ATTRIBUTE,
+                               .action_attribute = OTF2_UNDEFINED_ATTRIBUTE,
                                .comms_in_order = g_ptr_array_new(),
                                .locations = g_array_new(FALSE, FALSE, sizeof(rh_otf2_location))};
     bool is_read = read_definitions(tables, archive->reader) && tables->ticks_per_second > 0;
     archive->files = tables->files;
     archive->offset_attribute = tables->offset_attribute;
+    archive->action_attribute = tables->action_attribute;
     return rh_otf2_check(archive, is_read, "the definitions", error) && put_ranks_first(tables, error);
 }
 

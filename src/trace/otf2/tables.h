@@ -50,7 +50,7 @@ typedef struct {
     GHashTable *strings, *regions, *groups, *comms, *windows, *dimensions, *grids;
     GHashTable *files; /* the handles of MPI-IO that name their communicator */
     OTF2_IoParadigmRef mpi_io;
-    OTF2_AttributeRef offset_attribute;
+    OTF2_AttributeRef offset_attribute, action_attribute;
     GPtrArray *comms_in_order;
     GArray *locations; /* of rh_otf2_location: the ranks' in order, and then the other threads' */
     int ranks;
@@ -69,6 +69,9 @@ const rh_otf2_group *rh_otf2_group_of(const rh_otf2_tables *tables, uint64_t id,
 const rh_otf2_object *rh_otf2_comm_of(const rh_otf2_tables *tables, uint64_t id, GError **error);
 const rh_otf2_object *rh_otf2_window_of(rh_otf2_tables *tables, rh_definitions *definitions, uint64_t id,
                                         GError **error);
+
+/* NULL if it is not defined. */
+const char *rh_otf2_text_of(const rh_otf2_tables *tables, uint64_t id);
 
 /* Appends the members to an array of int32_t. */
 void rh_otf2_append_members(GArray *members, const rh_otf2_group *group);
