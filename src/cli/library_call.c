@@ -1,25 +1,39 @@
-/* The program's side of librehearse. api/library/protocol.h describes the exchange. */
-#include "api/library/protocol.h"
+/* The commands that librehearse can call. api/library/protocol.h describes the exchange. */
+#include "api/coll/compare.h"
+#include "api/platform.h"
 #include "api/replay.h"
+#include "api/run.h"
+#include "api/shipped.h"
+#include "api/sweep/sweep.h"
+#include "api/tolerance.h"
+#include "base/spelling.h"
 #include "cli/commands.h"
+#include "cli/library_caller.h"
 #include "cli/terminal.h"
+#include "report/plain.h"
+#include "trace/absorb.h"
+#include "trace/pattern/pattern.h"
 
-#include <fcntl.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
-static bool print_keys(const rh_config *config, GError **error) {
+typedef struct {
+    rh_caller_request request;
+    rh_setup *holder; /* of the trace that was loaded; NULL if there is none */
+    json_t *keys;     /* if not NULL, a command only describes its keys here */
+} library_call;
+
+static void describe_keys(const rh_config *config, json_t *described) {
     g_autoptr(GPtrArray) keys = rh_config_keys(config);
-    g_autoptr(GString) text = g_string_new(
-        "#include \"api/library/protocol.h\"\n\nconst rh_library_key_facts rh_library_keys[] = {\n");
     for (guint i = 0; i < keys->len; i++) {
         const rh_key *key = keys->pdata[i];
-        g_string_append_printf(text, "    {\"%s\", %d, %d},\n", key->name,
-                               (key->traits & RH_KEY_REPEATS) != 0, (key->traits & RH_KEY_ANY_TEXT) != 0);
+        const char separator[] = {key->separator, '\0'};
+        json_object_set_new(described, key->name,
+                            json_pack("{ss ss? sb sb ss}", "help", key->help, "value", key->value_name,
+                                      "repeats", (key->traits & RH_KEY_REPEATS) != 0, "output",
+                                      (key->traits & RH_KEY_OUTPUT) != 0, "separator",
+                                      *separator != '\0' ? separator : "="));
     }
-    return rh_print(stdout, "standard output", g_string_append(text, "    {0},\n};\n")->str, error);
 }
 
 /* An empty value stands for none. Returns the key; NULL on error. */
@@ -34,63 +48,284 @@ static const rh_key *give(rh_config *config, const char *name, const char *value
     return *error == NULL ? key : NULL;
 }
 
-static bool send_reply(FILE *stream, double seconds, const char *text, GError **error) {
-    rh_reply_header header = {seconds, strlen(text)};
-    return (fwrite(&header, sizeof header, 1, stream) == 1 && fputs(text, stream) != EOF &&
-            fflush(stream) == 0) ||
-           rh_refuse(error, RH_NOWHERE, "cannot hand the result to the library");
-}
-
-/* Standard error is a file that the library reads only after a failure. What SimGrid, a compiler or a plug-in
- * has printed on the way to a result would be lost there. */
-static void note_messages(rh_notes *notes) {
-    g_autofree char *text = NULL;
+/* What SimGrid, a compiler or a plug-in has printed. For g_free. */
+static char *read_messages(void) {
+    g_autofree char *output = NULL;
+    g_autofree char *messages = NULL;
     (void)fflush(stdout);
-    if (g_file_get_contents("/proc/self/fd/2", &text, NULL, NULL) && *g_strstrip(text) != '\0')
-        rh_note(notes, RH_NOWHERE, "%s", text);
+    g_file_get_contents("/proc/self/fd/1", &output, NULL, NULL);
+    g_file_get_contents("/proc/self/fd/2", &messages, NULL, NULL);
+    return g_strstrip(g_strconcat(output != NULL ? output : "", messages, NULL));
 }
 
-static bool replay(rh_replay_request *request, char **words, FILE *reply, GError **error) {
-    rh_setup *setup = &request->setup;
-    static const char *trace[2]; /* the request outlives this function */
-    trace[0] = words[0];
-    setup->options.operands = trace;
-    for (char **pair = words + 1; pair[0] != NULL && pair[1] != NULL && *error == NULL; pair += 2)
-        give(&setup->config, pair[0], pair[1], error);
-    if (*error == NULL && rh_replay(request, error))
-        note_messages(setup->notes);
-    rh_answer_write_json(setup, *error, error);
-    if (*error != NULL)
+static void send_ending(const GError *error, const char *messages) {
+    if (error != NULL) {
+        g_autofree char *text = g_strconcat(messages, *messages != '\0' ? "\n" : "", error->message, NULL);
+        rh_caller_send(REHEARSE_ERROR, 0, text);
+    }
+    rh_caller_send(RH_FRAME_END, error != NULL ? error->code : 0, "");
+}
+
+/* In a live run the streams are the program's, and the caller reads them itself. */
+static void answer(void *context, const GError *error) {
+    rh_setup *setup = context;
+    rh_on_fatal_error(NULL, NULL);
+    g_autofree char *messages = setup->settings.is_live ? g_strdup("") : read_messages();
+    if (error == NULL && *messages != '\0')
+        rh_note(setup->notes, RH_NOWHERE, "%s", messages);
+    g_autoptr(GError) unwritten = NULL;
+    rh_answer_write_json(setup, error, &unwritten);
+    error = error != NULL ? error : unwritten;
+    g_autofree char *json = rh_answer_json_text(setup, error);
+    rh_caller_send(REHEARSE_JSON, json_number_value(json_object_get(setup->json, "simulated_time")), json);
+    rh_caller_send(REHEARSE_SUMMARY, 0, setup->summary != NULL ? setup->summary : "");
+    send_ending(error, messages);
+}
+
+/* These change how a trace is read. `text` is a key's name, or KEY=VALUES. */
+static bool is_reading_key(const char *text) {
+    g_autofree char *name = g_strstrip(g_strndup(text, strcspn(text, "=")));
+    return rh_same_name(name, "ti-syntax") || rh_same_name(name, "groups") || rh_same_name(name, "ranks");
+}
+
+/* Only the first `loading_keys` of the configuration's values were given to the holder. */
+static bool wants_other_reading(const rh_config *config, guint loading_keys) {
+    for (guint i = loading_keys; i < config->given->len; i++) {
+        const rh_given_key *given = rh_config_given(config, i);
+        if (is_reading_key(g_str_equal(given->key->name, "vary") ? given->value : given->key->name))
+            return true;
+    }
+    return false;
+}
+
+static bool take_loaded_trace(rh_setup *setup, rh_setup *holder, GError **error) {
+    if (!setup->options.names_trace || setup->options.operands[0] != NULL)
+        return rh_refuse(error, RH_NOWHERE,
+                         "a loaded trace serves replay, sweep and tolerance, in place of their operands");
+    setup->options.operands = holder->options.operands;
+    /* A sweep rewrites a pattern for each point, and making one anew costs nothing. */
+    if (holder->scenario.source->is_pattern || wants_other_reading(&setup->config, holder->config.given->len))
+        return true;
+    setup->loaded_trace = holder->scenario.source;
+    for (size_t i = 0; i < rh_notes_count(holder->notes); i++) {
+        g_autofree char *note = rh_notes_text(holder->notes, i);
+        rh_note(setup->notes, RH_NOWHERE, "%s", note);
+    }
+    return true;
+}
+
+/* Returns whether there is work to do. Either way, `end` comes next. */
+static bool begin(const library_call *call, rh_setup *setup, GError **error) {
+    if (call->keys != NULL) {
+        describe_keys(&setup->config, call->keys);
         return false;
-    g_autofree char *json = rh_answer_json_text(setup, NULL);
-    return send_reply(reply, json_number_value(json_object_get(setup->json, "simulated_time")), json, error);
+    }
+    rh_on_fatal_error(answer, setup);
+    setup->scenario.progress = rh_caller_progress();
+    setup->options.operands = call->request.operands;
+    for (guint i = 0; call->holder != NULL && i < call->holder->config.given->len && *error == NULL; i++) {
+        const rh_given_key *given = rh_config_given(&call->holder->config, i);
+        give(&setup->config, given->key->name, given->value != NULL ? given->value : "", error);
+    }
+    for (const char *const *pair = call->request.options; pair[0] != NULL && *error == NULL; pair += 2)
+        give(&setup->config, pair[0], pair[1], error);
+    return *error == NULL && (call->holder == NULL || take_loaded_trace(setup, call->holder, error));
 }
 
-static bool serve(rh_replay_request *request, int argc, char **argv, GError **error) {
-    rh_config *config = &request->setup.config;
-    if (argc == 2 && g_str_equal(argv[1], "keys"))
-        return print_keys(config, error);
-    bool is_check = argc == 5 && g_str_equal(argv[1], "check");
-    if (!is_check && (argc < 4 || !g_str_equal(argv[1], "replay")))
-        return rh_refuse(error, ((rh_place){"rehearse", 0}), "%s is for librehearse alone",
-                         RH_LIBRARY_COMMAND);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != g_ascii_strtoll(argv[2], NULL, 10))
-        return rh_refuse(error, RH_NOWHERE, "the caller has ended");
-    /* What a plug-in prints must not get into the reply. The stream lasts as long as the process. */
-    static FILE *reply;
-    reply = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "wb");
-    if (reply == NULL || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
-        return rh_refuse(error, RH_NOWHERE, "cannot hand the result to the library");
-    if (!is_check)
-        return replay(request, argv + 3, reply, error);
-    const rh_key *key = give(config, argv[3], argv[4], error);
-    return key != NULL && send_reply(reply, 0, key->name, error);
+static void end(const library_call *call, rh_setup *setup, const GError *error) {
+    if (call->keys == NULL)
+        answer(setup, error);
+    /* In a fork, both this setup and the holder's would free the trace. */
+    if (call->holder != NULL)
+        _exit(0);
+}
+
+static void replay(const library_call *call, GError **error) {
+    g_auto(rh_replay_request) request;
+    rh_replay_request_init(&request);
+    if (begin(call, &request.setup, error))
+        rh_replay(&request, error);
+    end(call, &request.setup, *error);
+}
+
+static void run(const library_call *call, GError **error) {
+    rh_run_request request;
+    rh_run_request_init(&request, rh_caller_tell);
+    if (begin(call, &request.setup, error))
+        rh_run(&request, error);
+    end(call, &request.setup, *error);
+    rh_run_request_clear(&request);
+}
+
+static void sweep(const library_call *call, GError **error) {
+    g_auto(rh_sweep_request) request;
+    rh_sweep_request_init(&request);
+    request.tell = rh_caller_tell;
+    if (begin(call, &request.setup, error))
+        rh_run_sweep(&request, error);
+    end(call, &request.setup, *error);
+}
+
+static void tolerance(const library_call *call, GError **error) {
+    g_auto(rh_tolerance_request) request;
+    rh_tolerance_request_init(&request);
+    if (begin(call, &request.setup, error))
+        rh_search_tolerances(&request, error);
+    end(call, &request.setup, *error);
+}
+
+static void compare(const library_call *call, GError **error) {
+    g_auto(rh_compare_request) request;
+    rh_compare_request_init(&request);
+    if (begin(call, &request.coll.setup, error))
+        rh_compare_algorithms(&request, error);
+    end(call, &request.coll.setup, *error);
+}
+
+static void platform(const library_call *call, GError **error) {
+    g_auto(rh_describe_request) request;
+    rh_describe_request_init(&request);
+    if (begin(call, &request.setup, error))
+        rh_describe_platform(&request, error);
+    end(call, &request.setup, *error);
+}
+
+/* For rehearse_options_set. The summary is the key's own spelling. */
+static void check(const library_call *call, GError **error) {
+    g_auto(rh_replay_request) request;
+    rh_replay_request_init(&request);
+    if (begin(call, &request.setup, error) && request.setup.config.given->len > 0)
+        request.setup.summary = g_strdup(rh_config_given(&request.setup.config, 0)->key->name);
+    request.setup.options.json_path = NULL;
+    end(call, &request.setup, *error);
+}
+
+/* Later calls may come from another working folder. For g_strfreev. */
+static GStrv whole_paths(const char *const *operands) {
+    g_autofree char *folder = g_get_current_dir();
+    GStrv paths = g_new0(char *, g_strv_length((GStrv)operands) + 1);
+    for (size_t i = 0; operands[i] != NULL; i++) {
+        const char *path = operands[1] == NULL ? rh_find_shipped("traces", operands[i]) : operands[i];
+        bool is_relative =
+            !g_path_is_absolute(path) && !rh_is_pattern(path) && g_file_test(path, G_FILE_TEST_EXISTS);
+        paths[i] = is_relative ? g_build_filename(folder, path, NULL) : g_strdup(path);
+    }
+    return paths;
+}
+
+static bool hold_trace(rh_setup *setup, GError **error) {
+    if (setup->options.operands[0] == NULL)
+        return rh_refuse(error, RH_NOWHERE, "name a trace to load");
+    for (guint i = 0; i < setup->config.given->len; i++) {
+        const char *name = rh_config_given(&setup->config, i)->key->name;
+        if (!is_reading_key(name))
+            return rh_refuse(error, RH_NOWHERE,
+                             "--%s: it is no part of reading a trace; give it to each replay", name);
+    }
+    if (!rh_setup_read_trace(setup, error) || !rh_absorb_trace(&setup->scenario.source, NULL, error))
+        return false;
+    const rh_source *source = setup->scenario.source;
+    json_t *paths = json_array();
+    for (const char *const *path = setup->options.operands; *path != NULL; path++)
+        json_array_append_new(paths, rh_json_text(*path));
+    setup->json = json_pack("{so ss si}", "paths", paths, "format", source->format, "ranks", source->ranks);
+    return true;
+}
+
+static void serve(const int *files, rh_setup *holder);
+
+static void load(const library_call *call, GError **error) {
+    g_auto(rh_replay_request) request;
+    rh_replay_request_init(&request);
+    rh_setup *setup = &request.setup;
+    g_auto(GStrv) paths = NULL;
+    if (begin(call, setup, error)) {
+        paths = whole_paths(setup->options.operands);
+        setup->options.operands = (const char *const *)paths;
+        hold_trace(setup, error);
+    }
+    setup->options.json_path = NULL;
+    end(call, setup, *error);
+    int files[RH_CALL_FILE_COUNT];
+    if (setup->json != NULL && rh_caller_fork_for_calls(files))
+        serve(files, setup);
+}
+
+static const struct {
+    const char *name;
+    void (*work)(const library_call *call, GError **error);
+} COMMANDS[] = {{"replay", replay},   {"run", run},           {"sweep", sweep}, {"tolerance", tolerance},
+                {"compare", compare}, {"platform", platform}, {"load", load}};
+
+static void serve(const int *files, rh_setup *holder) {
+    library_call call = {.holder = holder};
+    g_autoptr(GError) error = NULL;
+    if (rh_caller_connect(files, &call.request, &error)) {
+        void (*work)(const library_call *, GError **) =
+            g_str_equal(call.request.command, "check") ? check : NULL;
+        for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
+            work = g_str_equal(call.request.command, COMMANDS[i].name) ? COMMANDS[i].work : work;
+        if (work != NULL) {
+            work(&call, &error);
+            return;
+        }
+        (void)rh_refuse(&error, RH_NOWHERE, "the library has no command '%.60s'", call.request.command);
+    }
+    send_ending(error, "");
+}
+
+static void add_facts_of_replay(GString *text) {
+    g_auto(rh_replay_request) request;
+    rh_replay_request_init(&request);
+    g_autoptr(GPtrArray) keys = rh_config_keys(&request.setup.config);
+    g_string_append(text, "const rh_library_key_facts rh_library_keys[] = {\n");
+    for (guint i = 0; i < keys->len; i++) {
+        const rh_key *key = keys->pdata[i];
+        g_string_append_printf(text, "    {\"%s\", %d, %d},\n", key->name,
+                               (key->traits & RH_KEY_REPEATS) != 0, (key->traits & RH_KEY_ANY_TEXT) != 0);
+    }
+    g_string_append(text, "    {0},\n};\n");
+}
+
+static void keep_reading_keys(json_t *keys) {
+    const char *name = NULL;
+    json_t *key = NULL;
+    void *next = NULL;
+    json_object_foreach_safe(keys, next, name, key) {
+        if (!is_reading_key(name))
+            json_object_del(keys, name);
+    }
+}
+
+static bool print_keys(GError **error) {
+    json_t *commands = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
+        library_call call = {.keys = json_object()};
+        COMMANDS[i].work(&call, error);
+        if (COMMANDS[i].work == load)
+            keep_reading_keys(call.keys);
+        json_object_set_new(commands, COMMANDS[i].name, call.keys);
+    }
+    g_autofree char *json = rh_json_dump(commands);
+    g_autofree char *escaped = g_strescape(json, NULL);
+    g_autoptr(GString) text = g_string_new("#include \"api/library/protocol.h\"\n\n");
+    add_facts_of_replay(text);
+    g_string_append_printf(text, "const char rh_library_keys_json[] = \"%s\";\n", escaped);
+    return rh_print(stdout, "standard output", text->str, error);
 }
 
 int rh_command_library_call(int argc, char **argv) {
-    g_auto(rh_replay_request) request;
-    rh_replay_request_init(&request);
     g_autoptr(GError) error = NULL;
-    return serve(&request, argc, argv, &error) ? 0 : rh_print_error(error);
+    if (argc == 2 && g_str_equal(argv[1], "keys")) {
+        print_keys(&error);
+    } else if (argc == 5 && g_str_equal(argv[1], "serve")) {
+        int files[RH_CALL_FILE_COUNT] = {0};
+        for (int i = 0; i < 3; i++)
+            files[RH_CALL_WORDS + i] = (int)g_ascii_strtoll(argv[2 + i], NULL, 10);
+        serve(files, NULL);
+    } else {
+        (void)rh_refuse(&error, ((rh_place){"rehearse", 0}), "%s is for librehearse alone",
+                        RH_LIBRARY_COMMAND);
+    }
+    return error != NULL ? rh_print_error(error) : 0;
 }

@@ -84,6 +84,40 @@ static void be_unruly(void) {
     }
 }
 
+static rehearse_call *ended(const char *command, const char *operand, const rehearse_call *loaded,
+                            int status) {
+    rehearse_call *call =
+        rehearse_call_start(command, (const char *[]){operand, NULL}, NULL, -1, loaded, NULL);
+    assert(call != NULL && rehearse_call_wait(call, -1) == status && rehearse_call_wait(call, 0) == status);
+    return call;
+}
+
+static void use_calls(void) {
+    enum {
+        CALLS = 7
+    };
+    rehearse_call *trace = ended("load", "send.txt", NULL, 0);
+    rehearse_call *calls[CALLS] = {
+        ended("replay", NULL, trace, 0),
+        ended("replay", "send.txt", NULL, 0),
+        ended("replay", "stuck.txt", NULL, 1),
+        ended("absent", NULL, NULL, 2),
+        ended("load", "absent", NULL, 2),
+        ended("replay", "stuck.txt", trace, 2),
+        rehearse_call_start("replay", (const char *[]){"halo:ranks=4096,steps=1000000", NULL}, NULL, -1, NULL,
+                            NULL)};
+    for (int i = 0; i < 2; i++)
+        assert(strstr(rehearse_call_text(calls[i], REHEARSE_JSON), "\"p2p_bytes\": 1000000,") != NULL);
+    assert(strstr(rehearse_call_text(calls[2], REHEARSE_ERROR), "deadlock") != NULL);
+    assert(rehearse_call_wait(calls[6], 0.01) == REHEARSE_WORKING);
+    for (size_t i = 0; i < CALLS; i++) {
+        assert(rehearse_call_start("replay", NULL, NULL, -1, calls[i], NULL) == NULL);
+        rehearse_call_free(calls[i]);
+    }
+    rehearse_call_free(trace);
+    assert(waitpid(-1, NULL, WNOHANG) < 0);
+}
+
 int main(int argc, char **argv) {
     replays = (int)strtol(argv[1], NULL, 10);
     write_file("send.txt",
@@ -91,6 +125,7 @@ int main(int argc, char **argv) {
     write_file("stuck.txt", "0 init\n0 recv 1 0 8 2\n0 finalize\n1 init\n1 recv 0 0 8 2\n1 finalize\n");
     write_file("broken.xml", "<platform version='4.1'><cluster/></platform>");
     misuse();
+    use_calls();
     if (argc > 2)
         be_unruly();
     else

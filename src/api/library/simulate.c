@@ -1,14 +1,11 @@
-/* The public functions of librehearse. protocol.h says how they get their answers. */
-#pragma GCC visibility push(default)
-#include "rehearse/simulate.h"
-#pragma GCC visibility pop
+/* The options and the replay that librehearse offers, on top of its calls. */
+#include "api/library/call.h"
 
-#include "api/library/protocol.h"
-#include "api/library/worker.h"
-
+#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
     const rh_library_key_facts *key;
@@ -21,10 +18,9 @@ struct rehearse_options {
 };
 
 struct rehearse_result {
-    rh_reply reply;
+    double seconds;
+    char json[];
 };
-
-static const char NO_MEMORY[] = "there is not enough memory";
 
 rehearse_options *rehearse_options_new(void) {
     return calloc(1, sizeof(rehearse_options));
@@ -47,17 +43,30 @@ static const rh_library_key_facts *key_named(const char *name) {
     return NULL;
 }
 
+/* Returns a call that has ended well, or NULL. */
+static rehearse_call *complete(const char *command, const char *operand, const char *const *options,
+                               char **error) {
+    int input = fcntl(STDIN_FILENO, F_GETFD) >= 0 ? STDIN_FILENO : -1;
+    rehearse_call *call =
+        rehearse_call_start(command, (const char *[]){operand, NULL}, options, input, NULL, error);
+    if (call == NULL || rehearse_call_wait(call, -1) == 0)
+        return call;
+    rh_library_fail(error, "%s", rehearse_call_text(call, REHEARSE_ERROR));
+    rehearse_call_free(call);
+    return NULL;
+}
+
 /* The worker also knows other spellings, such as ranks_per_host, and replies with the key's own. NULL on
  * error. */
 static const rh_library_key_facts *check(const char *name, const char *value, char **error) {
     const rh_library_key_facts *key = key_named(name);
-    rh_reply reply;
     if (key != NULL && key->takes_any_text && *value != '\0')
         return key;
-    if (!rh_call_worker("check", (const char *[]){name, value}, 2, &reply, error))
+    rehearse_call *call = complete("check", NULL, (const char *[]){name, value, NULL}, error);
+    if (call == NULL)
         return NULL;
-    key = key_named(reply.text);
-    free(reply.text);
+    key = key_named(rehearse_call_text(call, REHEARSE_SUMMARY));
+    rehearse_call_free(call);
     if (key == NULL)
         rh_library_fail(error, "the library is older than the rehearse program, and has no option '%s'",
                         name);
@@ -78,7 +87,7 @@ bool rehearse_options_set(rehearse_options *options, const char *key, const char
     option *list = copy != NULL ? reallocarray(options->list, options->count + 1, sizeof *list) : NULL;
     if (list == NULL) {
         free(copy);
-        return rh_library_fail(error, NO_MEMORY);
+        return rh_library_fail(error, RH_NO_MEMORY);
     }
     if (place < options->count)
         free(list[place].value);
@@ -96,35 +105,38 @@ rehearse_result *rehearse_replay(const char *trace, const rehearse_options *opti
     }
     size_t count = options != NULL ? options->count : 0;
     const char **words = calloc(1 + 2 * count, sizeof *words);
-    rehearse_result *result = malloc(sizeof *result);
-    bool has_result = false;
-    if (words == NULL || result == NULL) {
-        rh_library_fail(error, NO_MEMORY);
-    } else {
-        words[0] = trace;
-        for (size_t i = 0; i < count; i++) {
-            words[1 + 2 * i] = options->list[i].key->name;
-            words[2 + 2 * i] = options->list[i].value;
-        }
-        has_result = rh_call_worker("replay", words, 1 + 2 * count, &result->reply, error);
+    if (words == NULL) {
+        rh_library_fail(error, RH_NO_MEMORY);
+        return NULL;
     }
+    for (size_t i = 0; i < count; i++) {
+        words[2 * i] = options->list[i].key->name;
+        words[2 * i + 1] = options->list[i].value;
+    }
+    rehearse_call *call = complete("replay", trace, words, error);
     free(words);
-    if (has_result)
-        return result;
-    free(result);
-    return NULL;
+    if (call == NULL)
+        return NULL;
+    const char *json = rehearse_call_text(call, REHEARSE_JSON);
+    rehearse_result *result = malloc(sizeof *result + strlen(json) + 1);
+    if (result == NULL) {
+        rh_library_fail(error, RH_NO_MEMORY);
+    } else {
+        result->seconds = rh_call_predicted_time(call);
+        memcpy(result->json, json, strlen(json) + 1);
+    }
+    rehearse_call_free(call);
+    return result;
 }
 
 double rehearse_result_time(const rehearse_result *result) {
-    return result != NULL ? result->reply.seconds : (double)NAN;
+    return result != NULL ? result->seconds : (double)NAN;
 }
 
 const char *rehearse_result_json(const rehearse_result *result) {
-    return result != NULL ? result->reply.text : NULL;
+    return result != NULL ? result->json : NULL;
 }
 
 void rehearse_result_free(rehearse_result *result) {
-    if (result != NULL)
-        free(result->reply.text);
     free(result);
 }
