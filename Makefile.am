@@ -62,6 +62,7 @@ include docs/sources.am
 include examples/sources.am
 include man/sources.am
 include platforms/sources.am
+include python/sources.am
 include rules/sources.am
 include traces/sources.am
 include tests/sources.am

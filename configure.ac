@@ -1,5 +1,5 @@
 AC_PREREQ([2.71])
-AC_INIT([Rehearse], [0.1.0], [], [rehearse])
+AC_INIT([Rehearse], [0.2.0], [], [rehearse])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_SRCDIR([src/cli/main.c])
 AC_CONFIG_HEADERS([config.h])
@@ -23,6 +23,14 @@ AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 AC_CHECK_PROGS([GFORTRAN], [gfortran], [no])
 AM_CONDITIONAL([HAVE_FORTRAN], [test "$GFORTRAN" != no])
 AC_PATH_PROG([PYTHON3], [python3], [python3])
+
+dnl A folder of the prefix that this Python searches, or else the one that it would search in a user's prefix.
+AC_ARG_VAR([python_packages], [the folder in which to install the Python package])
+AS_IF([test -z "$python_packages"], [
+  AS_IF([test "$prefix" = NONE], [libraries=$ac_default_prefix/lib/], [libraries=${prefix%/}/lib/])
+  python_packages='${prefix}/lib/'$("$PYTHON3" -c 'import site, sys
+searched = (path.removeprefix(sys.argv@<:@1@:>@) for path in site.getsitepackages() if path.startswith(sys.argv@<:@1@:>@))
+print(next(searched, "python%d.%d/site-packages" % sys.version_info@<:@:2@:>@))' "$libraries")])
 
 dnl Other people's headers are not held to our warnings.
 DEPS_CFLAGS=$(echo " $DEPS_CFLAGS" | sed 's/ -I/ -isystem /g')

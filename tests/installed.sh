@@ -32,6 +32,14 @@ mpicc.mpich "$prefix/share/rehearse/traces/rma-halo.c" -o halo
 rehearse record -o halo.rtz -- mpirun.mpich -n 2 ./halo
 rehearse replay halo.rtz --json | grep '"ranks": 2,'
 
+# Debian's Python has pandas. It searches /usr by itself.
+[ "$prefix" = /usr ] || PYTHONPATH=$(dirname "$prefix"/lib/python3*/*-packages/rehearse)
+PYTHONPATH=${PYTHONPATH:-} MPLBACKEND=agg MPLCONFIGDIR=$folder /usr/bin/python3 -W ignore -c '
+import json, sys
+for cell in json.load(open(sys.argv[1]))["cells"]:
+    exec("".join(cell["source"]) if cell["cell_type"] == "code" else "")
+' "$examples/network_study.ipynb" | grep '^Buy '
+
 man -M "$prefix/share/man" rehearse | grep -- '--ranks-per-host N' >/dev/null
 man -M "$prefix/share/man" rehearse-mpicxx | grep REHEARSE_CXX
 man -M "$prefix/share/man" 3 rehearse | grep rehearse_replay >/dev/null

@@ -1,0 +1,69 @@
+"""Writes Python's values as a command's options, by the library's table of keys."""
+from __future__ import annotations
+
+import numbers
+import os
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from ._errors import InputError
+from ._library import KEYS
+
+# The library refuses such a key, and suggests another.
+UNKNOWN = {"output": False}
+
+
+def is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, (str, bytes, Mapping))
+
+
+def text_of(value: Any, separator: str = "=") -> str:
+    """As it would be typed. A number keeps all its digits."""
+    if isinstance(value, (str, bytes, os.PathLike)):
+        return os.fsdecode(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, numbers.Integral):
+        return str(int(value))
+    if isinstance(value, numbers.Real):
+        return repr(float(value)).removesuffix(".0")
+    if isinstance(value, Mapping):
+        return ",".join(f"{text_of(name)}{separator}{text_of(part)}" for name, part in value.items())
+    if is_list(value):
+        return ",".join(text_of(item, separator) for item in value)
+    raise TypeError(f"{value!r} is no number, text or path, nor a list or dictionary of those")
+
+
+def _values_of(key: Mapping[str, Any], value: Any) -> Iterator[str]:
+    if key["repeats"] and isinstance(value, Mapping):
+        yield from (text_of({name: part}, key["separator"]) for name, part in value.items())
+    elif key["repeats"] and is_list(value):
+        for item in value:
+            yield from _values_of(key, item)
+    else:
+        yield text_of(value, key["separator"])
+
+
+def key_of(command: str, keyword: str) -> Mapping[str, Any]:
+    return KEYS[command].get(keyword.replace("_", "-").lower(), UNKNOWN)
+
+
+def options_of(command: str, keywords: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Keys with their values, where "" stands for none."""
+    for keyword, value in keywords.items():
+        key = key_of(command, keyword)
+        if key is UNKNOWN or value is True:
+            yield keyword, ""
+        elif value is False and key["value"] and not key["output"]:
+            raise InputError(f"--{keyword}: give {key['value']}, or None to leave the option out")
+        elif value is not None and value is not False:
+            yield from ((keyword, text) for text in _values_of(key, value))
+
+
+def describe_keywords(command: str) -> str:
+    entries = (
+        f"{name.replace('-', '_')}={key['value'] or True}\n{textwrap.indent(key['help'], '    ')}"
+        for name, key in KEYS[command].items()
+    )
+    return textwrap.indent("\n\nKeywords:\n\n" + "\n".join(entries), "    ")
