@@ -1,5 +1,7 @@
-"""Bash completion."""
+"""Bash completion and the manual page, against the help."""
+import re
 import shlex
+from pathlib import Path
 
 from support import REHEARSE, ROOT, ReplayTest, run
 
@@ -21,6 +23,9 @@ class Completion(ReplayTest):
             "replay x --pla": "--placement --platform",
             "replay x --network ": "flow simgrid",
             "replay x --platform fat": "fat-tree.xml fat-tree:",
+            "replay x --platform dragonfly": "dragonfly+: dragonfly:",
+            "replay x --platform spec": "",
+            "replay x --platform hyp": "hyperx:",
             "replay hal": "half.rtz halo.txt halo:",
             "coll explain allr": "allreduce",
             "coll explain allreduce rab": "rabenseifner rabenseifner-halves",
@@ -28,3 +33,23 @@ class Completion(ReplayTest):
             "run -n 2 -- --pla": "",
         }.items():
             self.assertEqual(self.offers(line), expected.split(), line)
+
+    def test_completion_and_the_manual_page_have_each_commands_options(self):
+        page = Path(REHEARSE).with_name("man").joinpath("rehearse.1").read_text().replace("\\-", "-")
+        sections = dict(re.findall(r'(?s)\.SS "rehearse ([a-z ]+)"(.*?)\n\.fi', page))
+        commands = [name for name in self.offers("") if name != "coll"] + [
+            f"coll {name}" for name in self.offers("coll ")
+        ]
+        self.assertEqual(sorted(sections), sorted(commands))
+        self.assertEqual(list(sections)[:3], ["run", "replay", "sweep"])
+
+        def options_in(text):
+            return set(re.findall(r"(?m)^  (?:-\w, )?(--[a-z-]+)", text))
+
+        for command in commands:
+            options = options_in(self.rehearse(*command.split(), "--help").stdout)
+            self.assertEqual(self.offers(f"{command} --"), sorted(options))
+            text = sections[command]
+            for heading, other in re.findall(r"(?m)^(.*:) as for ([a-z ]+)\.$", text):
+                text += "\n" + re.search(f"(?s)\n{heading}\n(.*?)(\n\n|$)", sections[other])[1]
+            self.assertEqual(options_in(text), options, command)
