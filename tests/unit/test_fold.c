@@ -1,11 +1,10 @@
-/* These run on both builds: with mmap, and without. */
+/* These run on both builds: with mmap, and without. `make check-windows` runs them under Wine. */
 #include "config.h"
 
 #include "fold/fold.h"
 #include "suites.h"
 
 #include <string.h>
-#include <sys/resource.h>
 
 #define MIB ((size_t)1 << 20)
 
@@ -35,6 +34,8 @@ START_TEST(impossible_sizes_fail_and_empty_ones_do_not) {
 END_TEST
 
 #if defined(HAVE_MMAP) && defined(HAVE_MEMFD_CREATE)
+
+#include <sys/resource.h>
 
 START_TEST(folded_buffers_alias_one_block) {
     rh_fold *fold = rh_fold_new(RH_BUFFERS_FOLDED);
