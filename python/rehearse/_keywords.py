@@ -9,13 +9,14 @@ from typing import Any
 
 from ._errors import InputError
 from ._library import KEYS
+from ._results import Record
 
 # The library refuses such a key, and suggests another.
 UNKNOWN = {"output": False}
 
 
 def is_list(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, (str, bytes, Mapping))
+    return isinstance(value, Iterable) and not isinstance(value, (str, bytes, Mapping, Record))
 
 
 def text_of(value: Any, separator: str = "=") -> str:
@@ -32,7 +33,9 @@ def text_of(value: Any, separator: str = "=") -> str:
         return ",".join(f"{text_of(name)}{separator}{text_of(part)}" for name, part in value.items())
     if is_list(value):
         return ",".join(text_of(item, separator) for item in value)
-    raise TypeError(f"{value!r} is no number, text or path, nor a list or dictionary of those")
+    raise TypeError(
+        f"give a number, a text or a path, or a list or dictionary of those, and not a {type(value).__name__}"
+    )
 
 
 def _values_of(key: Mapping[str, Any], value: Any) -> Iterator[str]:
@@ -40,7 +43,7 @@ def _values_of(key: Mapping[str, Any], value: Any) -> Iterator[str]:
         yield from (text_of({name: part}, key["separator"]) for name, part in value.items())
     elif key["repeats"] and is_list(value):
         for item in value:
-            yield from _values_of(key, item)
+            yield from _values_of(key, item) if isinstance(item, Mapping) else [text_of(item)]
     else:
         yield text_of(value, key["separator"])
 
@@ -53,6 +56,9 @@ def options_of(command: str, keywords: Mapping[str, Any]) -> Iterator[tuple[str,
     """Keys with their values, where "" stands for none."""
     for keyword, value in keywords.items():
         key = key_of(command, keyword)
+        # A flag may also be NumPy's kind of truth, or 0 or 1.
+        if key is not UNKNOWN and key["value"] is None and value in (False, True):
+            value = bool(value)
         if key is UNKNOWN or value is True:
             yield keyword, ""
         elif value is False and key["value"] and not key["output"]:

@@ -27,12 +27,12 @@ static void describe_keys(const rh_config *config, json_t *described) {
     g_autoptr(GPtrArray) keys = rh_config_keys(config);
     for (guint i = 0; i < keys->len; i++) {
         const rh_key *key = keys->pdata[i];
-        const char separator[] = {key->separator, '\0'};
+        const char *sign = key->value_name != NULL ? strpbrk(key->value_name, ":=") : NULL;
         json_object_set_new(described, key->name,
                             json_pack("{ss ss? sb sb ss}", "help", key->help, "value", key->value_name,
                                       "repeats", (key->traits & RH_KEY_REPEATS) != 0, "output",
                                       (key->traits & RH_KEY_OUTPUT) != 0, "separator",
-                                      *separator != '\0' ? separator : "="));
+                                      sign != NULL && *sign == ':' ? ":" : "="));
     }
 }
 

@@ -62,7 +62,7 @@ class Commands(PythonTest):
         shown = self.python(
             """
             show(rehearse.replay("halo", platform="fat-tree:", set={"latency": 2e-6, "bandwidth": "x2"}, until=0.5,
-                                 cfg={"network/TCP-gamma": 0}, ranks_per_host=2, critical_path=True, rules=None))
+                                 cfg={"network/TCP-gamma": 0}, ranks_per_host=2, critical_path=1, rules=None))
             show(rehearse.sweep("halo", vary={"latency": [1e-6, "2us"], "bandwidth": "x1..x2"}))
             show(rehearse.tolerance("halo", of="latency", slowdown=[1, 10]))
             show(rehearse.compare("bcast", "binomial", "chain", ranks=4, sizes=[8, "1MB"], platform="ideal:"))
