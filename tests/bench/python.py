@@ -2,7 +2,6 @@
 
 It measures the copy that `import rehearse` finds, or else the checkout's. Each sweep starts a process of its own."""
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -11,7 +10,7 @@ from pathlib import Path
 from run import print_header, print_row
 
 PYTHON = "/usr/bin/python3"  # the one that Debian's pandas is for
-REPEATS = 5
+REPEATS = 7  # of which the quickest counts, since other work only adds time
 START = f"import sys, time, pandas; sys.path.append({str(Path(__file__).resolve().parents[2] / 'python')!r})\n"
 VARY = {"latency": "1us..20us:+1us", "bandwidth": "1GBps..10GBps:+1GBps"}
 
@@ -42,7 +41,7 @@ def main() -> None:
             ("import rehearse; trace = rehearse.load('lammps-melt')", in_python),
         ]
         rounds = [[seconds_of(*way) for way in ways] for _ in range(REPEATS)]
-        peer, *ours = (float(statistics.median(runs)) for runs in zip(*rounds))
+        peer, *ours = (float(min(runs)) for runs in zip(*rounds))
         print_row([name, f"{peer:.2f}", *(cell for own in ours for cell in (f"{own:.2f}", f"**{own / peer:.2f}**"))])
         sys.stdout.flush()
 
