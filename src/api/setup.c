@@ -340,6 +340,9 @@ bool rh_setup_read_trace(rh_setup *setup, GError **error) {
     if (options->has_jobs)
         return rh_job_inputs_read(&setup->jobs, options, setup->notes, setup->scenario.progress, error);
     g_assert(options->operands[0] != NULL && setup->scenario.source == NULL);
+    setup->scenario.source = g_steal_pointer(&setup->loaded_trace);
+    if (setup->scenario.source != NULL)
+        return true;
     rh_source *source = rh_trace_read_with(options->operands, options->ti_syntax, &options->graph,
                                            setup->notes, setup->scenario.progress, error);
     setup->scenario.source = source;

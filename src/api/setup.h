@@ -23,6 +23,8 @@ typedef struct {
     GPtrArray *more_inputs; /* lasting paths of files that are read, beyond those that the keys name */
     const char *trace[2];   /* a shipped trace's path, which then takes the place of the operands */
 
+    rh_source *loaded_trace; /* NULL, or what the operands name, if that was read beforehand */
+
     int repeating_parent; /* a socket to it, in a run of --repeat; otherwise -1 */
     bool is_measured;     /* the computation is measured anew for each prediction */
 

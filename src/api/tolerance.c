@@ -145,6 +145,7 @@ static bool search_dimension(search *state, const GArray *percentages, GString *
     for (guint i = 0; i < percentages->len; i++) {
         double percentage = g_array_index(percentages, double, i);
         double cost = 0;
+        rh_progress_report(state->setup->scenario.progress, NAMES[dimension], (double)i / percentages->len);
         if (!rh_find_tolerance(&(rh_tolerance_search){time_at, state, state->base.seconds}, percentage / 100,
                                &cost, error))
             return false;

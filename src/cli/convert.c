@@ -11,7 +11,8 @@ static const rh_command_syntax SYNTAX = {
              "OUT's ending chooses the format:\n"
              "  .trace      Rehearse's text, to read or edit\n"
              "  .rtz        Rehearse's packed form, which is small and quick to replay\n"
-             "  .ti, .txt   SimGrid's TI format, if it can hold all that a replay needs\n",
+             "  .ti, .txt   SimGrid's TI format, if it can hold all that a replay needs\n"
+             "  .goal       A schedule for LogGOPSim\n",
     .ending = "Examples:\n"
               "  rehearse convert run.rtz run.trace\n"
               "  rehearse convert scorep-run/traces.otf2 run.rtz\n"

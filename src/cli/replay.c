@@ -9,7 +9,8 @@ static const rh_command_syntax SYNTAX = {
              "Predicts how long a traced MPI application takes on a platform. TRACE is a\n"
              ".trace or .rtz file, an OTF2 anchor, a DUMPI .meta file, or a SimGrid\n"
              "time-independent trace: its index, one file with every rank, or the ranks' files.\n"
-             "It may also be a shipped trace's name, or a pattern such as halo:ranks=64.\n",
+             "It may also be a GOAL or Chakra graph, a shipped trace's name, or a pattern such\n"
+             "as halo:ranks=64.\n",
     .ending = "Examples:\n"
               "  rehearse replay run.rtz --platform fat-tree:hosts=64,cores=8,bw=25GBps\n"
               "  rehearse replay trace.txt --platform cluster.xml --hostfile hosts --rules smpi\n"

@@ -202,7 +202,7 @@ static bool run_alone(rh_queued_job *job, const rh_scenario *scenario, int ranks
     whole.until = 0;
     rh_job_run run = {job->run.scenario, job->run.job, job->run.first_rank, .ended = end_alone};
     run.scenario.notes = given_before;
-    run.scenario.keeps_journal = run.scenario.counts_pairs = false;
+    run.scenario.keeps_journal = run.scenario.keeps_calls = run.scenario.counts_pairs = false;
     rh_shared_machine *machine = rh_shared_machine_new(&whole, 0, ranks, error);
     rh_shared_machine_event_queue(machine)->now = job->run.scenario.start;
     rh_shared_machine_start(machine, &run);
