@@ -3,6 +3,20 @@
 #include "action/codec.h"
 #include "base/heap.h"
 
+#include <sys/mman.h>
+
+enum {
+    HUGE_PAGE_BYTES = 2 << 20
+};
+
+void *rh_graph_allocate(size_t bytes) {
+    char *memory = g_malloc0(bytes);
+    size_t skipped = -(uintptr_t)memory % HUGE_PAGE_BYTES;
+    if (bytes > skipped + HUGE_PAGE_BYTES)
+        madvise(memory + skipped, bytes - skipped, MADV_HUGEPAGE);
+    return memory;
+}
+
 void rh_operation_action(const rh_graphs *graphs, int rank, uint32_t index, rh_action *action,
                          rh_list_storage *storage) {
     const rh_rank_graph *graph = rh_graph_of_rank(graphs, rank);
@@ -11,7 +25,7 @@ void rh_operation_action(const rh_graphs *graphs, int rank, uint32_t index, rh_a
     bool is_whole = rh_varint_take(&at, graph->records + graph->operations[index + 1].record, &length) &&
                     rh_action_decode(at, length, action, storage);
     g_assert(is_whole);
-    action->place.file = graph->file;
+    action->place = (rh_place){graph->file, graph->first_line + action->place.line};
     if (graphs->copies <= 1 || action->kind != RH_ACTION_COLLECTIVE)
         return;
     /* A rank's input stays the same, so these cut it into more blocks, of whole elements. */

@@ -50,6 +50,7 @@ typedef struct {
     rh_edge *edges;
     uint8_t *records;
     const char *file;
+    uint64_t first_line; /* the records count from here, which makes them shorter */
     uint32_t count;
     int cpus;
     bool goes_by_position; /* of the operations that are ready, the first listed starts, not the oldest */
@@ -72,6 +73,10 @@ static inline const rh_rank_graph *rh_graph_of_rank(const rh_graphs *graphs, int
 static inline bool rh_operation_has_own_stream(const rh_graph_operation *operation) {
     return operation->type == RH_OPERATION_COLLECTIVE || operation->is_pushed;
 }
+
+/* Zeros, for g_free. A run reads a little of each rank's graph by turns, which on small pages takes a third of
+ * its time, so this asks for huge ones. */
+void *rh_graph_allocate(size_t bytes);
 
 struct rh_list_storage;
 

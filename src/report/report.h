@@ -52,7 +52,7 @@ double rh_report_mean_time(const rh_report *report, rh_activity activity);
 /* The same, for a graph trace. */
 typedef struct {
     double exposed; /* the rank waits, and computes nothing */
-    double hidden;  /* it computes, while a message from it or to it is on its way */
+    double hidden;  /* it computes, while it is in a collective or has a message on its way */
 } rh_communication;
 
 rh_communication rh_report_communication(const rh_report *report);

@@ -78,6 +78,11 @@ static void make_ready(rh_graph_rank *rank, const rh_graph_operation *operation,
     active->operation = operation;
     active->ideal_time = ideal_time;
     active->released_cpu = RH_NO_CPU;
+    /* Each rank's graph is read a little at a time, so the hardware does not see these coming. */
+    rh_prefetch(rank->graph->records + operation->record, 2);
+    rh_prefetch(&rank->graph->edges[operation->first_edge], 2);
+    rh_prefetch(operation, 3);
+    rh_prefetch(&rank->joins[operation - rank->graph->operations], 2);
     g_array_append_vals(rank->newly_ready, &(rh_sorted_item){operation->type, active}, 1);
 }
 

@@ -15,8 +15,9 @@ static void begin_rank(rh_graph_run *run, int number) {
                             .graph = graph,
                             .number = number,
                             .unfinished = graph->count,
-                            .joins = g_new0(uint32_t, graph->count),
+                            .joins = run->join_numbers + run->operations_begun,
                             .lanes = g_new0(rh_lane, (size_t)rh_graph_streams(run->graphs, number))};
+    run->operations_begun += graph->count;
     for (rh_stream *stream = rh_ranks_stream(job->ranks, number); stream != NULL;
          stream = rh_stream_next_sibling(stream)) {
         int lane = rh_stream_number(stream);
@@ -32,12 +33,16 @@ static rh_lane *lane_of(const rh_graph_rank *rank, const rh_stream *stream) {
     return &rank->lanes[rh_stream_number(stream)];
 }
 
-static void set_computing(const rh_graph_rank *rank, rh_lane *lane, bool is_computing) {
+/* `action` is NULL when the lane's operation ends. */
+static void count_overlap(const rh_graph_rank *rank, rh_lane *lane, const rh_action *action) {
     const rh_job_context *job = rank->run->job;
-    if (lane->is_computing != is_computing)
+    int computations = action != NULL && rh_action_is_computation(action);
+    int collectives = action != NULL && action->kind == RH_ACTION_COLLECTIVE;
+    if (lane->computations != computations || lane->collectives != collectives)
         rh_overlap_change(&job->result->overlaps[rank->number], rh_scheduler_now(job->scheduler),
-                          is_computing ? 1 : -1, 0);
-    lane->is_computing = is_computing;
+                          computations - lane->computations, collectives - lane->collectives);
+    lane->computations = computations;
+    lane->collectives = collectives;
 }
 
 /* A pushed send keeps its stream until it has arrived. Any other goes on by itself. */
@@ -89,7 +94,7 @@ static rh_fed begin_operation(rh_lane *lane, rh_action *action) {
     else if (operation->type == RH_OPERATION_WORK && !active->rank->graph->goes_by_position)
         rh_active_release_early(active, operation->cpu);
     rh_graph_rank_queue_ready(active->rank);
-    set_computing(active->rank, lane, rh_action_is_computation(action));
+    count_overlap(active->rank, lane, action);
     return operation->type == RH_OPERATION_SEND ? RH_FED_PAUSE : RH_FED_ACTION;
 }
 
@@ -98,7 +103,7 @@ static void end_operation(rh_graph_rank *rank, rh_lane *lane) {
     rh_task *task = rh_stream_task(lane->stream);
     bool is_communication = rh_stream_number(lane->stream) == rank->graph->cpus;
     bool has_lane = rh_task_cpu_use(task) == RH_HOLDS_CPU || (is_communication && lane->running != NULL);
-    set_computing(rank, lane, false);
+    count_overlap(rank, lane, NULL);
     if (lane->running != NULL) {
         lane->running->ideal_time = rh_task_ideal_time(task);
         rh_active_ended(g_steal_pointer(&lane->running));
@@ -143,14 +148,13 @@ static void cut_short(rh_feed *interface, rh_stream *stream) {
     const rh_graph_rank *rank =
         &RH_CONTAINER_OF(interface, graph_feed, interface)->run.ranks[rh_stream_rank_number(stream)];
     if (rank->lanes != NULL)
-        set_computing(rank, lane_of(rank, stream), false);
+        count_overlap(rank, lane_of(rank, stream), NULL);
 }
 
 static void free_feed(rh_feed *interface) {
     graph_feed *feed = RH_CONTAINER_OF(interface, graph_feed, interface);
     rh_graph_run *run = &feed->run;
     for (int number = 0; number < run->job->definitions->ranks; number++) {
-        g_free(run->ranks[number].joins);
         g_free(run->ranks[number].lanes);
         g_clear_pointer(&run->ranks[number].newly_ready, g_array_unref);
         rh_heap_clear(&run->ranks[number].ready);
@@ -158,6 +162,7 @@ static void free_feed(rh_feed *interface) {
     }
     g_free(run->ranks);
     g_free(run->meetings);
+    g_free(run->join_numbers);
     rh_pool_clear(&run->operations);
     g_array_unref(run->joins);
     rh_list_storage_clear(&run->lists);
@@ -174,7 +179,8 @@ rh_feed *rh_graph_feed_new(const rh_job_context *job, rh_point_to_point *message
          .graphs = source->graphs,
          .messages = messages,
          .ranks = g_new0(rh_graph_rank, (size_t)source->ranks),
-         .meetings = g_new0(rh_meeting, source->graphs->collectives),
+         .join_numbers = rh_graph_allocate((source->actions + 1) * sizeof(uint32_t)),
+.meetings = g_new0(rh_meeting, source->graphs->collectives),
          .operations.item_size = sizeof(rh_active_operation),
          .joins = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(rh_join)), 1)}};
     return &feed->interface;

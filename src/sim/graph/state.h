@@ -34,7 +34,7 @@ typedef struct {
     rh_cpu *cpu;
     rh_stream *stream;
     rh_active_operation *granted, *running;
-    bool is_computing;
+    int computations, collectives; /* 1 while its operation is one */
 } rh_lane;
 
 struct rh_graph_rank {
@@ -75,7 +75,8 @@ struct rh_graph_run {
     rh_pool operations;
     GArray *joins; /* the first is never used */
     uint32_t unused_join;
-    uint64_t finished;
+    uint32_t *join_numbers; /* the ranks' `joins`, one after another */
+    uint64_t operations_begun, finished;
     rh_list_storage lists;
 };
 

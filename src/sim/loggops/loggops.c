@@ -63,7 +63,16 @@ static holder *holder_of(rh_cpu *cpu) {
 static void hold(rh_task *task) {
     holder *holding = RH_CONTAINER_OF(task, holder, task);
     rh_host_model *plain = holding->model->plain;
-    if (holding->stage == BEGINNING) {
+    if (holding->stage != BEGINNING) {
+        rh_cpus_prefetch(holding->model->job->cpus, rh_task_rank(task));
+        rh_prefetch(rh_ranks_stream(holding->model->job->ranks, rh_task_rank(task)), 8);
+    }
+    if (holding->stage == BEGINNING && holding->caller == NULL) {
+        /* Nobody waits for the first part, so one sleep serves for both. */
+        rh_task_charge_ahead(task, RH_PART_OVERHEAD, holding->seconds);
+        holding->rest += holding->seconds;
+        holding->stage = IN_FIRST_PART;
+    } else if (holding->stage == BEGINNING) {
         holding->stage = IN_FIRST_PART;
         if (holding->flops > 0)
             plain->compute(plain, task, holding->flops, holding->bytes);
@@ -228,6 +237,7 @@ static void reach_receiver(rh_event *first_byte) {
     cpu_claim *arrived = RH_CONTAINER_OF(first_byte, cpu_claim, first_byte);
     const rh_job_context *job = arrived->model->job;
     const rh_sending *message = &arrived->transfer->message;
+    rh_cpus_prefetch(job->cpus, message->receiver);
     arrived->since = rh_scheduler_now(job->scheduler);
     rh_result_count_in_flight(job->result, message->sender, message->receiver, arrived->since, -1);
     rh_cpu_claim_without_path(arrived->cpu, &arrived->claim, gate_of(arrived->model, message, true));

@@ -11,7 +11,7 @@ typedef struct queue {
 
 struct rh_cpu {
     rh_cpus *all;
-    queue queues;
+    queue queues[3]; /* without a gate, and for the first two gates. Any others follow the last */
     rh_claim *awaiting, *due; /* claims that hold nothing: before the next release, and after it */
     struct offer *offer;
     rh_cpu *next_changed;
@@ -26,17 +26,23 @@ typedef struct offer {
     rh_cpu *cpu;
 } offer;
 
-typedef struct {
-    GPtrArray *cpus, *gates; /* NULL until the rank needs one */
-} rank_units;
-
 struct rh_gate {
-    rh_task task; /* never runs, but carries the path */
-    rh_event opening;
     double opens_at;
+    const struct rank_units *owner;
+    rh_event opening;
     rh_path_part part;
-    const rank_units *owner;
+    const char *call;
+    rh_scheduler *scheduler;
+    rh_path_sums path; /* as it closed */
 };
+
+/* Most ranks have one CPU and one NIC, and a wide run waits for memory, so those lie together. */
+typedef struct rank_units {
+    rh_cpu first_cpu;
+    rh_gate first_gates[2];
+    GPtrArray *cpus, *gates; /* the others, by number. NULL until the rank needs one */
+    int rank;
+} rank_units;
 
 struct rh_cpus {
     rh_task task;
@@ -59,13 +65,26 @@ static void mark_changed(rh_cpu *cpu) {
     rh_task_defer(&cpu->all->task);
 }
 
+static guint count_cpus(const rank_units *units) {
+    return units->cpus != NULL ? units->cpus->len : 1;
+}
+
+/* NULL for one that was never asked for. */
+static rh_cpu *cpu_of(const rank_units *units, guint number) {
+    const rh_cpu *cpu = number == 0 ? &units->first_cpu : units->cpus->pdata[number];
+    return cpu != NULL && cpu->all != NULL ? (rh_cpu *)cpu : NULL;
+}
+
 static void open_gate(rh_event *opening) {
     rh_gate *gate = RH_CONTAINER_OF(opening, rh_gate, opening);
-    rh_task_extend_path(&gate->task, gate->part);
-    for (guint number = 0; number < gate->owner->cpus->len; number++) {
-        rh_cpu *cpu = gate->owner->cpus->pdata[number];
+    rh_task bearer;
+    rh_task_init(&bearer, gate->scheduler, NULL, gate->owner->rank, gate->call);
+    rh_task_restart_path(&bearer, &gate->path);
+    rh_task_extend_path(&bearer, gate->part);
+    for (guint number = 0; number < count_cpus(gate->owner); number++) {
+        rh_cpu *cpu = cpu_of(gate->owner, number);
         if (cpu != NULL && !cpu->is_held) {
-            cpu->path = *rh_task_path(&gate->task);
+            cpu->path = *rh_task_path(&bearer);
             mark_changed(cpu);
         }
     }
@@ -84,7 +103,7 @@ static bool is_open(rh_cpus *cpus, rh_gate *gate) {
 /* The queue whose first claim is the CPU's oldest that can be met, or NULL. */
 static rh_claim **best_queue(rh_cpu *cpu) {
     rh_claim **best = cpu->due != NULL ? &cpu->due : NULL;
-    for (queue *each = &cpu->queues; each != NULL && !cpu->is_held; each = each->next) {
+    for (queue *each = cpu->queues; each != NULL && !cpu->is_held; each = each->next) {
         if (each->claims != NULL && is_open(cpu->all, each->gate) &&
             (best == NULL || rh_is_senior(each->claims->seniority, (*best)->seniority)))
             best = &each->claims;
@@ -143,58 +162,72 @@ rh_cpus *rh_cpus_new(rh_scheduler *scheduler, size_t most_ranks) {
     return cpus;
 }
 
+static void clear_cpu(rh_cpu *cpu) {
+    for (queue *each = cpu->queues[G_N_ELEMENTS(cpu->queues) - 1].next, *next; each != NULL; each = next) {
+        next = each->next;
+        g_free(each);
+    }
+    g_free(cpu->model_state);
+}
+
+static void free_cpu(void *cpu) {
+    if (cpu != NULL)
+        clear_cpu(cpu);
+    g_free(cpu);
+}
+
 void rh_cpus_free(rh_cpus *cpus) {
-    for (size_t rank = 0; rank < cpus->ranks; rank++) {
-        g_clear_pointer(&cpus->of_rank[rank].cpus, g_ptr_array_unref);
-        g_clear_pointer(&cpus->of_rank[rank].gates, g_ptr_array_unref);
+    for (rank_units *units = cpus->of_rank; units < cpus->of_rank + cpus->ranks; units++) {
+        clear_cpu(&units->first_cpu);
+        g_clear_pointer(&units->cpus, g_ptr_array_unref);
+        g_clear_pointer(&units->gates, g_ptr_array_unref);
     }
     rh_pool_clear(&cpus->offer_pool);
     g_free(cpus->of_rank);
     g_free(cpus);
 }
 
-static void free_cpu(void *freed) {
-    rh_cpu *cpu = freed;
-    if (cpu == NULL)
-        return;
-    for (queue *each = cpu->queues.next, *next; each != NULL; each = next) {
-        next = each->next;
-        g_free(each);
-    }
-    g_free(cpu->model_state);
-    g_free(cpu);
-}
-
-static inline void **slot_in(GPtrArray **units, int number, GDestroyNotify free_unit) {
+/* A new one is all zeros. */
+static void *further_unit(GPtrArray **units, int number, size_t bytes, GDestroyNotify free_unit) {
     if (*units == NULL)
         *units = g_ptr_array_new_with_free_func(free_unit);
     if ((guint)number >= (*units)->len)
         g_ptr_array_set_size(*units, number + 1);
-    return &(*units)->pdata[number];
+    if ((*units)->pdata[number] == NULL)
+        (*units)->pdata[number] = g_malloc0(bytes);
+    return (*units)->pdata[number];
 }
 
 rh_cpu *rh_cpus_at(rh_cpus *cpus, int rank, int number) {
-    void **slot = slot_in(&cpus->of_rank[rank].cpus, number, free_cpu);
-    if (*slot == NULL)
-        *slot = g_memdup2(&(rh_cpu){.all = cpus}, sizeof(rh_cpu));
-    return *slot;
+    rank_units *units = &cpus->of_rank[rank];
+    rh_cpu *cpu = number == 0 ? &units->first_cpu : further_unit(&units->cpus, number, sizeof *cpu, free_cpu);
+    cpu->all = cpus;
+    return cpu;
 }
 
 rh_gate *rh_cpus_gate(rh_cpus *cpus, int rank, int nic, bool is_receiving) {
-    void **slot = slot_in(&cpus->of_rank[rank].gates, 2 * nic + is_receiving, g_free);
-    if (*slot == NULL) {
-        rh_gate *gate = *slot = g_new(rh_gate, 1);
-        *gate = (rh_gate){.opening.fire = open_gate, .owner = &cpus->of_rank[rank]};
-        rh_task_init(&gate->task, cpus->scheduler, NULL, rank, is_receiving ? "recv" : "send");
+    rank_units *units = &cpus->of_rank[rank];
+    rh_gate *gate = nic == 0 ? &units->first_gates[is_receiving]
+                             : further_unit(&units->gates, 2 * nic + is_receiving, sizeof *gate, g_free);
+    if (gate->owner == NULL) {
+        units->rank = rank;
+        *gate = (rh_gate){.owner = units,
+                          .opening.fire = open_gate,
+                          .call = is_receiving ? "recv" : "send",
+                          .scheduler = cpus->scheduler};
     }
-    return *slot;
+    return gate;
+}
+
+void rh_cpus_prefetch(const rh_cpus *cpus, int rank) {
+    rh_prefetch(&cpus->of_rank[rank], sizeof(rank_units) / 64 + 1);
 }
 
 rh_cpu *rh_cpus_held_by(const rh_cpus *cpus, int rank) {
-    const GPtrArray *own = cpus->of_rank[rank].cpus;
-    for (guint number = 0; own != NULL && number < own->len; number++) {
-        if (own->pdata[number] != NULL && rh_cpu_is_held(own->pdata[number]))
-            return own->pdata[number];
+    for (guint number = 0; number < count_cpus(&cpus->of_rank[rank]); number++) {
+        rh_cpu *cpu = cpu_of(&cpus->of_rank[rank], number);
+        if (cpu != NULL && cpu->is_held)
+            return cpu;
     }
     return NULL;
 }
@@ -213,10 +246,12 @@ static void follow_cause(rh_cpu *cpu) {
 }
 
 void rh_cpu_claim_without_path(rh_cpu *cpu, rh_claim *claim, rh_gate *gate) {
-    queue *own = &cpu->queues;
-    for (; own->gate != gate; own = own->next) {
-        if (own->next == NULL)
-            own->next = g_memdup2(&(queue){.gate = gate}, sizeof(queue));
+    queue *own = cpu->queues;
+    for (size_t place = 1; own->gate != gate; own = own->next, place++) {
+        if (own->next == NULL) {
+            own->next = place < G_N_ELEMENTS(cpu->queues) ? &cpu->queues[place] : g_new0(queue, 1);
+            own->next->gate = gate;
+        }
     }
     rh_claims_add(&own->claims, claim);
     if (!cpu->is_held)
@@ -251,8 +286,7 @@ void **rh_cpu_model_state(rh_cpu *cpu) {
 }
 
 void rh_gate_close(rh_gate *gate, double seconds, rh_path_part part) {
-    const rh_scheduler *scheduler = rh_task_scheduler(&gate->task);
-    gate->opens_at = rh_scheduler_now(scheduler) + seconds;
+    gate->opens_at = rh_scheduler_now(gate->scheduler) + seconds;
     gate->part = part;
-    rh_task_restart_path(&gate->task, rh_scheduler_cause(scheduler));
+    gate->path = *rh_scheduler_cause(gate->scheduler);
 }

@@ -19,6 +19,8 @@ void rh_cpus_free(rh_cpus *cpus);
 rh_cpu *rh_cpus_at(rh_cpus *cpus, int rank, int number);
 rh_gate *rh_cpus_gate(rh_cpus *cpus, int rank, int nic, bool is_receiving);
 
+void rh_cpus_prefetch(const rh_cpus *cpus, int rank);
+
 /* Any of the rank's that is held, or NULL. */
 rh_cpu *rh_cpus_held_by(const rh_cpus *cpus, int rank);
 

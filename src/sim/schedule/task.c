@@ -69,6 +69,10 @@ void rh_task_charge_memory(rh_task *task, double seconds) {
     extend_path(task, RH_PART_MEMORY, fmin(task->path.time + seconds, task->scheduler->event_queue.now));
 }
 
+void rh_task_charge_ahead(rh_task *task, rh_path_part part, double seconds) {
+    extend_path(task, part, task->path.time + seconds);
+}
+
 void rh_task_init(rh_task *task, rh_scheduler *scheduler, rh_task_body *resume, int rank, const char *call) {
     *task = (rh_task){.scheduler = scheduler,
                       .resume = resume,

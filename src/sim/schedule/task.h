@@ -102,6 +102,9 @@ rh_event *rh_task_sleep_until_fired(rh_task *task);
  */
 void rh_task_charge_memory(rh_task *task, double seconds);
 
+/* For a task that is about to sleep for longer: counts that many seconds at its start as `part`. */
+void rh_task_charge_ahead(rh_task *task, rh_path_part part, double seconds);
+
 /* If the task's alarm is set, it rings now, because of whatever is happening. */
 void rh_task_cut_sleep_short(rh_task *task);
 
@@ -145,10 +148,6 @@ static inline const rh_path_sums *rh_task_path(const rh_task *task) {
 static inline void rh_task_restart_path(rh_task *task, const rh_path_sums *path) {
     task->path = *path;
     task->ideal_time = 0;
-}
-
-static inline rh_scheduler *rh_task_scheduler(const rh_task *task) {
-    return task->scheduler;
 }
 
 static inline uint8_t rh_task_cpu(const rh_task *task) {

@@ -18,20 +18,23 @@ typedef struct {
 
 struct rh_goal_labels {
     GHashTable *by_name; /* a number and one */
+    GArray *by_digits;   /* the same for l1, l2 and so on, which generators write and which need no hashing */
     GStringChunk *names;
     GArray *list, *requirements;
     GString *sought;
+    bool is_sparse;
 };
 
 rh_goal_labels *rh_goal_labels_new(void) {
-    rh_goal_labels labels = {g_hash_table_new(g_str_hash, g_str_equal), g_string_chunk_new(4096),
+    rh_goal_labels labels = {g_hash_table_new(g_str_hash, g_str_equal), g_array_new(FALSE, TRUE, sizeof(uint32_t)), g_string_chunk_new(4096),
                              g_array_new(FALSE, FALSE, sizeof(label)),
-                             g_array_new(FALSE, FALSE, sizeof(requirement)), g_string_new(NULL)};
+                             g_array_new(FALSE, FALSE, sizeof(requirement)), g_string_new(NULL), false};
     return g_memdup2(&labels, sizeof labels);
 }
 
 void rh_goal_labels_free(rh_goal_labels *labels) {
     g_hash_table_unref(labels->by_name);
+    g_array_unref(labels->by_digits);
     g_string_chunk_free(labels->names);
     g_array_unref(labels->list);
     g_array_unref(labels->requirements);
@@ -43,15 +46,47 @@ static label *label_at(const rh_goal_labels *labels, uint32_t number) {
     return &g_array_index(labels->list, label, number);
 }
 
+static label *add_label(rh_goal_labels *labels, rh_goal_token name, rh_place place) {
+    char *kept = g_string_chunk_insert_len(labels->names, name.text, name.length);
+    g_array_append_vals(labels->list, &(label){kept, place.line, UNDEFINED}, 1);
+    return label_at(labels, labels->list->len - 1);
+}
+
+/* NULL for a name of any other form, or with a number that would make the table sparse. */
+static uint32_t *slot_by_digits(rh_goal_labels *labels, rh_goal_token name) {
+    if (name.text[0] != 'l' || name.length < 2 || name.length > 8 || (name.text[1] == '0' && name.length > 2))
+        return NULL;
+    guint digits = 0;
+    for (int i = 1; i < name.length; i++) {
+        if (!g_ascii_isdigit(name.text[i]))
+            return NULL;
+        digits = 10 * digits + (guint)(name.text[i] - '0');
+    }
+    /* Once a label of this form is hashed, the table must not grow over it. */
+    if (digits >= labels->by_digits->len && (labels->is_sparse || digits > 4 * labels->list->len + 1024)) {
+        labels->is_sparse = true;
+        return NULL;
+    }
+    if (digits >= labels->by_digits->len)
+        g_array_set_size(labels->by_digits, 2 * digits + 1);
+    return &g_array_index(labels->by_digits, uint32_t, digits);
+}
+
 static uint32_t number_of(rh_goal_labels *labels, rh_goal_token name, rh_place place) {
+    uint32_t *slot = slot_by_digits(labels, name);
+    if (slot != NULL && *slot == 0) {
+        add_label(labels, name, place);
+        *slot = labels->list->len;
+    }
+    if (slot != NULL)
+        return *slot - 1;
     g_string_append_len(g_string_truncate(labels->sought, 0), name.text, name.length);
     uint32_t found = GPOINTER_TO_UINT(g_hash_table_lookup(labels->by_name, labels->sought->str));
     if (found > 0)
         return found - 1;
-    char *kept = g_string_chunk_insert_len(labels->names, name.text, name.length);
-    g_array_append_vals(labels->list, &(label){kept, place.line, UNDEFINED}, 1);
+    const label *added = add_label(labels, name, place);
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    g_hash_table_insert(labels->by_name, kept, GUINT_TO_POINTER(labels->list->len));
+    g_hash_table_insert(labels->by_name, (void *)added->name, GUINT_TO_POINTER(labels->list->len));
     return labels->list->len - 1;
 }
 

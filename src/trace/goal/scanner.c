@@ -24,7 +24,9 @@ static const char *skip_blanks(rh_goal_scanner *scanner, const char *at) {
 }
 
 void rh_goal_next_token(rh_goal_scanner *scanner) {
-    const char *start = skip_blanks(scanner, scanner->rest);
+    const char *start = scanner->rest + (*scanner->rest == ' ');
+    if ((*start <= '/' && *start != '\0') || scanner->comment_line > 0)
+        start = skip_blanks(scanner, start);
     const char *end = start + (*start != '\0');
     if (g_ascii_isalpha(*start) || *start == '_') {
         while (g_ascii_isalnum(*end) || *end == '_')

@@ -4,6 +4,8 @@
 
 #include "base/lines.h"
 
+#include <string.h>
+
 /* A name, a number with any sign and fraction, or one other character. It has no length at the line's end. */
 typedef struct {
     const char *text;
@@ -23,12 +25,15 @@ bool rh_goal_next_line(rh_goal_scanner *scanner, GError **error);
 void rh_goal_next_token(rh_goal_scanner *scanner);
 
 /* `word` is in lower case, and the token may be in any. */
-static inline bool rh_goal_token_is(rh_goal_token token, const char *word) {
-    int same = 0;
-    while (same < token.length && word[same] != '\0' &&
-           (token.text[same] | (g_ascii_isupper(token.text[same]) ? 0x20 : 0)) == word[same])
-        same++;
-    return same == token.length && word[same] == '\0';
+__attribute__((always_inline)) static inline bool rh_goal_token_is(rh_goal_token token, const char *word) {
+    size_t length = strlen(word);
+    if ((size_t)token.length != length)
+        return false;
+    for (size_t i = 0; i < length; i++) {
+        if (token.text[i] != word[i] && !(word[i] >= 'a' && word[i] <= 'z' && token.text[i] == word[i] - 'a' + 'A'))
+            return false;
+    }
+    return true;
 }
 
 static inline bool rh_goal_token_is_name(rh_goal_token token) {
@@ -36,7 +41,7 @@ static inline bool rh_goal_token_is_name(rh_goal_token token) {
 }
 
 /* Passes the current token if it is that word. */
-static inline bool rh_goal_take(rh_goal_scanner *scanner, const char *word) {
+__attribute__((always_inline)) static inline bool rh_goal_take(rh_goal_scanner *scanner, const char *word) {
     bool is_there = rh_goal_token_is(scanner->token, word);
     if (is_there)
         rh_goal_next_token(scanner);

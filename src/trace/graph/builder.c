@@ -5,6 +5,8 @@
 #include "trace/graph/partners.h"
 #include "trace/graph/source.h"
 
+#include <string.h>
+
 enum {
     MOST_CYCLE_MEMBERS_LISTED = 12
 };
@@ -69,7 +71,10 @@ bool rh_graph_builder_add(rh_graph_builder *builder, int rank, const rh_action *
     if (builder->operations->len == RH_MOST_OPERATIONS || builder->records->len + bound > G_MAXINT32)
         return rh_refuse(error, action->place, "rank %d passes the limit of %d operations, or of 2 GiB", rank,
                          RH_MOST_OPERATIONS);
+    if (builder->operations->len == 0)
+        graph->first_line = action->place.line;
     rh_action stored = *action;
+    stored.place.line -= graph->first_line;
     if (traits.type == RH_OPERATION_COLLECTIVE &&
         !rh_partners_find(builder->partners, &source->definitions, rank, action, &stored.number, error))
         return false;
@@ -106,7 +111,6 @@ static void file_edges(rh_rank_graph *graph, const dependency *dependencies, uin
     }
     for (uint32_t index = 1; index <= graph->count; index++)
         operations[index].first_edge += operations[index - 1].first_edge;
-    graph->edges = g_new(rh_edge, count + 1);
     for (int is_from_start = 0; is_from_start < 2; is_from_start++) {
         for (uint32_t i = count; i-- > 0;) {
             if (rh_edge_is_from_start(dependencies[i].edge) == is_from_start)
@@ -163,6 +167,11 @@ static bool check_order(const rh_graphs *graphs, int rank, rh_operation_namer *n
                      "rank %d's dependencies form a cycle: %s, each waiting for the next", rank, text->str);
 }
 
+static void *keep(const rh_graph_builder *builder, const void *data, size_t bytes) {
+    void *kept = rh_graph_source_allocate(builder->source, bytes);
+    return bytes > 0 ? memcpy(kept, data, bytes) : kept;
+}
+
 bool rh_graph_builder_end_rank(rh_graph_builder *builder, int rank, bool goes_by_position,
                                rh_operation_namer *name, void *context, GError **error) {
     rh_rank_graph *graph = &builder->source->graphs->of_rank[rank];
@@ -171,12 +180,13 @@ bool rh_graph_builder_end_rank(rh_graph_builder *builder, int rank, bool goes_by
     graph->cpus = MAX(graph->cpus, 1);
     graph->goes_by_position = goes_by_position;
     g_array_append_vals(builder->operations, &(rh_graph_operation){.record = builder->records->len}, 1);
-    graph->operations =
-        g_renew(rh_graph_operation, g_array_steal(builder->operations, NULL), graph->count + 1);
-    graph->records =
-        g_realloc(g_byte_array_steal(builder->records, NULL), graph->operations[graph->count].record + 1);
+    graph->operations = keep(builder, builder->operations->data, (graph->count + 1) * sizeof(rh_graph_operation));
+    graph->records = keep(builder, builder->records->data, builder->records->len);
+    graph->edges = rh_graph_source_allocate(builder->source, builder->dependencies->len * sizeof(rh_edge));
     file_edges(graph, (const void *)builder->dependencies->data, builder->dependencies->len);
-    g_free(g_array_steal(builder->dependencies, NULL));
+    g_array_set_size(builder->operations, 0);
+    g_array_set_size(builder->dependencies, 0);
+    g_byte_array_set_size(builder->records, 0);
     return check_order(builder->source->graphs, rank, name, context, error);
 }
 

@@ -4,11 +4,18 @@
 #include "action/codec.h"
 #include "base/pool.h"
 
+enum {
+    LARGEST_BLOCK = 64 << 20
+};
+
 typedef struct {
     rh_source source;
     rh_graphs graphs;
     uint32_t *given; /* by rank: how many actions of its sequence */
     GArray *targets; /* of uint64_t */
+    GSList *blocks; /* that hold the graphs */
+    char *unused;
+    size_t unused_bytes, allocated;
     rh_lists lists;
     rh_list_storage storage;
 } graph_source;
@@ -49,11 +56,7 @@ static bool next_action(rh_source *source, int rank, rh_action *action, GError *
 
 static void free_source(rh_source *source) {
     graph_source *own = RH_CONTAINER_OF(source, graph_source, source);
-    for (int rank = 0; rank < own->graphs.count; rank++) {
-        g_free(own->graphs.of_rank[rank].operations);
-        g_free(own->graphs.of_rank[rank].edges);
-        g_free(own->graphs.of_rank[rank].records);
-    }
+    g_slist_free_full(own->blocks, g_free);
     g_free(own->graphs.of_rank);
     g_free(own->given);
     g_array_unref(own->targets);
@@ -75,6 +78,20 @@ rh_source *rh_graph_source_new(int ranks) {
     };
     rh_definitions_init(&own->source.definitions, ranks);
     return &own->source;
+}
+
+void *rh_graph_source_allocate(rh_source *source, size_t bytes) {
+    graph_source *own = RH_CONTAINER_OF(source, graph_source, source);
+    bytes = bytes / sizeof(uint32_t) * sizeof(uint32_t) + sizeof(uint32_t);
+    if (bytes > own->unused_bytes) {
+        own->unused_bytes = MAX(bytes, MIN(4 * own->allocated, LARGEST_BLOCK));
+        own->unused = rh_graph_allocate(own->unused_bytes);
+        own->blocks = g_slist_prepend(own->blocks, own->unused);
+    }
+    own->allocated += bytes;
+    own->unused_bytes -= bytes;
+    own->unused += bytes;
+    return own->unused - bytes;
 }
 
 static bool check_copy(graph_source *own, uint32_t index, GError **error) {
