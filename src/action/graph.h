@@ -74,8 +74,8 @@ static inline bool rh_operation_has_own_stream(const rh_graph_operation *operati
     return operation->type == RH_OPERATION_COLLECTIVE || operation->is_pushed;
 }
 
-/* Zeros, for g_free. A run reads a little of each rank's graph by turns, which on small pages takes a third of
- * its time, so this asks for huge ones. */
+/* Zeros, for g_free. A run reads a little of each rank's graph by turns, which on small pages takes a third
+ * of its time, so this asks for huge ones. */
 void *rh_graph_allocate(size_t bytes);
 
 struct rh_list_storage;

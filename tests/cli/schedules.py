@@ -80,3 +80,17 @@ def node(number, kind, after=(), microseconds=0, inputs=None, control=(), **attr
 
 def chakra_file(*nodes):
     return b"".join(varint(len(message)) + message for message in [field(1, "0.0.4"), *nodes])
+
+
+def flat_all_to_all(ranks, size):
+    return schedule_text(
+        *(
+            [
+                f"{end} {peer} tag 0"
+                for peer in range(ranks)
+                if peer != rank
+                for end in (f"recv {size}b from", f"send {size}b to")
+            ]
+            for rank in range(ranks)
+        )
+    )

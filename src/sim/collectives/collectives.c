@@ -1,6 +1,7 @@
 #include "sim/collectives/collectives.h"
 
 #include "sim/collectives/rounds.h"
+#include "sim/loggops/loggops.h"
 
 struct rh_collectives {
     const rh_job_context *job;
@@ -87,11 +88,23 @@ static void run(rh_stream *stream, rh_collective_part *part, const rh_agreement 
     rh_rounds_start(part, stream, rh_rank_open_request(rh_stream_rank(stream), rh_stream_action(stream)));
 }
 
-void rh_collective_start(rh_collectives *collectives, rh_stream *stream) {
+static void start_now(void *context, rh_stream *stream) {
+    rh_collectives *collectives = context;
     rh_collective_part *part = make_part_of_action(collectives, stream);
     rh_agreement agreement;
     if (agree(collectives, stream, communicator_of(collectives, stream), part, &agreement))
         run(stream, part, &agreement);
+}
+
+void rh_collective_start(rh_collectives *collectives, rh_stream *stream) {
+    rh_loggops *loggops = collectives->job->loggops;
+    if (loggops == NULL || rh_stream_action(stream)->request == RH_BLOCKING) {
+        start_now(collectives, stream);
+        return;
+    }
+    /* The call will run on another CPU, but it takes the rank's own to launch it. */
+    rh_loggops_take_turn(loggops, rh_stream_task(stream));
+    rh_stream_then(stream, start_now, collectives);
 }
 
 void rh_collective_start_for(rh_collectives *collectives, rh_stream *stream, rh_communicator *comm,

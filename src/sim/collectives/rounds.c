@@ -149,8 +149,12 @@ static inline bool is_skipped(const running_part *running, const rh_range *range
 static inline bool take_transfer_step(running_part *running, const rh_step *step) {
     if (step->kind != RH_STEP_RECV)
         return is_skipped(running, &step->from) || post_send(running, step);
-    if (!is_skipped(running, &step->to))
-        post_receive(running, step);
+    if (is_skipped(running, &step->to))
+        return true;
+    rh_loggops *loggops = running->owner->job->loggops;
+    if (loggops != NULL && rh_loggops_waits_to_receive(loggops, &running->task))
+        return false;
+    post_receive(running, step);
     return true;
 }
 
@@ -238,6 +242,8 @@ static void finish(running_part *running) {
     g_assert(running->due.pending == 0 && running->blocking_send.pending == 0);
     data->close_buffers(data, running->buffers);
     release_stream(running);
+    if (running->owner->job->loggops != NULL && running->part.call.nonblocking)
+        rh_loggops_end_background(running->owner->job->loggops, &running->task);
     rh_counter_complete(g_steal_pointer(&running->completion), running->due.owed,
                         MAX(rh_task_ideal_time(&running->task), running->due.ideal_time));
     rh_rounds_give_back(running->owner, &running->part);
@@ -245,6 +251,10 @@ static void finish(running_part *running) {
 
 static void resume(rh_task *task) {
     running_part *running = RH_CONTAINER_OF(task, running_part, task);
+    rh_loggops *loggops = running->owner->job->loggops;
+    if (loggops != NULL && running->is_posting && running->next_step > 0 &&
+        running->steps.list[running->next_step - 1].kind == RH_STEP_BLOCKING_SEND)
+        rh_loggops_follow_matches(loggops, task);
     while (pay_for_local_work(running) && running->round < running->round_count) {
         if (running->is_posting && !post_round(running)) {
             if (running->blocking_send.pending > 0)
@@ -255,6 +265,8 @@ static void resume(rh_task *task) {
             release_stream(running);
         if (!round_is_complete(running))
             return;
+        if (loggops != NULL)
+            rh_loggops_follow_matches(loggops, task);
         for (size_t step = running->first_transfer; step < running->steps.count; step++) {
             if (!rh_step_is_transfer(&running->steps.list[step]))
                 do_local_step(running, &running->steps.list[step]);
@@ -262,7 +274,6 @@ static void resume(rh_task *task) {
         if (++running->round < running->round_count)
             begin_round(running);
     }
-    rh_loggops *loggops = running->owner->job->loggops;
     if (!rh_task_is_asleep(task) && (loggops == NULL || !rh_loggops_waits_for_cpu(loggops, task)))
         finish(running);
 }
@@ -276,11 +287,15 @@ static void report_to_request(running_part *running, rh_request *request) {
     request->activity = RH_IN_COLLECTIVES;
 }
 
-/* A non-blocking call goes on beside its rank's computation, so under LogGOPS it needs a second CPU. */
-static void choose_units(running_part *running, bool is_nonblocking) {
-    const rh_task *caller = rh_scheduler_running_task(running->owner->job->scheduler);
+static void choose_cpu(running_part *running) {
+    const rh_job_context *job = running->owner->job;
+    const rh_task *caller = rh_scheduler_running_task(job->scheduler);
     if (caller != NULL)
-        rh_task_set_units(&running->task, is_nonblocking ? 1 : rh_task_cpu(caller), rh_task_nic(caller));
+        rh_task_set_units(&running->task, rh_task_cpu(caller), rh_task_nic(caller));
+    if (job->loggops != NULL && running->launch != NULL) {
+        rh_loggops_launch(job->loggops, &running->task);
+        release_stream(running);
+    }
 }
 
 static void start(rh_collective_part *part, rh_counter *completion, rh_request *request) {
@@ -292,8 +307,6 @@ static void start(rh_collective_part *part, rh_counter *completion, rh_request *
     if (rh_job_has_failed(job))
         return;
     rh_task_init(&running->task, job->scheduler, resume, rank, part->name);
-    if (job->cpus != NULL)
-        choose_units(running, request != NULL);
     running->runs_plugin = rh_choice_has_plugin(part->call.choice);
     running->blocking_send = running->due = (rh_counter){.waiter = &running->task};
     running->has_deferred = false;
@@ -304,7 +317,10 @@ static void start(rh_collective_part *part, rh_counter *completion, rh_request *
     rh_counter_add(running->completion);
     if (request != NULL)
         report_to_request(running, request);
+    if (job->cpus != NULL)
+        choose_cpu(running);
     running->round = 0;
+    running->is_posting = false;
     running->round_count = rh_call_rounds(job->scenario->selection.rules, &part->call, part->member);
     if (running->round_count > 0)
         begin_round(running);

@@ -25,7 +25,8 @@ static void post_receive(rh_claim *claim, rh_task *running) {
     rh_task_follow(running, active->ideal_time);
     rh_active_started(active);
     rh_active_action(active, &action);
-    rh_post_operation_receive(run->messages, rh_ranks_at(run->job->ranks, rank->number), &action, &active->message);
+    rh_post_operation_receive(run->messages, rh_ranks_at(run->job->ranks, rank->number), &action,
+                              &active->message);
     rh_graph_rank_queue_ready(rank);
 }
 
@@ -182,6 +183,9 @@ void rh_active_message_completes(rh_counter *message) {
     active->ideal_time = MAX(active->ideal_time, message->ideal_time);
     rh_counter_blame(rh_stream_operations(rank->lanes[0].stream), message->latest_partner.time,
                      message->latest_partner.cause);
+    /* The first stream accounts for its waiting now, before the others' work blurs the cause. */
+    if (rh_stream_has_siblings(rank->lanes[0].stream))
+        rh_stream_wake(rank->lanes[0].stream, RH_ON_GRAPH);
     bool is_receive = active->operation->type == RH_OPERATION_RECEIVE;
     int busy_cpu = is_receive && job->loggops != NULL ? rh_loggops_receiving_cpu(job->loggops) : RH_NO_CPU;
     if (message->owed > 0) {

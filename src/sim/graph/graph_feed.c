@@ -79,7 +79,7 @@ static rh_fed begin_operation(rh_lane *lane, rh_action *action) {
     rh_task_follow(task, active->ideal_time);
     active->ideal_time = rh_task_ideal_time(task);
     rh_task_set_units(task, operation->cpu, operation->nic);
-    rh_task_set_cpu_use(task, rh_operation_has_own_stream(operation) ? RH_WITHOUT_CPU : RH_HOLDS_CPU);
+    rh_task_set_holds_cpu(task, !rh_operation_has_own_stream(operation));
     rh_active_action(active, action);
     /* A message that has come is here only to have its overhead paid. */
     if (active->message.owed > 0) {
@@ -102,13 +102,13 @@ static rh_fed begin_operation(rh_lane *lane, rh_action *action) {
 static void end_operation(rh_graph_rank *rank, rh_lane *lane) {
     rh_task *task = rh_stream_task(lane->stream);
     bool is_communication = rh_stream_number(lane->stream) == rank->graph->cpus;
-    bool has_lane = rh_task_cpu_use(task) == RH_HOLDS_CPU || (is_communication && lane->running != NULL);
+    bool has_lane = rh_task_holds_cpu(task) || (is_communication && lane->running != NULL);
     count_overlap(rank, lane, NULL);
     if (lane->running != NULL) {
         lane->running->ideal_time = rh_task_ideal_time(task);
         rh_active_ended(g_steal_pointer(&lane->running));
     }
-    rh_task_set_cpu_use(task, RH_WITHOUT_CPU);
+    rh_task_set_holds_cpu(task, false);
     if (has_lane)
         rh_cpu_release(lane->cpu);
 }
@@ -180,7 +180,7 @@ rh_feed *rh_graph_feed_new(const rh_job_context *job, rh_point_to_point *message
          .messages = messages,
          .ranks = g_new0(rh_graph_rank, (size_t)source->ranks),
          .join_numbers = rh_graph_allocate((source->actions + 1) * sizeof(uint32_t)),
-.meetings = g_new0(rh_meeting, source->graphs->collectives),
+         .meetings = g_new0(rh_meeting, source->graphs->collectives),
          .operations.item_size = sizeof(rh_active_operation),
          .joins = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(rh_join)), 1)}};
     return &feed->interface;

@@ -247,7 +247,13 @@ static void take_next_action(void *context, rh_stream *stream) {
 /* A graph's operations claim their CPUs themselves. Under LogGOPS, any other action waits for its own here.
  */
 static void take_action_when_cpu_is_free(void *context, rh_stream *stream) {
-    if (!rh_loggops_waits_for_cpu(((rh_job *)context)->context.loggops, rh_stream_task(stream)))
+    rh_loggops *loggops = ((rh_job *)context)->context.loggops;
+    const rh_action *ended = rh_stream_action(stream);
+    if (ended->kind == RH_ACTION_WAIT || (ended->request == RH_BLOCKING && rh_action_is_call(ended)))
+        rh_loggops_follow_matches(loggops, rh_stream_task(stream));
+    if (rh_loggops_waits_for_cpu(loggops, rh_stream_task(stream)))
+        rh_stream_then(stream, take_next_action, context);
+    else
         take_next_action(context, stream);
 }
 

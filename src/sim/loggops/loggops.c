@@ -3,6 +3,10 @@
 #include "action/graph.h"
 #include "sim/rank/rank.h"
 
+enum {
+    BACKGROUND_CPU = 1
+};
+
 struct rh_loggops {
     rh_host_model hosts;
     rh_network network;
@@ -45,8 +49,10 @@ typedef struct {
     rh_path_part part_of_rest;
     rh_task *caller;       /* may be NULL */
     uint64_t message_turn; /* in which the last send began */
-    /* LogGOPSim queues an operation when the one before it starts or is matched. This is that turn. */
-    uint64_t own_turn;
+    /* LogGOPSim queues an operation when the one before it starts, or when the last that it waits for is
+     * matched. A stream learns of its next action later, so these keep the turn for it. */
+    uint64_t own_turn, match_turn;
+    bool is_due; /* the CPU has been free since then */
 } holder;
 
 static rh_loggops *model_of_hosts(const rh_host_model *hosts) {
@@ -105,6 +111,7 @@ static holder *start_holder(rh_loggops *model, rh_cpu *cpu, int rank, const char
     if (caller != NULL) {
         rh_task_follow(&holding->task, rh_task_ideal_time(caller));
         holding->own_turn = rh_cpus_turn(model->job->cpus);
+        holding->is_due = false;
     }
     rh_task_wake(&holding->task);
     return holding;
@@ -148,7 +155,8 @@ static cpu_claim *new_claim_of_task(rh_loggops *model, rh_task *task, rh_operati
 /* The CPU was taking messages in, so that time was no computation. */
 static void count_as_waiting(const rh_job_context *job, int rank, double seconds) {
     rh_rank_times *times = &job->result->times[rank];
-    if (times->is_left_out || rh_stream_has_siblings(rh_ranks_stream(job->ranks, rank)))
+    const rh_stream *stream = rh_ranks_stream(job->ranks, rank);
+    if (times->is_left_out || rh_stream_has_siblings(stream) || rh_stream_activity(stream) != RH_COMPUTING)
         return;
     times->spent[RH_COMPUTING] -= seconds;
     times->spent[RH_IN_MESSAGES] += seconds;
@@ -167,16 +175,23 @@ static void begin_computing(rh_claim *claim, rh_task *running) {
     rh_pool_return(&model->claims, granted);
 }
 
-static void compute(rh_host_model *hosts, rh_task *task, double flops, double bytes) {
-    rh_loggops *model = model_of_hosts(hosts);
-    if (rh_task_cpu_use(task) == RH_HOLDS_CPU || flops <= 0) {
-        model->plain->compute(model->plain, task, flops, bytes);
-        return;
-    }
+static void claim_for_work(rh_loggops *model, rh_task *task, double flops, double bytes) {
     cpu_claim *made = new_claim_of_task(model, task, RH_OPERATION_WORK, begin_computing);
     made->work.flops = flops;
     made->work.bytes = bytes;
     rh_cpu_claim(made->cpu, &made->claim, NULL);
+}
+
+static void compute(rh_host_model *hosts, rh_task *task, double flops, double bytes) {
+    rh_loggops *model = model_of_hosts(hosts);
+    if (rh_task_holds_cpu(task))
+        model->plain->compute(model->plain, task, flops, bytes);
+    else
+        claim_for_work(model, task, flops, bytes);
+}
+
+void rh_loggops_take_turn(rh_loggops *model, rh_task *task) {
+    claim_for_work(model, task, 0, 0);
 }
 
 static void occupy_sender(rh_loggops *model, rh_cpu *cpu, rh_task *caller, const rh_sending *message) {
@@ -200,8 +215,8 @@ static void prepare_send(rh_host_model *hosts, rh_task *task, const rh_sending *
     rh_loggops *model = model_of_hosts(hosts);
     if (message->protocol == RH_ONE_SIDED)
         return;
-    if (rh_task_cpu_use(task) == RH_HOLDS_CPU) {
-        rh_task_set_cpu_use(task, RH_WITHOUT_CPU);
+    if (rh_task_holds_cpu(task)) {
+        rh_task_set_holds_cpu(task, false);
         rh_task_suspend(task);
         occupy_sender(model, rh_cpus_at(model->job->cpus, message->sender, message->cpu), task, message);
         return;
@@ -291,9 +306,9 @@ static void classify(const rh_host_model *hosts, rh_sending *message) {
 /* Taking the message in has been paid for. This is called as it is matched. */
 static double receive_overhead(const rh_host_model *hosts, const rh_sending *message) {
     rh_cpus *cpus = model_of_hosts(hosts)->job->cpus;
-    holder_of(rh_cpus_at(cpus, message->receiver, message->cpu))->own_turn = rh_cpus_turn(cpus);
+    holder_of(rh_cpus_at(cpus, message->receiver, message->cpu))->match_turn = rh_cpus_turn(cpus);
     if (!rh_protocol_frees_sender(message->protocol))
-        holder_of(rh_cpus_at(cpus, message->sender, message->cpu))->own_turn = rh_cpus_turn(cpus);
+        holder_of(rh_cpus_at(cpus, message->sender, message->cpu))->match_turn = rh_cpus_turn(cpus);
     return 0;
 }
 
@@ -353,6 +368,7 @@ rh_network *rh_loggops_network(rh_loggops *model) {
 
 static void end_waiting(rh_claim *claim, rh_task *running) {
     cpu_claim *granted = RH_CONTAINER_OF(claim, cpu_claim, claim);
+    holder_of(granted->cpu)->is_due = true;
     rh_task_end_suspension(granted->task);
     rh_pool_return(&granted->model->claims, granted);
 }
@@ -361,13 +377,48 @@ static void await(rh_loggops *model, rh_task *task, rh_cpu *cpu) {
     rh_cpu_await(cpu, &new_claim_of_task(model, task, RH_OPERATION_RECEIVE, end_waiting)->claim);
 }
 
+static rh_cpu *cpu_of(const rh_loggops *model, const rh_task *task) {
+    return rh_cpus_at(model->job->cpus, rh_task_rank(task), rh_task_cpu(task));
+}
+
+void rh_loggops_follow_matches(rh_loggops *model, const rh_task *task) {
+    holder *holding = holder_of(cpu_of(model, task));
+    if (holding->match_turn == 0 || holding->match_turn < holding->own_turn)
+        return;
+    holding->own_turn = holding->match_turn;
+    holding->match_turn = 0;
+    holding->is_due = false;
+}
+
+void rh_loggops_launch(rh_loggops *model, rh_task *collective) {
+    rh_task_set_units(collective, BACKGROUND_CPU, 0);
+    holder *holding = holder_of(cpu_of(model, collective));
+    holding->own_turn = rh_cpus_turn(model->job->cpus);
+    holding->is_due = false;
+}
+
+void rh_loggops_end_background(rh_loggops *model, const rh_task *collective) {
+    holder_of(rh_cpus_at(model->job->cpus, rh_task_rank(collective), 0))->match_turn =
+        rh_cpus_turn(model->job->cpus);
+}
+
 bool rh_loggops_waits_for_cpu(rh_loggops *model, rh_task *task) {
-    rh_cpu *cpu = rh_cpus_at(model->job->cpus, rh_task_rank(task), rh_task_cpu(task));
-    bool waits = rh_task_cpu_use(task) != RH_HAS_AWAITED_CPU && rh_cpu_is_held(cpu);
-    rh_task_set_cpu_use(task, waits ? RH_HAS_AWAITED_CPU : RH_WITHOUT_CPU);
+    rh_cpu *cpu = cpu_of(model, task);
+    bool waits = !holder_of(cpu)->is_due && rh_cpu_is_held(cpu);
     if (waits)
         await(model, task, cpu);
     return waits;
+}
+
+bool rh_loggops_waits_to_receive(rh_loggops *model, rh_task *task) {
+    holder *holding = holder_of(cpu_of(model, task));
+    if (!holding->is_due) {
+        await(model, task, cpu_of(model, task));
+        return true;
+    }
+    holding->own_turn = rh_cpus_turn(model->job->cpus);
+    holding->is_due = false;
+    return false;
 }
 
 bool rh_loggops_waits_for_all_cpus(rh_loggops *model, rh_task *task) {

@@ -12,7 +12,7 @@
 rh_loggops *rh_loggops_new(const rh_job_context *job);
 void rh_loggops_free(rh_loggops *model);
 
-/* The model owns these. A task that has claimed a CPU itself says so with RH_HOLDS_CPU. */
+/* The model owns these. A task that has claimed a CPU itself says so with rh_task_set_holds_cpu. */
 rh_host_model *rh_loggops_hosts(rh_loggops *model);
 rh_network *rh_loggops_network(rh_loggops *model);
 
@@ -20,7 +20,21 @@ rh_network *rh_loggops_network(rh_loggops *model);
  * then asks again, and may go on. */
 bool rh_loggops_waits_for_cpu(rh_loggops *model, rh_task *task);
 
-/* The same for the end of a rank, which waits until all its CPUs are free. */
+/* The same before a receive is posted, which also takes its turn among the claims on a free CPU. */
+bool rh_loggops_waits_to_receive(rh_loggops *model, rh_task *task);
+
+/* Puts the task to sleep until it has had its CPU, for no time. */
+void rh_loggops_take_turn(rh_loggops *model, rh_task *task);
+
+/* The task has waited for messages. Its next claim counts from when the last was matched. */
+void rh_loggops_follow_matches(rh_loggops *model, const rh_task *task);
+
+/* A non-blocking collective goes on beside its rank's computation, so it has a second CPU. Its end counts as
+ * a match on the first. */
+void rh_loggops_launch(rh_loggops *model, rh_task *collective);
+void rh_loggops_end_background(rh_loggops *model, const rh_task *collective);
+
+/* As rh_loggops_waits_for_cpu, for the end of a rank, which waits until all its CPUs are free. */
 bool rh_loggops_waits_for_all_cpus(rh_loggops *model, rh_task *task);
 
 /* While a receive completes: the CPU that has yet to take its message in, or -1. */

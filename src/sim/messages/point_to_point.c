@@ -1,5 +1,7 @@
 #include "sim/messages/point_to_point.h"
 
+#include "sim/loggops/loggops.h"
+
 static rh_envelope sent_envelope(const rh_rank *rank, const rh_action *action) {
     return (rh_envelope){rh_rank_number(rank), rh_rank_world_peer(rank, action->comm, action->send.peer),
                          action->send.tag, rh_message_context(action->comm)};
@@ -32,9 +34,20 @@ static bool is_void(const rh_action *action, const rh_side *side) {
     return side->peer == RH_PROC_NULL || rh_action_is(action, RH_WAS_CANCELLED);
 }
 
+static void receive_in_turn(void *messages, rh_stream *stream) {
+    rh_start_receive(messages, stream);
+}
+
 void rh_start_receive(rh_point_to_point *messages, rh_stream *stream) {
     rh_data *data = messages->job->data;
     const rh_action *action = rh_stream_action(stream);
+    rh_loggops *loggops = messages->job->loggops;
+    /* A sendrecv cannot pause here, since its next step would wait for its send. */
+    if (loggops != NULL && action->kind == RH_ACTION_RECV && !is_void(action, &action->recv) &&
+        rh_loggops_waits_to_receive(loggops, rh_stream_task(stream))) {
+        rh_stream_then(stream, receive_in_turn, messages);
+        return;
+    }
     rh_post post;
     prepare_post(stream, &post);
     if (is_void(action, &action->recv))

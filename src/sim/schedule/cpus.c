@@ -11,7 +11,7 @@ typedef struct queue {
 
 struct rh_cpu {
     rh_cpus *all;
-    queue queues[3]; /* without a gate, and for the first two gates. Any others follow the last */
+    queue queues[3];          /* without a gate, and for the first two gates. Any others follow the last */
     rh_claim *awaiting, *due; /* claims that hold nothing: before the next release, and after it */
     struct offer *offer;
     rh_cpu *next_changed;

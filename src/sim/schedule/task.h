@@ -26,13 +26,6 @@ typedef enum {
     RH_TASK_DEFERRED,
 } rh_task_state;
 
-/* For graphs and LogGOPS, where work has to claim one of its rank's CPUs. */
-typedef enum {
-    RH_WITHOUT_CPU,
-    RH_HOLDS_CPU,
-    RH_HAS_AWAITED_CPU,
-} rh_cpu_use;
-
 /* Runs the task until it has to wait. It may be called while the task still has to. */
 typedef void rh_task_body(rh_task *task);
 
@@ -48,7 +41,9 @@ struct rh_task {
     const char *call; /* for the journal */
     int rank;
     bool is_in_background; /* no rank is waiting for it yet */
-    uint8_t cpu, nic, cpu_use;
+    /* For graphs and LogGOPS, where work has to claim one of its rank's CPUs. */
+    uint8_t cpu, nic;
+    bool holds_cpu;
 };
 
 /* The journal may be NULL. */
@@ -163,12 +158,12 @@ static inline void rh_task_set_units(rh_task *task, uint8_t cpu, uint8_t nic) {
     task->nic = nic;
 }
 
-static inline rh_cpu_use rh_task_cpu_use(const rh_task *task) {
-    return task->cpu_use;
+static inline bool rh_task_holds_cpu(const rh_task *task) {
+    return task->holds_cpu;
 }
 
-static inline void rh_task_set_cpu_use(rh_task *task, rh_cpu_use use) {
-    task->cpu_use = (uint8_t)use;
+static inline void rh_task_set_holds_cpu(rh_task *task, bool holds_cpu) {
+    task->holds_cpu = holds_cpu;
 }
 
 static inline void rh_task_set_chain(rh_task *task, uint64_t chain) {

@@ -26,9 +26,13 @@ struct rh_goal_labels {
 };
 
 rh_goal_labels *rh_goal_labels_new(void) {
-    rh_goal_labels labels = {g_hash_table_new(g_str_hash, g_str_equal), g_array_new(FALSE, TRUE, sizeof(uint32_t)), g_string_chunk_new(4096),
+    rh_goal_labels labels = {g_hash_table_new(g_str_hash, g_str_equal),
+                             g_array_new(FALSE, TRUE, sizeof(uint32_t)),
+                             g_string_chunk_new(4096),
                              g_array_new(FALSE, FALSE, sizeof(label)),
-                             g_array_new(FALSE, FALSE, sizeof(requirement)), g_string_new(NULL), false};
+                             g_array_new(FALSE, FALSE, sizeof(requirement)),
+                             g_string_new(NULL),
+                             false};
     return g_memdup2(&labels, sizeof labels);
 }
 

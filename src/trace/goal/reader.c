@@ -38,7 +38,8 @@ static bool take_number(reader *reading, const char *what, int64_t least, int64_
     return rh_goal_take_number(&reading->scanner, what, least, most, value, reading->error);
 }
 
-__attribute__((always_inline)) static inline bool expect(reader *reading, const char *word, const char *expected) {
+__attribute__((always_inline)) static inline bool expect(reader *reading, const char *word,
+                                                         const char *expected) {
     return rh_goal_take(&reading->scanner, word) ||
            rh_goal_refuse_token(&reading->scanner, expected, reading->error);
 }

@@ -30,7 +30,8 @@ __attribute__((always_inline)) static inline bool rh_goal_token_is(rh_goal_token
     if ((size_t)token.length != length)
         return false;
     for (size_t i = 0; i < length; i++) {
-        if (token.text[i] != word[i] && !(word[i] >= 'a' && word[i] <= 'z' && token.text[i] == word[i] - 'a' + 'A'))
+        if (token.text[i] != word[i] &&
+            !(word[i] >= 'a' && word[i] <= 'z' && token.text[i] == word[i] - 'a' + 'A'))
             return false;
     }
     return true;

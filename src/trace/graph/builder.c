@@ -180,7 +180,8 @@ bool rh_graph_builder_end_rank(rh_graph_builder *builder, int rank, bool goes_by
     graph->cpus = MAX(graph->cpus, 1);
     graph->goes_by_position = goes_by_position;
     g_array_append_vals(builder->operations, &(rh_graph_operation){.record = builder->records->len}, 1);
-    graph->operations = keep(builder, builder->operations->data, (graph->count + 1) * sizeof(rh_graph_operation));
+    graph->operations =
+        keep(builder, builder->operations->data, (graph->count + 1) * sizeof(rh_graph_operation));
     graph->records = keep(builder, builder->records->data, builder->records->len);
     graph->edges = rh_graph_source_allocate(builder->source, builder->dependencies->len * sizeof(rh_edge));
     file_edges(graph, (const void *)builder->dependencies->data, builder->dependencies->len);

@@ -13,7 +13,7 @@ typedef struct {
     rh_graphs graphs;
     uint32_t *given; /* by rank: how many actions of its sequence */
     GArray *targets; /* of uint64_t */
-    GSList *blocks; /* that hold the graphs */
+    GSList *blocks;  /* that hold the graphs */
     char *unused;
     size_t unused_bytes, allocated;
     rh_lists lists;
