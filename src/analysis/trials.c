@@ -12,12 +12,14 @@ static int by_falling_gain(const void *a, const void *b) {
     return (one < other) - (one > other);
 }
 
-/* Balancing needs the whole trace in advance. */
+/* Balancing needs the whole trace in advance, as a sequence of calls. */
 static double gain_of_balance(const rh_scenario *scenario, const rh_result *result) {
     double mean = 0;
     for (int rank = 0; rank < scenario->source->ranks; rank++)
         mean += result->times[rank].spent[RH_COMPUTING] / scenario->source->ranks;
-    return scenario->settings->is_live ? 0 : result->path.parts[RH_PART_COMPUTATION] - mean;
+    return scenario->settings->is_live || scenario->source->graphs != NULL
+               ? 0
+               : result->path.parts[RH_PART_COMPUTATION] - mean;
 }
 
 /* A factor applies only to a key that every host has. */
@@ -39,7 +41,9 @@ GArray *rh_find_trials(const rh_scenario *scenario, const rh_result *result) {
     const double *parts = result->path.parts;
     rh_node node = least_figures(scenario->machine);
     const rh_storage *storage = rh_machine_storage(scenario->machine);
-    double of_network = result->links_used > 0 ? result->simulated_time - result->ideal_time : 0;
+    bool is_loggops = scenario->network == RH_NETWORK_LOGGOPS;
+    double of_network =
+        result->links_used > 0 || is_loggops ? result->simulated_time - result->ideal_time : 0;
     const rh_trial all[] = {
         {"Hosts twice as fast", "speed=x2", parts[RH_PART_COMPUTATION] / 2},
         {"Evening out the ranks' work before every single call", "compute=balanced",
@@ -47,8 +51,8 @@ GArray *rh_find_trials(const rh_scenario *scenario, const rh_result *result) {
         {"Links with a tenth of the latency", "latency=x0.1", MIN(0.9 * parts[RH_PART_LATENCY], of_network)},
         {"Links with ten times the bandwidth", "bandwidth=x10",
          MIN(0.9 * parts[RH_PART_BANDWIDTH] + parts[RH_PART_CONTENTION], of_network)},
-        {"Half the overhead for each message", "overhead=x0.5",
-         node.overhead > 0 ? parts[RH_PART_OVERHEAD] / 2 : 0},
+        {"Half the overhead for each message", is_loggops ? "o=x0.5" : "overhead=x0.5",
+         node.overhead > 0 || is_loggops ? parts[RH_PART_OVERHEAD] / 2 : 0},
         {"Memory twice as fast", "mem-bw=x2", node.memory_bandwidth > 0 ? parts[RH_PART_MEMORY] / 2 : 0},
         {"Ports that take twice the messages", "msg-rate=x2",
          node.message_rate > 0 ? parts[RH_PART_MESSAGE_RATE] : 0},

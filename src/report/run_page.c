@@ -116,6 +116,15 @@ static void add_findings(GString *page, const rh_report *report) {
                     "<p class='aside'>Parallel efficiency is the share of its time that the average rank "
                     "computes. Load balance is 100% if all ranks have as much work; serialisation, if none "
                     "waits for another's work; and transfer, if communicating costs nothing.</p>\n");
+    if (result->overlaps == NULL)
+        return;
+    rh_communication communication = rh_report_communication(report);
+    rh_add_markup(
+        page,
+        "<p>Of the average rank's communication, <b>%s</b> is exposed, and <b>%s</b> is hidden behind "
+        "computation.</p>\n",
+        rh_report_seconds(report, communication.exposed).text,
+        rh_report_seconds(report, communication.hidden).text);
 }
 
 static rh_label format_bytes(double bytes) {
@@ -240,10 +249,13 @@ char *rh_report_html(const rh_report *report) {
     add_findings(page, report);
     rh_page_add_sites(page, report);
     rh_page_add_timeline(page, report);
-    add_network(page, report->scenario->machine, result);
+    bool has_links = report->scenario->network != RH_NETWORK_LOGGOPS;
+    if (has_links)
+        add_network(page, report->scenario->machine, result);
     g_string_append(page, "<div class='columns'>\n");
     add_matrix(page, report);
-    add_links(page, report->scenario->machine, result);
+    if (has_links)
+        add_links(page, report->scenario->machine, result);
     add_trials(g_string_append(page, "</div>\n"), report);
     return rh_page_end(page);
 }

@@ -1,5 +1,6 @@
 /* Times are whole ticks. A small run keeps each call; a large one gives, for each row of ranks and slice of
  * time, the share of computation and the commonest other activity. */
+#include "analysis/foreground.h"
 #include "report/plain.h"
 #include "report/timeline.h"
 
@@ -162,6 +163,12 @@ json_t *rh_timeline_json(const rh_report *report) {
     json_t *messages = sample_of(&run, RH_ARRIVAL, MOST_ARROWS, &every_message);
     json_t *spans = sample_of(&run, RH_SPAN_ENDS, MOST_SPANS, &every_span);
     json_t *path = path_of(&run, report->result->path.step);
+    /* A rank has one row, whatever its streams. */
+    g_autoptr(GArray) foreground = rh_foreground_calls(report->result->journal);
+    if (foreground != NULL && foreground->len > 0) {
+        run.first = &g_array_index(foreground, rh_entry, 0);
+        run.end = run.first + foreground->len;
+    }
     json_t *rows = is_exact ? calls_of(&run) : slices_of(&run);
     return json_pack("{sf si si si si sI sI so so so so so}", "seconds", run.seconds, "ticks", TICKS,
                      "levels", LEVELS, "ranks", run.ranks, "ranksPerRow", run.ranks_per_row, "everyMessage",

@@ -1,6 +1,7 @@
 """GOAL schedules: what they mean on the flow model, how they are read, and what convert writes."""
 import json
 import random
+import re
 
 from schedules import random_schedule, schedule_text
 from support import ROOT, ReplayTest
@@ -71,6 +72,9 @@ class Graphs(ReplayTest):
         self.result(trace, "--report", "page.html", "--timeline", "line.json", "--buffers", "private")
         names = {event["name"] for event in json.loads((self.folder / "line.json").read_text())["traceEvents"]}
         self.assertLessEqual({"compute", "wait", "message"}, names)
+        self.result(self.write("two.goal", schedule_text("calc 1000; calc 3000 cpu 1")), "--report", "page.html")
+        calls = json.loads(re.search(r'"calls": ?(\[.*?\])', (self.folder / "page.html").read_text())[1])
+        self.assertEqual(sum(calls[2::5]) - sum(calls[1::5]), 10**9, "a rank's row has each moment once")
         done = self.rehearse("tolerance", trace, *IDEAL, "--of", "latency", "--slowdown", "10", "--json")
         self.assert_close(json.loads(done.stdout)["tolerances"][0]["route_value"], 1e-6 + whole / 10, 1e-2)
         info = json.loads(self.rehearse("info", trace, "--json").stdout)

@@ -3,6 +3,7 @@ import csv
 import json
 import unittest
 
+from live import built_live
 from schedules import flat_all_to_all, loggops_spec, random_parameters, random_schedule, schedule_text
 from support import SHARED, ReplayTest
 
@@ -154,3 +155,24 @@ class LogGOPS(ReplayTest):
         self.assert_fails(2, "loggops: has no key 'bw'", trace, "--platform", "loggops:bw=1GBps")
         self.assert_fails(2, "L is a key of loggops:", trace, "--set", "L=1us")
         self.assertIn("no links to write", self.rehearse("platform", "loggops:", "-o", "out.xml").stderr)
+
+    def test_a_program_reads_the_clock_after_its_message_is_taken_in(self):
+        self.write(
+            "clock.c",
+            """#include <mpi.h>
+            #include <stdio.h>
+            int main(void) {
+                char bytes[1001] = {0};
+                int rank;
+                MPI_Init(NULL, NULL);
+                MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+                if (rank == 0)
+                    MPI_Send(bytes, 1001, MPI_CHAR, 1, 0, MPI_COMM_WORLD);
+                else if (MPI_Recv(bytes, 1001, MPI_CHAR, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE) == 0)
+                    printf("%.9f\\n", MPI_Wtime());
+                return MPI_Finalize();
+            }""",
+        )
+        done = self.rehearse("run", "-n", 2, "--compute", "none", *LOGGOPS, "--", built_live(f"{self.folder}/clock.c"))
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assert_close(float(done.stdout.split()[0]), one_message(1001), 1e-2)

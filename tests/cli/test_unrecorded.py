@@ -65,7 +65,6 @@ class NotTraces(ReplayTest):
             ("profile.cubex", b"anchor.xml\0", None, "a Score-P profile"),
             ("died/scorep.cfg", "SCOREP_ENABLE_TRACING=true\n", "died", "Score-P folder has no trace"),
             ("run.prv", "#Paraver (01/02/26 at 10:00):1_ns:1(2):1:2(1:1,1:1)\n1:1:1:1:1:0:5:1\n", None, "Paraver"),
-            ("ring.goal", "num_ranks 2\nrank 0 {\n}\n", None, "GOAL"),
             ("result.json", '{\n  "ranks": 2\n}\n', None, "JSON"),
             ("cluster.xml", '<?xml version="1.0"?>\n', None, "--platform"),
             ("a.out", b"\x7fELF\2\1\1\0", None, "a program"),

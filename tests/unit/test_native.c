@@ -218,6 +218,16 @@ static void make_ordering(maker *making) {
     making->action.recv.peer = is_mark ? 0 : random_below(making->random, RH_MAX_STREAMS);
 }
 
+static void make_operation(maker *making) {
+    making->action.root = random_below(making->random, RH_MOST_CPUS);
+    making->action.send.tag = random_below(making->random, RH_MOST_CPUS);
+    maybe_flags(making, RH_PUSHED | RH_BY_POSITION);
+    static const uint64_t NUMBERS[] = {RH_MOST_OPERATIONS, 1, 7, 7};
+    rh_list numbers = {NUMBERS, (size_t)random_below(making->random, G_N_ELEMENTS(NUMBERS) + 1)};
+    making->lists.of[coin(making) ? RH_SOURCES : RH_DESTINATIONS] = numbers;
+    making->action.lists = &making->lists;
+}
+
 static rh_action *random_action(GRand *random, const rh_definitions *definitions, int rank) {
     maker making = {.random = random};
     rh_action *action = &making.action;
@@ -240,6 +250,8 @@ static rh_action *random_action(GRand *random, const rh_definitions *definitions
         make_file_action(&making);
     else if (rh_kind_has(action->kind, RH_KIND_ORDERS_STREAMS))
         make_ordering(&making);
+    else if (action->kind == RH_ACTION_OPERATION)
+        make_operation(&making);
     else if (rh_kind_is_on_comm(action->kind))
         make_communication(&making);
     else if (rh_action_is_on_window(action))
