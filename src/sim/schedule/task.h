@@ -33,13 +33,6 @@ typedef enum {
     RH_TASK_DEFERRED,
 } rh_task_state;
 
-/* For graphs and LogGOPS, where work has to claim one of its rank's CPUs. */
-typedef enum {
-    RH_WITHOUT_CPU,
-    RH_HOLDS_CPU,
-    RH_HAS_AWAITED_CPU,
-} rh_cpu_use;
-
 /* Runs the task until it has to wait. It may be called while the task still has to. */
 typedef void rh_task_body(rh_task *task);
 
@@ -48,17 +41,21 @@ struct rh_task {
     rh_task_body *resume;
     int rank;
     rh_task_state state : 8;
-    rh_path_part part : 8; /* of the critical path, that its sleep counts as */
-    bool is_in_background; /* no rank is waiting for it yet */
-    bool is_off_core : 1;  /* so noise does not hold it up */
+    rh_path_part part : 4;     /* of the critical path, that its sleep counts as */
+    bool is_in_background : 1; /* no rank is waiting for it yet */
+    bool is_off_core : 1;      /* so noise does not hold it up */
     bool is_in_detour : 1;
+    /* For graphs and LogGOPS, where work has to claim one of its rank's CPUs. */
+    bool holds_cpu : 1;
+    uint8_t cpu, nic;
     rh_event alarm;
     rh_task *next_ready;
     double ideal_time; /* what the clock would show if communicating took no time */
     rh_path_sums path;
     const char *call; /* for the journal */
-    uint8_t cpu, nic, cpu_use;
 };
+
+_Static_assert(RH_PART_COUNT <= 16, "a task has four bits for its part");
 
 /* The scheduler must be all zeros. The journal may be NULL. */
 void rh_scheduler_init(rh_scheduler *scheduler, double precision, rh_journal *journal);
@@ -115,6 +112,9 @@ rh_event *rh_task_sleep_until_fired(rh_task *task);
  */
 void rh_task_charge_memory(rh_task *task, double seconds);
 
+/* For a task that is about to sleep for longer: counts that many seconds at its start as `part`. */
+void rh_task_charge_ahead(rh_task *task, rh_path_part part, double seconds);
+
 /* If the task's alarm is set, it rings now, because of whatever is happening. */
 void rh_task_cut_sleep_short(rh_task *task);
 
@@ -160,10 +160,6 @@ static inline void rh_task_restart_path(rh_task *task, const rh_path_sums *path)
     task->ideal_time = 0;
 }
 
-static inline rh_scheduler *rh_task_scheduler(const rh_task *task) {
-    return task->scheduler;
-}
-
 static inline uint8_t rh_task_cpu(const rh_task *task) {
     return task->cpu;
 }
@@ -177,12 +173,12 @@ static inline void rh_task_set_units(rh_task *task, uint8_t cpu, uint8_t nic) {
     task->nic = nic;
 }
 
-static inline rh_cpu_use rh_task_cpu_use(const rh_task *task) {
-    return task->cpu_use;
+static inline bool rh_task_holds_cpu(const rh_task *task) {
+    return task->holds_cpu;
 }
 
-static inline void rh_task_set_cpu_use(rh_task *task, rh_cpu_use use) {
-    task->cpu_use = (uint8_t)use;
+static inline void rh_task_set_holds_cpu(rh_task *task, bool holds_cpu) {
+    task->holds_cpu = holds_cpu;
 }
 
 static inline void rh_task_set_chain(rh_task *task, uint64_t chain) {
