@@ -2,8 +2,10 @@
 
 `python3 test_compatibility.py` adds today's names to them, for a release."""
 import json
+import os
 import re
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -12,9 +14,9 @@ from live import built_live
 from support import REHEARSE, ROOT, run
 
 RELEASED = ROOT / "tests/data/released"
-COMMANDS = "replay run record sweep tolerance platform calibrate info convert".split()
-COMMANDS += [f"coll {name}" for name in ("list", "check", "explain", "compare")]
-LIBRARIES = ["rehearse", "librehearse-mpi.so", "librehearse-malloc.so"]
+COMMANDS = "replay run record sweep tolerance platform calibrate info convert diff mark".split()
+COMMANDS += [f"coll {name}" for name in ("list", "check", "explain", "compare", "explore", "tune")]
+LIBRARIES = ["rehearse", "librehearse.so", "librehearse-mpi.so", "librehearse-malloc.so"]
 
 
 def output_of(*arguments):
@@ -58,6 +60,14 @@ def fields():
         "coll compare": ["bcast", "-n", 4, "--json"],
     }.items():
         yield from fields_in(json.loads(output_of(*name.split(), *arguments)), f"{name} ")
+    disturbed = ["--noise=every=3ms,length=1ms", "--at=1ms:speed=x2", "--at=2ms:latency=x2", "--set=watts=1:2"]
+    machine = "--platform=fat-tree:hosts=4,cores=4,overhead=1us,storage-bw=1GBps"
+    for arguments in (
+        [RELEASED / "version-2.rtz", machine, *disturbed, "--critical-path", "--repeat=2"],
+        [RELEASED / "version-2-graph.rtz"],
+        ["shift:ranks=2", "--job=shift:ranks=2,bytes=8,repeat=yes", "--platform=cluster:backbone-bw=1GBps"],
+    ):
+        yield from fields_in(json.loads(output_of("replay", *arguments, "--json")), "replay ")
 
 
 def symbols():
@@ -69,7 +79,23 @@ def symbols():
         yield from (f"{library} {name}" for name in names if re.fullmatch(kept, name))
 
 
-LISTS = {"options.txt": options, "fields.txt": fields, "symbols.txt": symbols}
+def python_names():
+    """The package's functions and classes, with their parameters and their public members."""
+    code = """import inspect, rehearse
+def show(path, value):
+    print(path)
+    for name in inspect.signature(value).parameters if inspect.isfunction(value) else ():
+        print(f"{path}({name})" if name != "self" else path)
+for name in rehearse.__all__:
+    show(name, value := getattr(rehearse, name))
+    for member in vars(value) if inspect.isclass(value) else ():
+        if not member.startswith("_"):
+            show(f"{name}.{member}", getattr(value, member))"""
+    environment = {**os.environ, "PYTHONPATH": str(ROOT / "python")}
+    return subprocess.check_output([sys.executable, "-B", "-c", code], env=environment, text=True).split()
+
+
+LISTS = {"python.txt": python_names, "options.txt": options, "fields.txt": fields, "symbols.txt": symbols}
 
 
 def released(name):
@@ -80,7 +106,7 @@ class Released(unittest.TestCase):
     def test_nothing_is_gone(self):
         for name, today in LISTS.items():
             with self.subTest(name):
-                self.assertGreater(len(released(name)), 100)
+                self.assertGreater(len(released(name)), 50)
                 self.assertEqual(released(name) - set(today()), set())
 
     def test_each_option_is_still_taken(self):

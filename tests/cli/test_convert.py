@@ -38,6 +38,24 @@ class OwnFormat(Conversions):
             self.assertEqual((result["p2p_messages"], result["p2p_bytes"]), (14, 1024 + 9 + 30 + 46 + 29))
             self.assertEqual((result["rma_operations"], result["measured_time"]), (12, 1.5))
 
+    def replay_sample(self, name, *options):
+        """Its two forms must hold the same. A megabyte takes a millisecond."""
+        paths = [SAMPLES / f"released/{name}.{form}" for form in ("trace", "rtz")]
+        self.assertEqual(*((self.folder / self.convert(path, "out.trace")).read_text() for path in paths))
+        return self.result(paths[1], "--platform", "ideal:bw=1GBps,lat=0s,cores=4", "--cores-per-rank", 4, *options)
+
+    def test_the_sample_of_version_2_still_opens_whole(self):
+        result = self.replay_sample("version-2")
+        # Four threads take 4 ms, and the send is hidden behind the next 5. The files are free.
+        self.assert_close(result["simulated_time"], 9e-3)
+        self.assertEqual((result["io"]["written"]["bytes"], result["io"]["read"]["bytes"]), (8 * 2**20, 10**6))
+        self.assertLessEqual({"heat.c:31", "heat.c:42"}, {site["place"] for site in result["analysis"]["sites"]})
+
+    def test_the_sample_graph_still_opens_whole(self):
+        # After 1 ms of work, the allreduce and the pushed send take their turns, and hide 5 ms on another CPU.
+        result = self.replay_sample("version-2-graph", "--coll", "allreduce=recursive-doubling")
+        self.assert_close(result["simulated_time"], 1e-3 + 1e-3 + 7e-3)
+
     def test_a_newer_version_is_refused(self):
         self.assert_fails(2, "^t.trace:1: .*version 3 .*newer", self.write("t.trace", PING.replace("ce 1", "ce 3")))
         packed = (SAMPLES / "version-1.rtz").read_bytes()
