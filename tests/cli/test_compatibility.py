@@ -73,9 +73,9 @@ def fields():
 def symbols():
     for library in LIBRARIES:
         table = subprocess.check_output(["nm", "-D", "--defined-only", Path(REHEARSE).with_name(library)], text=True)
-        names = {line.split()[-1] for line in table.splitlines()}
+        names = {line.split()[-1].partition("@")[0] for line in table.splitlines()}
         # The other spellings of a Fortran name, and the profiling names, follow from these.
-        kept = r"rh_\w+|rehearse_\w+|smpi_\w+|MPI_[A-Z][a-z]\w*|mpi_\w*[^_]_|[a-z]+"
+        kept = r"rh_\w+|rehearse_(?!abi_)\w+|smpi_\w+|MPI_[A-Z][a-z]\w*|mpi_\w*[^_]_|[a-z]+"
         yield from (f"{library} {name}" for name in names if re.fullmatch(kept, name))
 
 
