@@ -1,6 +1,7 @@
 #include "action/graph.h"
 
 #include "action/codec.h"
+#include "base/arrays.h"
 #include "base/heap.h"
 
 #include <sys/mman.h>
@@ -39,8 +40,8 @@ void rh_operation_action(const rh_graphs *graphs, int rank, uint32_t index, rh_a
 
 /* A scan finds most operations ready when it reaches them. The heap holds those that it had to pass. */
 uint32_t rh_graph_sort(const rh_rank_graph *graph, uint32_t *order) {
-    g_autofree uint32_t *met = g_new0(uint32_t, graph->count + 1);
-    g_autofree rh_heap_node *nodes = g_new0(rh_heap_node, graph->count + 1);
+    g_autofree uint32_t *met = rh_new_zeroed(uint32_t, graph->count + 1);
+    g_autofree rh_heap_node *nodes = rh_new_zeroed(rh_heap_node, graph->count + 1);
     rh_heap passed = {0};
     uint32_t sorted = 0;
     for (uint32_t scanned = 0; scanned < graph->count || passed.count > 0;) {

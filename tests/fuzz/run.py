@@ -8,7 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["REHEARSE"]).parent
-SOURCES = "base/*.c action/*.c measure/interval.c coll/**/*.c trace/**/*.c platform/**/*.c machine/**/*.c calibrate/*.c"
+SOURCES = "base/*.c action/*.c measure/*.c coll/**/*.c trace/**/*.c platform/**/*.c machine/**/*.c calibrate/*.c"
 SEED_FILES: dict[str, list[str]] = {
     "ti": ["traces/*.txt", "../shared/data/ti/*/*.txt", "../shared/cases/*/*/rank0.txt"],
     "trace": ["traces/*.trace", "tests/data/*.*", "tests/data/traces/*"],

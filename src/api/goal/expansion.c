@@ -1,5 +1,6 @@
 #include "api/goal/expansion.h"
 
+#include "base/arrays.h"
 #include "coll/layout.h"
 #include "sim/collectives/call.h"
 
@@ -58,7 +59,7 @@ static const rh_layout *layout_of(rh_goal_expander *expander, const rh_group *gr
     if (layout != NULL)
         return layout;
     int size = group != NULL ? group->size : 1;
-    g_autofree int *hosts = g_new0(int, (size_t)size);
+    g_autofree int *hosts = rh_new_zeroed(int, (size_t)size);
     for (int i = 0; group != NULL && i < size; i++)
         hosts[i] = group->members[i] / expander->ranks_per_host;
     layout = g_new(rh_layout, 1);

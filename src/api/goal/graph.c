@@ -2,6 +2,7 @@
 #include "api/goal/ranks.h"
 
 #include "action/codec.h"
+#include "base/arrays.h"
 
 /* The labels that stand for an operation's start and its end. */
 typedef struct {
@@ -19,7 +20,7 @@ static uint32_t *sorted(const rh_rank_graph *graph) {
  */
 bool rh_collectives_have_one_order(const rh_source *source) {
     const rh_graphs *graphs = source->graphs;
-    g_autofree uint32_t *turns = g_new0(uint32_t, graphs->collectives + 1);
+    g_autofree uint32_t *turns = rh_new_zeroed(uint32_t, graphs->collectives + 1);
     rh_list_storage storage = {0};
     uint32_t given = 0;
     bool rises = true;
@@ -99,8 +100,8 @@ void rh_goal_write_graph(rh_goal_writing *writing, bool is_ordered) {
     const rh_graphs *graphs = writing->source->graphs;
     int rank = writing->schedule->rank;
     const rh_rank_graph *graph = rh_graph_of_rank(graphs, rank);
-    g_autofree span *spans = g_new0(span, graph->count + 1);
-    g_autofree bool *follows_push = g_new0(bool, graph->count + 1);
+    g_autofree span *spans = rh_new_zeroed(span, graph->count + 1);
+    g_autofree bool *follows_push = rh_new_zeroed(bool, graph->count + 1);
     for (uint32_t index = 0; index < graph->count; index++) {
         for (uint32_t i = graph->operations[index].first_edge; i < graph->operations[index + 1].first_edge;
              i++)

@@ -3,6 +3,7 @@
 #include "api/goal/ranks.h"
 
 #include "action/persistent.h"
+#include "base/arrays.h"
 #include "trace/native/verbs.h"
 
 #include <inttypes.h>
@@ -181,7 +182,7 @@ bool rh_goal_write_sequence(rh_goal_writing *writing) {
     g_autoptr(GArray) front = rh_goal_front_new();
     g_autoptr(GHashTable) by_id =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_queue_free);
-    g_autofree uint32_t *calls = g_new0(uint32_t, writing->source->definitions.comms->len);
+    g_autofree uint32_t *calls = rh_new_zeroed(uint32_t, writing->source->definitions.comms->len);
     sequence own = {writing, front, G_QUEUE_INIT, by_id, calls, {0}};
     for (rh_action action;
          rh_source_next(writing->source, writing->schedule->rank, 0, &action, writing->error) &&

@@ -249,11 +249,26 @@ static void finish(running_part *running) {
     rh_rounds_give_back(running->owner, &running->part);
 }
 
+static inline void end_round(running_part *running) {
+    if (running->owner->job->loggops != NULL)
+        rh_loggops_follow_matches(running->owner->job->loggops, &running->task);
+    for (size_t step = running->first_transfer; step < running->steps.count; step++) {
+        if (!rh_step_is_transfer(&running->steps.list[step]))
+            do_local_step(running, &running->steps.list[step]);
+    }
+    if (++running->round < running->round_count)
+        begin_round(running);
+}
+
+static bool follows_blocking_send(const running_part *running) {
+    return running->is_posting && running->next_step > 0 &&
+           running->steps.list[running->next_step - 1].kind == RH_STEP_BLOCKING_SEND;
+}
+
 static void resume(rh_task *task) {
     running_part *running = RH_CONTAINER_OF(task, running_part, task);
     rh_loggops *loggops = running->owner->job->loggops;
-    if (loggops != NULL && running->is_posting && running->next_step > 0 &&
-        running->steps.list[running->next_step - 1].kind == RH_STEP_BLOCKING_SEND)
+    if (loggops != NULL && follows_blocking_send(running))
         rh_loggops_follow_matches(loggops, task);
     while (pay_for_local_work(running) && running->round < running->round_count) {
         if (running->is_posting && !post_round(running)) {
@@ -265,14 +280,7 @@ static void resume(rh_task *task) {
             release_stream(running);
         if (!round_is_complete(running))
             return;
-        if (loggops != NULL)
-            rh_loggops_follow_matches(loggops, task);
-        for (size_t step = running->first_transfer; step < running->steps.count; step++) {
-            if (!rh_step_is_transfer(&running->steps.list[step]))
-                do_local_step(running, &running->steps.list[step]);
-        }
-        if (++running->round < running->round_count)
-            begin_round(running);
+        end_round(running);
     }
     if (!rh_task_is_asleep(task) && (loggops == NULL || !rh_loggops_waits_for_cpu(loggops, task)))
         finish(running);

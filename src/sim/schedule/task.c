@@ -21,18 +21,18 @@ static void make_ready(rh_task *task) {
     scheduler->last_ready = task;
 }
 
-static bool take_deferred(rh_scheduler *scheduler) {
-    rh_task *task = scheduler->deferred;
-    if (task == NULL)
-        return false;
-    scheduler->deferred = task->next_ready;
-    make_ready(task);
-    return true;
+/* NULL if none is ready. */
+static inline rh_task *next_to_run(rh_scheduler *scheduler) {
+    rh_task *deferred = scheduler->deferred;
+    if (scheduler->first_ready == NULL && deferred != NULL) {
+        scheduler->deferred = deferred->next_ready;
+        make_ready(deferred);
+    }
+    return scheduler->first_ready;
 }
 
 void rh_scheduler_run(rh_scheduler *scheduler) {
-    while (scheduler->first_ready != NULL || take_deferred(scheduler)) {
-        rh_task *task = scheduler->first_ready;
+    for (rh_task *task; (task = next_to_run(scheduler)) != NULL;) {
         g_assert(task->state == RH_TASK_READY);
         scheduler->first_ready = task->next_ready;
         rh_prefetch(task->next_ready, 7);

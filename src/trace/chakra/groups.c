@@ -1,5 +1,7 @@
 #include "trace/chakra/groups.h"
 
+#include "base/arrays.h"
+
 #include <jansson.h>
 #include <string.h>
 
@@ -93,7 +95,7 @@ static bool take_for_all(rh_chakra_groups *groups, const char *name, const json_
 static bool define(rh_chakra_groups *groups, const char *name, const json_t *members, rh_place place,
                    uint32_t *comm, GError **error) {
     size_t count = json_array_size(members);
-    g_autofree int32_t *ranks = g_new(int32_t, count);
+    g_autofree int32_t *ranks = rh_new_zeroed(int32_t, count);
     for (size_t i = 0; i < count; i++) {
         ranks[i] = (int32_t)json_integer_value(json_array_get(members, i));
         if (ranks[i] >= groups->definitions->ranks)

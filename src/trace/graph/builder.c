@@ -2,6 +2,7 @@
 
 #include "action/check.h"
 #include "action/codec.h"
+#include "base/arrays.h"
 #include "trace/graph/partners.h"
 #include "trace/graph/source.h"
 
@@ -122,7 +123,7 @@ static void file_edges(rh_rank_graph *graph, const dependency *dependencies, uin
 /* Every operation that could not be sorted waits for another such. So a walk along those ends in a cycle. */
 static uint32_t find_cycle(const rh_rank_graph *graph, const uint32_t *order, uint32_t sorted,
                            uint32_t *awaited) {
-    g_autofree bool *is_sorted = g_new0(bool, graph->count + 1);
+    g_autofree bool *is_sorted = rh_new_zeroed(bool, graph->count + 1);
     for (uint32_t i = 0; i < sorted; i++)
         is_sorted[order[i]] = true;
     uint32_t member = 0;
@@ -143,11 +144,11 @@ static uint32_t find_cycle(const rh_rank_graph *graph, const uint32_t *order, ui
 static bool check_order(const rh_graphs *graphs, int rank, rh_operation_namer *name, void *context,
                         GError **error) {
     const rh_rank_graph *graph = &graphs->of_rank[rank];
-    g_autofree uint32_t *order = g_new(uint32_t, graph->count + 1);
+    g_autofree uint32_t *order = rh_new_zeroed(uint32_t, graph->count + 1);
     uint32_t sorted = rh_graph_sort(graph, order);
     if (sorted == graph->count)
         return true;
-    g_autofree uint32_t *awaited = g_new0(uint32_t, graph->count + 1);
+    g_autofree uint32_t *awaited = rh_new_zeroed(uint32_t, graph->count + 1);
     uint32_t first = find_cycle(graph, order, sorted, awaited);
     g_autoptr(GString) text = g_string_new(NULL);
     uint32_t member = first;
