@@ -69,6 +69,10 @@ static inline const rh_rank_graph *rh_graph_of_rank(const rh_graphs *graphs, int
     return &graphs->of_rank[graphs->copies > 0 ? 0 : rank];
 }
 
+static inline int rh_graph_streams(const rh_graphs *graphs, int rank) {
+    return rh_graph_of_rank(graphs, rank)->cpus + rh_graph_of_rank(graphs, rank)->has_communication_stream;
+}
+
 /* Collectives and pushed sends run one at a time, beside all the rank's CPUs. */
 static inline bool rh_operation_has_own_stream(const rh_graph_operation *operation) {
     return operation->type == RH_OPERATION_COLLECTIVE || operation->is_pushed;
