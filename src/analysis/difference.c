@@ -1,6 +1,11 @@
 #include "analysis/difference.h"
 
 #include "analysis/spread.h"
+#include "base/quantity.h"
+#include "platform/key_names.h"
+
+#include <float.h>
+#include <string.h>
 
 static const json_t *member(const json_t *object, const char *outer, const char *inner) {
     return json_object_get(json_object_get(object, outer), inner);
@@ -22,19 +27,51 @@ static const char *as_text(const json_t *value) {
     return g_intern_string(json_is_string(value) ? json_string_value(value) : dumped);
 }
 
-static void compare_setting(GArray *settings, const char *name, const json_t *first, const json_t *second) {
-    rh_setting_change change = {g_intern_string(name), {as_text(first), as_text(second)}};
-    if (change.values[0] != change.values[1])
-        g_array_append_val(settings, change);
+/* As 4 and 4.0 are, x2 and x2.0, or 1us and 1000ns. */
+static bool is_same_amount(const char *a, const char *b) {
+    bool are_factors = g_ascii_tolower(*a) == 'x' && g_ascii_tolower(*b) == 'x';
+    for (rh_dimension dimension = RH_SECONDS; dimension <= RH_SPEED; dimension++) {
+        double one = 0;
+        double other = 0;
+        if (rh_parse_quantity(a + are_factors, dimension, "", RH_NOWHERE, &one, NULL) &&
+            rh_parse_quantity(b + are_factors, dimension, "", RH_NOWHERE, &other, NULL))
+            return fabs(one - other) <= 4 * DBL_EPSILON * one;
+    }
+    return false;
+}
+
+/* Compares amounts and keys by their meaning, and all else by the letter. What stands between ':'
+ * and '=' may be the name of a host. */
+static bool is_same_value(const char *a, const char *b) {
+    static const char SEPARATORS[] = "=,:;% ";
+    for (bool follows_colon = false;; follows_colon = *a++ == ':', b++) {
+        g_autofree char *one = g_strndup(a, strcspn(a, SEPARATORS));
+        g_autofree char *other = g_strndup(b, strcspn(b, SEPARATORS));
+        a += strlen(one);
+        b += strlen(other);
+        bool is_same = g_str_equal(one, other) ||
+                       (*a == '=' ? !follows_colon && rh_same_key(one, other) : is_same_amount(one, other));
+        if (!is_same || *a != *b || *a == '\0')
+            return is_same && *a == *b;
+    }
+}
+
+static void compare_option(GArray *options, const char *name, const json_t *first, const json_t *second) {
+    rh_option_change change = {g_intern_string(name), {as_text(first), as_text(second)}};
+    bool is_same = change.values[0] == change.values[1] ||
+                   (first != NULL && second != NULL && !g_str_equal(name, "trace") &&
+                    is_same_value(change.values[0], change.values[1]));
+    if (!is_same)
+        g_array_append_val(options, change);
 }
 
 /* All that shapes a run, as one object of texts. */
-static json_t *list_settings(const json_t *result) {
-    json_t *settings = json_object();
+static json_t *list_options(const json_t *result) {
+    json_t *options = json_object();
     for (const char *const *key =
              (const char *[]){"trace", "program", "ranks", "platform", "messages", "bytes", NULL};
          *key != NULL; key++)
-        json_object_set(settings, *key, json_object_get(result, *key));
+        json_object_set(options, *key, json_object_get(result, *key));
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach(json_object_get(result, "options"), name, value) {
@@ -43,29 +80,29 @@ static json_t *list_settings(const json_t *result) {
         for (size_t i = 0; i < json_array_size(value); i++)
             g_string_append_printf(words, "%s%s", i > 0 ? " " : "", as_text(json_array_get(value, i)));
         if (!g_str_equal(name, "platform"))
-            json_object_set_new(settings, option, json_string(words->str));
+            json_object_set_new(options, option, json_string(words->str));
     }
     const json_t *algorithms = json_object_get(result, "algorithms");
     for (size_t i = 0; i < json_array_size(algorithms); i++) {
         const char *collective =
             json_string_value(json_object_get(json_array_get(algorithms, i), "collective"));
-        const char *earlier = json_string_value(json_object_get(settings, collective));
+        const char *earlier = json_string_value(json_object_get(options, collective));
         g_autofree char *list =
             g_strconcat(earlier != NULL ? earlier : "", earlier != NULL ? ", " : "",
                         as_text(json_object_get(json_array_get(algorithms, i), "algorithm")), NULL);
-        json_object_set_new(settings, collective, json_string(list));
+        json_object_set_new(options, collective, json_string(list));
     }
-    return settings;
+    return options;
 }
 
-static void compare_settings(GArray *changes, const json_t *first, const json_t *second) {
-    json_auto_t *before = list_settings(first);
-    json_auto_t *after = list_settings(second);
+static void compare_options(GArray *changes, const json_t *first, const json_t *second) {
+    json_auto_t *before = list_options(first);
+    json_auto_t *after = list_options(second);
     json_auto_t *names = json_copy(before);
     json_object_update(names, after);
     for (void *each = json_object_iter(names); each != NULL; each = json_object_iter_next(names, each)) {
         const char *name = json_object_iter_key(each);
-        compare_setting(changes, name, json_object_get(before, name), json_object_get(after, name));
+        compare_option(changes, name, json_object_get(before, name), json_object_get(after, name));
     }
 }
 
@@ -85,18 +122,49 @@ static rh_time_change *change_named(table *into, const char *text) {
     return &g_array_index(into->changes, rh_time_change, into->changes->len - 1);
 }
 
-static void add_sites(table *into, const json_t *list, int side) {
-    g_autoptr(GArray) sites = rh_sites_from_json(list);
+/* Compilers differ in the letter case and the spacing of names. Interned. */
+static const char *plain_label(const rh_site_share *site) {
+    g_autofree char *label = rh_site_label(site);
+    g_auto(GStrv) words = g_strsplit_set(label, " \t", -1);
+    g_autofree char *joined = g_strjoinv("", words);
+    g_autofree char *lower = g_ascii_strdown(joined, -1);
+    return g_intern_string(lower);
+}
+
+/* The labels of a result's sites, by their plain form. Where several have one form, it has NULL. */
+static GHashTable *labels_by_plain_form(const json_t *result) {
+    GHashTable *labels = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GArray) sites = rh_sites_from_json(member(result, "analysis", "sites"));
     for (guint i = 0; i < sites->len; i++) {
         const rh_site_share *site = &g_array_index(sites, rh_site_share, i);
+        const char *plain = plain_label(site);
+        g_hash_table_insert(labels, (void *)plain,
+                            g_hash_table_contains(labels, plain) ? NULL : rh_site_label(site));
+    }
+    return labels;
+}
+
+/* A site takes the first result's name for it, unless that would be a guess. */
+static void add_sites(table *into, const json_t *const *results, int side) {
+    g_autoptr(GHashTable) first_labels = labels_by_plain_form(results[0]);
+    g_autoptr(GHashTable) own_labels = labels_by_plain_form(results[side]);
+    g_autoptr(GArray) sites = rh_sites_from_json(member(results[side], "analysis", "sites"));
+    for (guint i = 0; i < sites->len; i++) {
+        const rh_site_share *site = &g_array_index(sites, rh_site_share, i);
+        const char *plain = plain_label(site);
+        const char *shared =
+            g_hash_table_lookup(own_labels, plain) != NULL ? g_hash_table_lookup(first_labels, plain) : NULL;
         g_autofree char *label = rh_site_label(site);
-        rh_time_change *change = change_named(into, label);
+        rh_time_change *change = change_named(into, shared != NULL ? shared : label);
         change->seconds[side] += rh_site_cost(site);
-        change->site = (rh_site_share){.place = site->place, .call = site->call, .function = site->function};
+        if (change->site.place == NULL)
+            change->site =
+                (rh_site_share){.place = site->place, .call = site->call, .function = site->function};
     }
 }
 
-static void add_times(table *into, rh_breakdown breakdown, const json_t *result, int side) {
+static void add_times(table *into, rh_breakdown breakdown, const json_t *const *results, int side) {
+    const json_t *result = results[side];
     const json_t *regions = breakdown == RH_OF_REGIONS ? json_object_get(result, "regions") : NULL;
     const json_t *parts = breakdown == RH_OF_PATH        ? member(result, "analysis", "critical_path")
                           : breakdown == RH_OF_MEAN_TIME ? json_object_get(result, "mean_time")
@@ -119,7 +187,7 @@ static void add_times(table *into, rh_breakdown breakdown, const json_t *result,
                 json_number_value(json_object_get(region, "mean_time"));
     }
     if (breakdown == RH_OF_SITES)
-        add_sites(into, member(result, "analysis", "sites"), side);
+        add_sites(into, results, side);
 }
 
 static int by_falling_change(const void *a, const void *b) {
@@ -130,7 +198,7 @@ static int by_falling_change(const void *a, const void *b) {
 
 void rh_difference_find(rh_difference *difference, const json_t *first, const json_t *second) {
     const json_t *results[] = {first, second};
-    *difference = (rh_difference){.settings = g_array_new(FALSE, FALSE, sizeof(rh_setting_change))};
+    *difference = (rh_difference){.options = g_array_new(FALSE, FALSE, sizeof(rh_option_change))};
     for (int side = 0; side < 2; side++) {
         bool is_assumed = false;
         double spread = rh_spread_of_result(results[side], &is_assumed);
@@ -140,20 +208,20 @@ void rh_difference_find(rh_difference *difference, const json_t *first, const js
         difference->seconds[side] = json_number_value(json_object_get(results[side], "simulated_time"));
         difference->has_sites[side] = json_array_size(member(results[side], "analysis", "sites")) > 0;
     }
-    compare_settings(difference->settings, first, second);
+    compare_options(difference->options, first, second);
     for (rh_breakdown breakdown = 0; breakdown < RH_BREAKDOWN_COUNT; breakdown++) {
         g_autoptr(GHashTable) places = g_hash_table_new_full(NULL, NULL, NULL, g_free);
         table into = {difference->times[breakdown] = g_array_new(FALSE, FALSE, sizeof(rh_time_change)),
                       places};
         bool is_comparable = breakdown != RH_OF_SITES || difference->has_sites[0] == difference->has_sites[1];
         for (int side = 0; side < 2 && is_comparable; side++)
-            add_times(&into, breakdown, results[side], side);
+            add_times(&into, breakdown, results, side);
         g_array_sort(into.changes, by_falling_change);
     }
 }
 
 void rh_difference_clear(rh_difference *difference) {
-    g_array_unref(difference->settings);
+    g_array_unref(difference->options);
     for (rh_breakdown breakdown = 0; breakdown < RH_BREAKDOWN_COUNT; breakdown++)
         g_array_unref(difference->times[breakdown]);
 }

@@ -23,13 +23,13 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *values[2]; /* NULL where it is not given */
-} rh_setting_change;
+} rh_option_change;
 
 typedef struct {
     double seconds[2];
     double spread; /* the wider of the two runs', in seconds; 0 if neither has one */
     bool is_spread_assumed;
-    GArray *settings;                  /* of rh_setting_change */
+    GArray *options;                   /* of rh_option_change */
     GArray *times[RH_BREAKDOWN_COUNT]; /* of rh_time_change, the largest change first */
     bool has_sites[2];
 } rh_difference;

@@ -4,6 +4,7 @@
 #include "api/goal/writer.h"
 #include "api/graph_keys.h"
 #include "api/paths.h"
+#include "api/shipped.h"
 #include "api/trace_output.h"
 #include "base/limits.h"
 #include "base/spelling.h"
@@ -40,6 +41,8 @@ static bool read_algorithm(const rh_key *key, void *options, const char *value, 
 
 /* clang-format off */
 static const rh_key KEYS[] = {
+    {"output", "OUT", "In place of the last argument, as for other commands",
+     rh_read_text, offsetof(rh_convert_request, output), .traits = RH_KEY_OUTPUT, .letter = 'o'},
     {"to", "trace|rtz|ti|goal", "The format, whatever OUT's ending",
      read_format, .field = offsetof(rh_convert_request, format)},
     {"recorded-speed", "SPEED", "For TI, seconds of computation become flops at this speed;\nfor GOAL, flops become seconds",
@@ -75,12 +78,12 @@ void rh_convert_request_clear(rh_convert_request *request) {
 static bool take_operands(rh_convert_request *request, GError **error) {
     char **operands = (char **)request->operands;
     guint count = g_strv_length(operands);
-    if (count < 2)
+    if (request->output == NULL && count > 0)
+        request->output = operands[--count];
+    if (count == 0)
         return rh_refuse(error, ((rh_place){"rehearse convert", 0}),
                          "name a trace, and then the file to write; --help says more");
-    request->output = operands[count - 1];
-    request->inputs = g_strdupv(operands);
-    g_clear_pointer(&request->inputs[count - 1], g_free);
+    request->inputs = rh_paths_of_trace(request->operands, count);
     if (request->format == NULL)
         request->format = rh_path_ending(request->output);
     if (request->recorded_speed > 0 && !is_ti(request->format) && !is_goal(request->format))
@@ -113,8 +116,10 @@ bool rh_convert_prepare(rh_convert_request *request, GError **error) {
 static rh_source *read_input(const rh_convert_request *request, rh_notes *notes, GError **error) {
     rh_source *source = rh_trace_read_with((const char *const *)request->inputs, request->ti_syntax,
                                            &request->options.graph, notes, request->progress, error);
-    if (source == NULL)
+    if (source == NULL) {
+        rh_suggest_shipped("traces", request->inputs[0], error);
         return NULL;
+    }
     rh_origin_note_gaps(&source->origin, request->inputs[0], notes);
     if (strcmp(source->format, "SimGrid TI") != 0)
         return source;

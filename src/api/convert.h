@@ -17,7 +17,7 @@ typedef struct {
 
     /* Set by rh_convert_prepare. */
     GStrv inputs;
-    const char *output;
+    const char *output; /* unless -o has given it */
 } rh_convert_request;
 
 void rh_convert_request_init(rh_convert_request *request, rh_progress *progress);

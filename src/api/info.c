@@ -1,6 +1,7 @@
 #include "api/info.h"
 
 #include "api/graph_keys.h"
+#include "api/shipped.h"
 #include "report/contents.h"
 
 /* clang-format off */
@@ -41,11 +42,14 @@ char *rh_describe_trace(const rh_info_request *request, GError **error) {
     }
     g_autoptr(rh_notes) lacks = rh_notes_new();
     g_auto(rh_census) census = {0};
-    g_autoptr(rh_source) source = rh_trace_read_with(request->traces, request->ti_syntax, &request->graph,
-                                                     lacks, request->progress, error);
+    g_auto(GStrv) paths = rh_paths_of_trace(request->traces, g_strv_length((GStrv)request->traces));
+    g_autoptr(rh_source) source = rh_trace_read_with((const char *const *)paths, request->ti_syntax,
+                                                     &request->graph, lacks, request->progress, error);
+    if (source == NULL)
+        rh_suggest_shipped("traces", paths[0], error);
     if (source == NULL || !rh_census_take(&census, source, request->progress, error))
         return NULL;
     note_what_is_lacking(&source->origin, lacks);
-    rh_contents contents = {request->traces[0], source, &census, lacks};
+    rh_contents contents = {paths[0], source, &census, lacks};
     return request->wants_json ? rh_contents_json(&contents) : rh_contents_summary(&contents);
 }

@@ -74,7 +74,7 @@ const rh_key *rh_config_find(const rh_config *config, const char *name, GError *
     rh_suggestion suggestion = {.typed = name};
     for (guint i = 0; i < keys->len; i++) {
         const rh_key *key = keys->pdata[i];
-        if (rh_same_name(name, key->name))
+        if (rh_same_name(name, key->name) || (key->other_name != NULL && rh_same_name(name, key->other_name)))
             return key;
         rh_suggestion_offer(&suggestion, key->name);
     }

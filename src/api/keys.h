@@ -44,6 +44,7 @@ struct rh_key {
     rh_key_group group;
     unsigned traits;
 
+    const char *other_name; /* which is accepted too, and not shown; may be NULL */
     const char *noun;       /* what errors call a count or a quantity */
     int least, most;        /* of a count */
     int choices[4];         /* what each word of `value_name` stores */

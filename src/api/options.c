@@ -6,6 +6,7 @@
 #include "base/pool.h"
 #include "base/spelling.h"
 #include "coll/catalogue.h"
+#include "platform/key_names.h"
 #include "platform/network_keys.h"
 #include "platform/spec.h"
 #include "platform/spec_edits.h"
@@ -54,11 +55,14 @@ static bool read_pair(const rh_key *key, void *target, const char *value, rh_pla
                           g_intern_string(g_strstrip(halves[1])), place, error);
 }
 
-/* `reduce` is both a rate and a collective. The name of an algorithm starts with a letter. */
+/* For --vary. `reduce` is both a rate and a collective, and the name of an algorithm starts with a letter.
+ * `bw` and `lat` are the spec's own keys, which take no factor. */
 static bool is_edit(const char *name, const char *value) {
     bool is_factor = g_ascii_tolower(*value) == 'x' && !g_ascii_isalpha(value[1]);
     if (rh_same_name(name, "reduce"))
         return is_factor || !g_ascii_isalpha(*value);
+    if (rh_is_short_key(name))
+        return is_factor;
     return rh_is_edit_key(name) || rh_is_host_key(name) || rh_is_compute_key(name) ||
            rh_network_key_find(name, &(rh_network_key){0}) || rh_node_edit_key(name, &(rh_node_key){0});
 }
@@ -180,6 +184,11 @@ static bool read_change_or_none(const rh_key *key, void *target, const char *val
 
 static bool read_job(const rh_key *key, void *target, const char *value, rh_place place, GError **error) {
     rh_options *options = target;
+    if (g_ascii_string_to_unsigned(value, 10, 0, G_MAXUINT64, NULL, NULL) &&
+        !g_file_test(value, G_FILE_TEST_EXISTS))
+        return rh_refuse(error, place,
+                         "%.20s is no trace; for the points of a sweep that run at a time, write -j %.20s",
+                         value, value);
     options->has_jobs = true;
     return rh_job_list_add(options->jobs, value, place, error);
 }
@@ -214,6 +223,7 @@ const rh_key rh_option_keys[] = {
     {"set", "KEY=VALUE",
      "Change the bandwidth or latency of every link, or the speed\n"
      "of every host, to a value (25GBps) or by a factor (x4).\n"
+     "Here and in a spec, bw and lat are short for the first two.\n"
      "KEY:PATTERN chooses by name, as in 'speed:node1*=x0.5'.\n"
      "So too the keys of a node, as in mem-bw=x2 or reduce=8GBps,\n"
      "and of a network, as in routing=adaptive or remove=spine0.\n"

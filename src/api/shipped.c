@@ -43,6 +43,13 @@ const char *rh_find_shipped(const char *kind, const char *name) {
     return name;
 }
 
+GStrv rh_paths_of_trace(const char *const *operands, guint count) {
+    GStrv paths = g_new0(char *, count + 1);
+    for (guint i = 0; i < count; i++)
+        paths[i] = g_strdup(count == 1 ? rh_find_shipped("traces", operands[i]) : operands[i]);
+    return paths;
+}
+
 bool rh_suggest_shipped(const char *kind, const char *name, GError **error) {
     if (strpbrk(name, "/:") != NULL || g_file_test(name, G_FILE_TEST_EXISTS) ||
         !g_str_has_prefix((*error)->message, name))

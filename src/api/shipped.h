@@ -15,6 +15,10 @@ char *rh_folder_of_part(const char *name, GError **error);
  * without its ending; otherwise `name`. A shipped path lasts as long as the process. */
 const char *rh_find_shipped(const char *kind, const char *name);
 
+/* The first `count` operands as the files of one trace. A lone one may name a shipped trace. For g_strfreev.
+ */
+GStrv rh_paths_of_trace(const char *const *operands, guint count);
+
 /* For an error about a bare name that is no file: adds where the shipped ones are, and the nearest of those.
  * Returns false. */
 bool rh_suggest_shipped(const char *kind, const char *name, GError **error);

@@ -1,6 +1,5 @@
 #include "calibrate/figures.h"
 
-#include "base/spelling.h"
 #include "platform/node_kinds.h"
 #include "platform/spec.h"
 
@@ -26,21 +25,9 @@ void rh_figures_clear(rh_figures *figures) {
     g_clear_error(&figures->failure);
 }
 
-/* The spec has been checked, so each of its parts is empty or KEY=VALUE. */
-static char *typed_value(const char *spec, const char *key) {
-    const char *colon = strchr(spec, ':');
-    g_auto(GStrv) pairs = g_strsplit(colon != NULL ? colon + 1 : "", ",", -1);
-    for (char **pair = pairs; *pair != NULL; pair++) {
-        g_auto(GStrv) sides = g_strsplit(*pair, "=", 2);
-        if (g_strv_length(sides) == 2 && rh_same_name(g_strstrip(sides[0]), key))
-            return g_strdup(g_strstrip(sides[1]));
-    }
-    return NULL;
-}
-
 char *rh_given_value(const rh_figures *figures, const char *key) {
-    char *typed = typed_value(figures->given, key);
-    g_autofree char *name = typed_value(figures->given, "node");
+    char *typed = rh_spec_typed_value(figures->given, key);
+    g_autofree char *name = rh_spec_typed_value(figures->given, "node");
     rh_node_kind kind;
     if (typed != NULL || name == NULL || !rh_node_kind_read(&kind, name, RH_NOWHERE, NULL))
         return typed;
@@ -71,7 +58,8 @@ double rh_given_number(const rh_figures *figures, const char *key, double otherw
 /* Returns the value that holds, which `figures` owns. */
 static const char *set_text(rh_figures *figures, const char *key, const char *value, rh_figure_origin origin,
                             const char *reason) {
-    char *given = origin == RH_ASSUMED ? rh_given_value(figures, key) : typed_value(figures->given, key);
+    char *given =
+        origin == RH_ASSUMED ? rh_given_value(figures, key) : rh_spec_typed_value(figures->given, key);
     rh_figure figure = {g_strdup(key), given, RH_GIVEN, ""};
     if (given == NULL) {
         figure = (rh_figure){figure.key, g_strdup(value), origin, reason};

@@ -72,17 +72,20 @@ static int code_of(const GPtrArray *keys, guint index) {
 
 /* The keys as getopt wants them. The list is for g_free. */
 static struct option *list_options(const GPtrArray *keys, GString *letters) {
-    struct option *options = rh_new_zeroed(struct option, keys->len + 2);
+    struct option *options = rh_new_zeroed(struct option, 2 * keys->len + 2);
+    struct option *next = options;
     for (guint i = 0; i < keys->len; i++) {
         const rh_key *key = keys->pdata[i];
         int argument = key->value_name == NULL         ? no_argument
                        : key->traits & RH_KEY_OPTIONAL ? optional_argument
                                                        : required_argument;
-        options[i] = (struct option){key->name, argument, NULL, code_of(keys, i)};
+        *next++ = (struct option){key->name, argument, NULL, code_of(keys, i)};
+        if (key->other_name != NULL)
+            *next++ = (struct option){key->other_name, argument, NULL, code_of(keys, i)};
         if (key->letter != 0)
             g_string_append_printf(letters, argument == required_argument ? "%c:" : "%c", key->letter);
     }
-    options[keys->len] = (struct option){"help", no_argument, NULL, 'h'};
+    *next = (struct option){"help", no_argument, NULL, 'h'};
     return options;
 }
 

@@ -33,6 +33,11 @@ static void describe_keys(const rh_config *config, json_t *described) {
                                       "repeats", (key->traits & RH_KEY_REPEATS) != 0, "output",
                                       (key->traits & RH_KEY_OUTPUT) != 0, "separator",
                                       sign != NULL && *sign == ':' ? ":" : "="));
+        if (key->other_name != NULL) {
+            json_t *other = json_copy(json_object_get(described, key->name));
+            json_object_set_new(other, "help", json_sprintf("Another name for %s", key->name));
+            json_object_set_new(described, key->other_name, other);
+        }
     }
 }
 
@@ -203,12 +208,12 @@ static void check(const library_call *call, GError **error) {
 /* Later calls may come from another working folder. For g_strfreev. */
 static GStrv whole_paths(const char *const *operands) {
     g_autofree char *folder = g_get_current_dir();
-    GStrv paths = g_new0(char *, g_strv_length((GStrv)operands) + 1);
-    for (size_t i = 0; operands[i] != NULL; i++) {
-        const char *path = operands[1] == NULL ? rh_find_shipped("traces", operands[i]) : operands[i];
-        bool is_relative =
-            !g_path_is_absolute(path) && !rh_is_pattern(path) && g_file_test(path, G_FILE_TEST_EXISTS);
-        paths[i] = is_relative ? g_build_filename(folder, path, NULL) : g_strdup(path);
+    GStrv paths = rh_paths_of_trace(operands, g_strv_length((GStrv)operands));
+    for (char **path = paths; *path != NULL; path++) {
+        if (!g_path_is_absolute(*path) && !rh_is_pattern(*path) && g_file_test(*path, G_FILE_TEST_EXISTS)) {
+            g_autofree char *relative = *path;
+            *path = g_build_filename(folder, relative, NULL);
+        }
     }
     return paths;
 }

@@ -2,6 +2,7 @@
 
 #include "base/spelling.h"
 #include "platform/host_edits.h"
+#include "platform/key_names.h"
 #include "platform/network_keys.h"
 #include "platform/node_keys.h"
 #include "platform/typing.h"
@@ -14,7 +15,7 @@ static const char *const KEYS[] = {
 static bool find_dimension(const char *key, rh_dimension *dimension) {
     g_autofree char *name = g_strstrip(g_strndup(key, strcspn(key, ":")));
     for (*dimension = 0; *dimension < G_N_ELEMENTS(KEYS); ++*dimension) {
-        if (rh_same_name(name, KEYS[*dimension]))
+        if (rh_same_key(name, KEYS[*dimension]))
             return true;
     }
     return false;

@@ -4,6 +4,7 @@
 #include "base/quantity.h"
 #include "base/spelling.h"
 #include "base/units.h"
+#include "platform/key_names.h"
 #include "platform/typing.h"
 
 #include <string.h>
@@ -32,6 +33,11 @@ static const struct {
 
 static const rh_place OPTION = {"--platform", 0};
 
+/* A bare number is seconds, as everywhere, but LogGOPSim's users write nanoseconds. Up to these, nobody can
+ * mean nanoseconds. */
+static const double MOST_BARE_SECONDS[LARGEST_EAGER] = {
+    [LATENCY] = 1e-2, [OVERHEAD] = 1e-3, [GAP] = 1e-3, [GAP_PER_BYTE] = 1e-6, [OVERHEAD_PER_BYTE] = 1e-6};
+
 /* Stands for G=0, since a link needs a bandwidth. */
 static const double LEAST_GAP_PER_BYTE = 1e-20;
 
@@ -48,9 +54,7 @@ bool rh_is_loggops_spec(const char *text) {
 
 static loggops_key find_key(const char *name) {
     loggops_key key = 0;
-    while (key < KEYS &&
-           !(key >= OVERHEAD && key <= OVERHEAD_PER_BYTE ? g_str_equal(name, KEY_RULES[key].name)
-                                                         : rh_same_name(name, KEY_RULES[key].name)))
+    while (key < KEYS && !rh_same_key(name, KEY_RULES[key].name))
         key++;
     return key;
 }
@@ -71,9 +75,9 @@ static bool set_value(loggops_spec *parsed, loggops_key key, const char *text, r
         parsed->numbers[key] = (double)bytes;
         return is_size;
     }
-    /* LogGOPSim's users write nanoseconds, and a bare number would be seconds here. */
-    if (rh_parse_number(text, &parsed->numbers[key]) && parsed->numbers[key] > 0)
-        return rh_refuse(error, place, "%s needs a unit, as in %s=%.60sns", name, name, text);
+    if (rh_parse_number(text, &parsed->numbers[key]) && parsed->numbers[key] > MOST_BARE_SECONDS[key])
+        return rh_refuse(error, place, "%s needs a unit: %s=%.60sns as for LogGOPSim, or %s=%.60ss", name,
+                         name, text, name, text);
     return rh_parse_platform_quantity(text, RH_SECONDS, name, place, &parsed->numbers[key], error) ||
            rh_explain_characters(text, error);
 }

@@ -30,6 +30,12 @@ bool rh_is_spec(const char *text);
 /* Checks the keys and their values, as far as that goes without the number of ranks. */
 bool rh_spec_check(const char *text, GError **error);
 
+/* Whether it is a spec whose keys describe links, as all do but loggops:. */
+bool rh_is_spec_with_links(const char *text);
+
+/* The value that is typed for the key, under any of its names. For g_free; NULL if there is none. */
+char *rh_spec_typed_value(const char *text, const char *key);
+
 /* The file that the spec's node= names, or NULL. It is interned. */
 const char *rh_spec_node_file(const char *text);
 
@@ -55,9 +61,6 @@ bool rh_spec_generate(const char *text, int ranks, int ranks_per_host, rh_genera
 
 /* Gives the settings that every spec implies. */
 void rh_spec_give_settings(const rh_spec *read, rh_settings *settings);
-
-/* The text of the last of `edits` that replaces what a key such as "lat" sets, or NULL. It is interned. */
-const char *rh_spec_key_hidden_by(const char *key, const GArray *edits);
 
 /* Notes each key that is typed in the spec and that an edit hides. `network_edits` may be NULL. */
 void rh_spec_note_hidden_keys(const char *text, const GArray *edits, const GArray *network_edits,

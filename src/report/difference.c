@@ -106,11 +106,11 @@ char *rh_difference_summary(const rh_difference *difference, const char *const *
     g_string_printf(text, "First:  %s\nSecond: %s\n\n  %10s  %10s  %11s\n", paths[0], paths[1], "first",
                     "second", "change");
     add_change(text, difference, difference->seconds, "predicted time");
-    for (guint i = 0; i < difference->settings->len; i++) {
-        const rh_setting_change *setting = &g_array_index(difference->settings, rh_setting_change, i);
+    for (guint i = 0; i < difference->options->len; i++) {
+        const rh_option_change *option = &g_array_index(difference->options, rh_option_change, i);
         g_string_append(text, i == 0 ? "\nWhat differs between them\n" : "");
-        rh_add_row(text, setting->name, "%s", setting->values[0] != NULL ? setting->values[0] : "(none)");
-        rh_add_row(text, "  then", "%s", setting->values[1] != NULL ? setting->values[1] : "(none)");
+        rh_add_row(text, option->name, "%s", option->values[0] != NULL ? option->values[0] : "(none)");
+        rh_add_row(text, "  then", "%s", option->values[1] != NULL ? option->values[1] : "(none)");
     }
     for (rh_breakdown breakdown = 0; breakdown < RH_BREAKDOWN_COUNT; breakdown++)
         add_breakdown(text, difference, breakdown);
@@ -142,16 +142,18 @@ static json_t *breakdown_json(const rh_difference *difference, rh_breakdown brea
 
 char *rh_difference_json(const rh_difference *difference) {
     g_autofree char *verdict = verdict_of(difference);
-    json_t *settings = json_array();
-    for (guint i = 0; i < difference->settings->len; i++) {
-        const rh_setting_change *setting = &g_array_index(difference->settings, rh_setting_change, i);
-        json_array_append_new(settings, json_pack("{ss ss? ss?}", "name", setting->name, "first",
-                                                  setting->values[0], "second", setting->values[1]));
+    json_t *options = json_array();
+    for (guint i = 0; i < difference->options->len; i++) {
+        const rh_option_change *option = &g_array_index(difference->options, rh_option_change, i);
+        json_array_append_new(options, json_pack("{ss ss? ss?}", "name", option->name, "first",
+                                                 option->values[0], "second", option->values[1]));
     }
     json_t *json =
         json_pack("{so sb ss so}", "simulated_time", times_json(difference->seconds), "within_spread",
-                  is_within_spread(difference), "verdict", verdict, "settings", settings);
+                  is_within_spread(difference), "verdict", verdict, "options", options);
     for (rh_breakdown breakdown = 0; breakdown < RH_BREAKDOWN_COUNT; breakdown++)
         json_object_set_new(json, BREAKDOWNS[breakdown].key, breakdown_json(difference, breakdown));
+    /* Released scripts read the options under this name. */
+    json_object_set(json, "settings", options);
     return rh_json_dump(json);
 }

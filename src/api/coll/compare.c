@@ -22,9 +22,9 @@ enum {
 /* clang-format off */
 static const rh_key KEYS[] = {
     {"sizes", "LIST", RH_SIZES_HELP,
-     rh_read_sizes, offsetof(rh_compare_request, sizes), .traits = RH_KEY_REPEATS},
-    {"csv", "FILE", "A row for each size and algorithm",
-     rh_read_text, offsetof(rh_compare_request, csv_path), RH_OUTPUT_KEYS, .traits = RH_KEY_OUTPUT},
+     rh_read_sizes, offsetof(rh_compare_request, sizes), .traits = RH_KEY_REPEATS, .other_name = "size"},
+    {"output", "OUT.csv", "A row for each size and algorithm",
+     rh_read_text, offsetof(rh_compare_request, csv_path), RH_OUTPUT_KEYS, RH_KEY_OUTPUT, .other_name = "csv", .letter = 'o'},
     {"write-rules", "FILE", "The fastest algorithms, as a file for --rules",
      rh_read_text, offsetof(rh_compare_request, rules_path), RH_OUTPUT_KEYS, .traits = RH_KEY_OUTPUT},
     {0},

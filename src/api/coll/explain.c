@@ -20,7 +20,8 @@ static bool read_size(const rh_key *key, void *field, const char *value, rh_plac
 
 /* clang-format off */
 static const rh_key KEYS[] = {
-    {"size", "BYTES", "Of the vector, or of all the blocks. Default: 1 KiB a rank", read_size, .traits = RH_KEY_SHAPES},
+    {"size", "BYTES", "Of the vector, or of all the blocks. Default: 1 KiB a rank", read_size, .traits = RH_KEY_SHAPES,
+     .other_name = "sizes"},
     {"uneven", NULL, "Blocks of 0 to 3 times that size, where MPI allows it",
      rh_read_flag, offsetof(rh_explain_request, coll.shape.is_uneven), .traits = RH_KEY_SHAPES},
     {"round", "R", "Only this round in an .svg report; 0 is the start",

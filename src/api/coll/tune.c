@@ -41,7 +41,7 @@ static bool read_ranks(const rh_key *key, void *field, const char *text, rh_plac
 static const rh_key KEYS[] = {
     {"ranks", "LIST", "As in 16 or 4,16,64. Each one's rules hold up to the next",
      read_ranks, FIELD(ranks), .traits = RH_KEY_REPEATS, .letter = 'n'},
-    {"sizes", "LIST", RH_SIZES_HELP, rh_read_sizes, FIELD(sizes), .traits = RH_KEY_REPEATS},
+    {"sizes", "LIST", RH_SIZES_HELP, rh_read_sizes, FIELD(sizes), .traits = RH_KEY_REPEATS, .other_name = "size"},
     {"for", "rehearse|openmpi", "Write a file for --rules (the default), or Open MPI's\n"
                                 "dynamic rules, from the algorithms that it has",
      rh_read_choice, FIELD(reader), .traits = RH_KEY_SHAPES, .choices = {RH_FOR_REHEARSE, RH_FOR_OPEN_MPI}},

@@ -5,24 +5,22 @@
 #include "base/spelling.h"
 #include "platform/spec.h"
 
-#include <string.h>
-
 enum {
-    MOST_TRIALS = 64
+    MOST_TRIED_POINTS = 64
 };
 
 typedef struct {
     const rh_sweep_job *job;
     size_t point;
-} trial;
+} tried_point;
 
 /* Tries points that are spread over the sweep, until `work` succeeds. The error is the first point's. */
 static bool try_points(const rh_sweep_job *job, rh_child_work *work, double *answer, GError **error) {
     size_t count = job->request->sweep.count;
-    size_t trials = MIN(count, MOST_TRIALS);
+    size_t tries = MIN(count, MOST_TRIED_POINTS);
     g_autoptr(GError) first = NULL;
-    for (size_t i = 0; i < trials; i++) {
-        if (rh_in_child(work, &(trial){job, i * count / trials}, answer, sizeof *answer, &first))
+    for (size_t i = 0; i < tries; i++) {
+        if (rh_in_child(work, &(tried_point){job, i * count / tries}, answer, sizeof *answer, &first))
             return true;
     }
     g_propagate_error(error, g_steal_pointer(&first));
@@ -30,7 +28,7 @@ static bool try_points(const rh_sweep_job *job, rh_child_work *work, double *ans
 }
 
 static bool take_values(void *context, void *answer, GError **error) {
-    const trial *tried = context;
+    const tried_point *tried = context;
     const rh_options *options = &tried->job->request->setup.options;
     return rh_sweep_request_vary(tried->job->request, tried->point, error) &&
            (!rh_is_spec(options->platform) || rh_spec_check(options->platform, error));
@@ -79,7 +77,7 @@ static bool has_recorded_computation(const rh_setup *setup, GError **error) {
 }
 
 static bool find_reference_speed(void *context, void *answer, GError **error) {
-    const trial *tried = context;
+    const tried_point *tried = context;
     rh_setup *setup = &tried->job->request->setup;
     if (!rh_subject_choose_point(tried->job, tried->point, error) || !rh_subject_start(tried->job, error))
         return false;
@@ -107,7 +105,7 @@ static bool sets_all_links(const rh_edit *edit, int dimension) {
 }
 
 static bool axis_sets_all_links(const rh_axis *axis, int dimension) {
-    bool does = rh_is_edit_key(axis->key);
+    bool does = rh_is_edit_key(axis->key) && !rh_is_platform_key(rh_axis_key(axis, 0).key);
     for (guint i = 0; does && i < axis->values->len; i++) {
         rh_edit edit;
         does = rh_edit_parse(&edit, axis->key, axis->values->pdata[i], RH_NOWHERE, NULL) &&
@@ -131,14 +129,10 @@ static char *setter_of_all_links(const rh_sweep_request *request, int dimension)
 }
 
 static void note_replaced_spec_key(const char *spec, const char *key, rh_notes *notes) {
-    const char *colon = rh_is_spec(spec) ? strchr(spec, ':') : NULL;
-    g_auto(GStrv) pairs = g_strsplit(colon != NULL ? colon + 1 : "", ",", -1);
-    for (char **pair = pairs; *pair != NULL; pair++) {
-        g_autofree char *name = g_strstrip(g_strndup(*pair, strcspn(*pair, "=")));
-        if (rh_same_name(name, key))
-            rh_note(notes, RH_NOWHERE, "the spec's %s changes nothing, since --vary %s overrides it",
-                    g_strstrip(*pair), key);
-    }
+    g_autofree char *value = rh_is_spec(spec) ? rh_spec_typed_value(spec, key) : NULL;
+    if (value != NULL)
+        rh_note(notes, RH_NOWHERE, "the spec's %s=%s changes nothing, since --vary %s overrides it", key,
+                value, key);
 }
 
 void rh_sweep_note_hidden_keys(rh_sweep_request *request) {
@@ -147,7 +141,8 @@ void rh_sweep_note_hidden_keys(rh_sweep_request *request) {
     for (guint number = 0; number < axes->len; number++) {
         rh_axis *axis = &g_array_index(axes, rh_axis, number);
         rh_given_key given = rh_axis_key(axis, 0);
-        if (axis->sets_subject || !rh_is_platform_key(given.key) || given.part == NULL)
+        if (axis->sets_subject || !rh_is_platform_key(given.key) || given.part == NULL ||
+            rh_varies_links_by_set(&request->setup.options, &given))
             continue;
         note_replaced_spec_key(request->setup.options.platform, axis->key, notes);
         for (guint other = 0; other < axes->len; other++) {

@@ -4,6 +4,8 @@
 #include "api/paths.h"
 #include "api/repeat.h"
 #include "base/limits.h"
+#include "platform/key_names.h"
+#include "platform/spec.h"
 
 enum {
     MOST_JOBS = 4096,
@@ -37,6 +39,14 @@ static bool read_part(const rh_key *key, void *field, const char *value, rh_plac
     request->part = (int)part;
     request->parts = (int)parts;
     return true;
+}
+
+static bool read_jobs(const rh_key *key, void *field, const char *value, rh_place place, GError **error) {
+    if (*value != '\0' && !rh_parse_number(value, &(double){0}))
+        return rh_refuse(error, place,
+                         "'%.60s' is not a number of points at a time; for a job on the machine, write --job",
+                         value);
+    return rh_read_count(key, field, value, place, error);
 }
 
 static bool read_targets(const rh_key *key, void *field, const char *value, rh_place place, GError **error) {
@@ -73,7 +83,7 @@ static const rh_key KEYS[] = {
      read_targets, FIELD(targets), .traits = RH_KEY_REPEATS},
     {"jobs", "N", "Points at a time. Default: one for each core it may use,\n"
                   "but one in all while a program's computation is measured",
-     rh_read_count, FIELD(jobs), .noun = "the number", .least = 1, .most = MOST_JOBS, .letter = 'j'},
+     read_jobs, FIELD(jobs), .noun = "the number", .least = 1, .most = MOST_JOBS, .letter = 'j'},
     {"slurm", "OPTIONS", "Run it as a job array, with these options for sbatch",
      rh_read_text, FIELD(slurm_options), .traits = RH_KEY_OPTIONAL},
     {"part", "I/N", "Only simulate every Nth point from the Ith, counted from 0", .read = read_part},
@@ -114,6 +124,10 @@ static bool comes_first(const rh_given_key *given) {
     return given->key->read_part != NULL && given->part == NULL;
 }
 
+bool rh_varies_links_by_set(const rh_options *options, const rh_given_key *given) {
+    return given->part != NULL && rh_is_short_key(given->part) && !rh_is_spec_with_links(options->platform);
+}
+
 bool rh_sweep_request_vary(rh_sweep_request *request, size_t point, GError **error) {
     const rh_sweep *sweep = &request->sweep;
     rh_setup *setup = &request->setup;
@@ -121,6 +135,8 @@ bool rh_sweep_request_vary(rh_sweep_request *request, size_t point, GError **err
         for (guint axis = 0; axis < sweep->axes->len; axis++) {
             rh_given_key given =
                 rh_varied_key(rh_sweep_axis(sweep, axis)->key, rh_sweep_value(sweep, point, axis));
+            if (rh_varies_links_by_set(&setup->options, &given))
+                given.key = rh_config_find(&setup->config, "set", error);
             if (!rh_sweep_axis(sweep, axis)->sets_subject && comes_first(&given) == is_first &&
                 !rh_config_give(&setup->config, given, error))
                 return false;

@@ -34,4 +34,7 @@ bool rh_sweep_request_vary(rh_sweep_request *request, size_t point, GError **err
 /* What the key of an axis sets, at the axis's value number `index`. */
 rh_given_key rh_axis_key(const rh_axis *axis, guint index);
 
+/* Whether it is bw or lat on a platform without those keys, where they do what they do in --set. */
+bool rh_varies_links_by_set(const rh_options *options, const rh_given_key *given);
+
 #endif
