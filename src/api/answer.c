@@ -1,10 +1,7 @@
 #include "api/answer.h"
 
-#include "api/paths.h"
-#include "base/output_file.h"
+#include "api/json_output.h"
 #include "report/plain.h"
-
-#include <errno.h>
 
 void rh_answer_set(rh_setup *setup, char *summary, char *json) {
     g_assert(setup->summary == NULL && setup->json == NULL);
@@ -54,11 +51,5 @@ bool rh_answer_write_json(const rh_setup *setup, const GError *outcome, GError *
     /* After an error, the outputs may not have been checked. */
     if (outcome != NULL && !rh_setup_check_output(setup, path, error))
         return false;
-    if (!rh_is_stream(path))
-        return rh_write_text(path, rh_answer_json_text(setup, outcome), error);
-    g_autofree char *text = rh_answer_json_text(setup, outcome);
-    FILE *file = fopen(path, "w");
-    bool is_written = file != NULL && fputs(text, file) != EOF;
-    is_written = file != NULL && fclose(file) == 0 && is_written;
-    return is_written || rh_refuse(error, ((rh_place){path, 0}), "cannot write it: %s", g_strerror(errno));
+    return rh_write_json_text(path, rh_answer_json_text(setup, outcome), error);
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static const rh_key KEYS[] = {
-    {"json", NULL, "The same for programs", rh_read_flag, .field = offsetof(rh_diff_request, wants_json)},
+    RH_JSON_KEY(offsetof(rh_diff_request, json)),
     {0},
 };
 
@@ -54,13 +54,15 @@ static const json_t *result_in(const json_t *file, const char *path, GError **er
     return NULL;
 }
 
-char *rh_diff(const rh_diff_request *request, GError **error) {
+char *rh_diff(rh_diff_request *request, GError **error) {
     const char *const *paths = request->paths;
     if (g_strv_length((char **)paths) != 2) {
         (void)rh_refuse(error, ((rh_place){"rehearse diff", 0}),
                         "name two results, as in 'rehearse diff a.json b.json'");
         return NULL;
     }
+    if (!rh_json_output_check(&request->json, paths, error))
+        return NULL;
     json_auto_t *first_file = load(paths[0], error);
     const json_t *first = result_in(first_file, paths[0], error);
     json_auto_t *second_file = load(paths[1], error);
@@ -69,5 +71,6 @@ char *rh_diff(const rh_diff_request *request, GError **error) {
         return NULL;
     g_auto(rh_difference) difference;
     rh_difference_find(&difference, first, second);
-    return request->wants_json ? rh_difference_json(&difference) : rh_difference_summary(&difference, paths);
+    return rh_json_output_choose(&request->json, rh_difference_summary(&difference, paths),
+                                 rh_difference_json(&difference), error);
 }

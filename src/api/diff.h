@@ -2,12 +2,12 @@
 #ifndef RH_API_DIFF_H
 #define RH_API_DIFF_H
 
-#include "api/keys.h"
+#include "api/json_output.h"
 
 typedef struct {
     rh_config config;
     const char *const *paths; /* ends with NULL; borrowed */
-    bool wants_json;
+    rh_json_output json;
 } rh_diff_request;
 
 void rh_diff_request_init(rh_diff_request *request);
@@ -15,6 +15,6 @@ void rh_diff_request_clear(rh_diff_request *request);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rh_diff_request, rh_diff_request_clear)
 
 /* The summary or the JSON, for g_free; NULL on error. */
-char *rh_diff(const rh_diff_request *request, GError **error);
+char *rh_diff(rh_diff_request *request, GError **error);
 
 #endif

@@ -1,12 +1,13 @@
 #include "api/info.h"
 
 #include "api/graph_keys.h"
+#include "api/paths.h"
 #include "api/shipped.h"
 #include "report/contents.h"
 
 /* clang-format off */
 static const rh_key KEYS[] = {
-    {"json", NULL, "The same for programs", rh_read_flag, .field = offsetof(rh_info_request, wants_json)},
+    RH_JSON_KEY(offsetof(rh_info_request, json)),
     {"ti-syntax", "old|new", "For a TI trace that reads either way; old is without tags",
      rh_read_choice, offsetof(rh_info_request, ti_syntax), .choices = {RH_TI_OLD, RH_TI_NEW}},
     {0},
@@ -35,7 +36,7 @@ static void note_what_is_lacking(const rh_origin *origin, rh_notes *lacks) {
         rh_note(lacks, RH_NOWHERE, "it does not say which receives were cancelled, or from MPI_PROC_NULL");
 }
 
-char *rh_describe_trace(const rh_info_request *request, GError **error) {
+char *rh_describe_trace(rh_info_request *request, GError **error) {
     if (request->traces[0] == NULL) {
         (void)rh_refuse(error, ((rh_place){"rehearse info", 0}), "name a trace; --help says more");
         return NULL;
@@ -43,6 +44,12 @@ char *rh_describe_trace(const rh_info_request *request, GError **error) {
     g_autoptr(rh_notes) lacks = rh_notes_new();
     g_auto(rh_census) census = {0};
     g_auto(GStrv) paths = rh_paths_of_trace(request->traces, g_strv_length((GStrv)request->traces));
+    if (rh_is_same_file(request->json.path, request->graph.groups)) {
+        (void)rh_refuse(error, ((rh_place){request->json.path, 0}), "the output would overwrite this input");
+        return NULL;
+    }
+    if (!rh_json_output_check(&request->json, (const char *const *)paths, error))
+        return NULL;
     g_autoptr(rh_source) source = rh_trace_read_with((const char *const *)paths, request->ti_syntax,
                                                      &request->graph, lacks, request->progress, error);
     if (source == NULL)
@@ -51,5 +58,6 @@ char *rh_describe_trace(const rh_info_request *request, GError **error) {
         return NULL;
     note_what_is_lacking(&source->origin, lacks);
     rh_contents contents = {paths[0], source, &census, lacks};
-    return request->wants_json ? rh_contents_json(&contents) : rh_contents_summary(&contents);
+    return rh_json_output_choose(&request->json, rh_contents_summary(&contents), rh_contents_json(&contents),
+                                 error);
 }

@@ -2,7 +2,7 @@
 #ifndef RH_API_INFO_H
 #define RH_API_INFO_H
 
-#include "api/keys.h"
+#include "api/json_output.h"
 #include "trace/trace.h"
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
     rh_progress *progress;     /* borrowed; may be NULL */
     rh_ti_syntax ti_syntax;
     rh_graph_options graph;
-    bool wants_json;
+    rh_json_output json;
 } rh_info_request;
 
 void rh_info_request_init(rh_info_request *request, rh_progress *progress);
@@ -19,6 +19,6 @@ void rh_info_request_clear(rh_info_request *request);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rh_info_request, rh_info_request_clear)
 
 /* Returns the summary or the JSON, for g_free, or NULL. */
-char *rh_describe_trace(const rh_info_request *request, GError **error);
+char *rh_describe_trace(rh_info_request *request, GError **error);
 
 #endif

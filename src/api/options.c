@@ -1,6 +1,7 @@
 #include "api/options.h"
 
 #include "api/job_list.h"
+#include "api/json_output.h"
 #include "api/shipped.h"
 #include "base/limits.h"
 #include "base/pool.h"
@@ -315,7 +316,7 @@ const rh_key rh_option_keys[] = {
     {"ti-syntax", "old|new", "For a trace that reads either way; old is without tags",
      rh_read_choice, FIELD(ti_syntax), RH_SIMULATION_KEYS, RH_KEY_SHAPES, .choices = {RH_TI_OLD, RH_TI_NEW}},
 
-    {"json", "FILE", "The result as JSON: in place of the summary, or in FILE",
+    {"json", "FILE", RH_JSON_HELP,
      read_json, 0, RH_OUTPUT_KEYS, .traits = RH_KEY_OPTIONAL | RH_KEY_OUTPUT},
     {0},
 };

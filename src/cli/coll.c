@@ -73,19 +73,19 @@ static bool print_text(const char *text, GError **error) {
 
 typedef struct {
     GPtrArray *plugins;
-    bool wants_json;
+    rh_json_output json;
 } list_request;
 
 /* clang-format off */
 static const rh_key LIST_KEYS[] = {
     {"plugin", "FILE", "An algorithm of your own, as a C file",
      rh_read_texts, offsetof(list_request, plugins), .traits = RH_KEY_REPEATS | RH_KEY_INPUT},
-    {"json", NULL, "All of that, for programs", rh_read_flag, .field = offsetof(list_request, wants_json)},
+    RH_JSON_KEY(offsetof(list_request, json)),
     {0},
 };
 /* clang-format on */
 
-static bool print_list(const char *const *operands, bool wants_json, GError **error) {
+static bool print_list(const char *const *operands, const rh_json_output *json, GError **error) {
     rh_place place = {"rehearse coll list", 0};
     rh_collective collective = 0;
     bool is_of_one = operands[0] != NULL;
@@ -93,10 +93,16 @@ static bool print_list(const char *const *operands, bool wants_json, GError **er
         return false;
     if (is_of_one && operands[1] != NULL)
         return rh_refuse(error, place, "name one collective at most");
-    g_autofree char *text = wants_json  ? rh_catalogue_json(is_of_one ? RH_FOR(collective) : ~0U)
-                            : is_of_one ? rh_catalogue_details(collective)
-                                        : rh_catalogue_overview();
-    return print_text(text, error);
+    g_autofree char *text =
+        rh_json_output_choose(json, is_of_one ? rh_catalogue_details(collective) : rh_catalogue_overview(),
+                              rh_catalogue_json(is_of_one ? RH_FOR(collective) : ~0U), error);
+    return text != NULL && print_text(text, error);
+}
+
+static bool check_output(list_request *request, GError **error) {
+    g_autoptr(GPtrArray) inputs = g_ptr_array_copy(request->plugins, NULL, NULL);
+    g_ptr_array_add(inputs, NULL);
+    return rh_json_output_check(&request->json, (const char *const *)inputs->pdata, error);
 }
 
 static int list(int argc, char **argv) {
@@ -108,9 +114,9 @@ static int list(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     const char *const *operands = NULL;
     if (rh_read_command_line(&LIST, &config, argc, argv, &operands, &error) &&
-        rh_plugins_load(plugins, &error))
-        print_list(operands, request.wants_json, &error);
-    return error != NULL ? rh_print_failure(error, request.wants_json) : 0;
+        check_output(&request, &error) && rh_plugins_load(plugins, &error))
+        print_list(operands, &request.json, &error);
+    return error != NULL ? rh_print_failure(error, &request.json) : 0;
 }
 
 static int check(int argc, char **argv) {

@@ -22,5 +22,5 @@ int rh_command_diff(int argc, char **argv) {
         text = rh_diff(&request, &error);
     if (text != NULL)
         rh_print(stdout, "standard output", text, &error);
-    return error != NULL ? rh_print_failure(error, request.wants_json) : 0;
+    return error != NULL ? rh_print_failure(error, &request.json) : 0;
 }

@@ -21,5 +21,5 @@ int rh_command_info(int argc, char **argv) {
     rh_progress_bar_erase();
     if (text != NULL)
         rh_print(stdout, "standard output", text, &error);
-    return error != NULL ? rh_print_failure(error, request.wants_json) : 0;
+    return error != NULL ? rh_print_failure(error, &request.json) : 0;
 }

@@ -49,10 +49,13 @@ int rh_print_error(const GError *error) {
     return error->code;
 }
 
-int rh_print_failure(const GError *error, bool wants_json) {
+int rh_print_failure(const GError *error, const rh_json_output *output) {
     g_autofree char *json = rh_json_document(&(rh_json_field){"error", rh_json_text(error->message)}, 1);
-    if (wants_json)
+    g_autoptr(GError) unwritten = NULL;
+    if (output->is_wanted && output->path == NULL)
         rh_print(stdout, "standard output", json, NULL);
+    else if (output->is_wanted && output->is_checked)
+        rh_write_json_text(output->path, g_steal_pointer(&json), &unwritten);
     return rh_print_error(error);
 }
 

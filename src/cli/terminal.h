@@ -2,6 +2,7 @@
 #ifndef RH_CLI_TERMINAL_H
 #define RH_CLI_TERMINAL_H
 
+#include "api/json_output.h"
 #include "base/notes.h"
 #include "base/progress.h"
 
@@ -16,8 +17,8 @@ void rh_print_notes(const rh_notes *notes);
 /* Returns the exit status. */
 int rh_print_error(const GError *error);
 
-/* The same, and if `wants_json` is set, an object with `error` goes to standard output too. */
-int rh_print_failure(const GError *error, bool wants_json);
+/* The same, and an object with `error` goes where JSON is wanted. */
+int rh_print_failure(const GError *error, const rh_json_output *output);
 
 /* A bar on standard error that appears once a job has taken a moment. NULL unless that is a terminal. */
 rh_progress *rh_progress_bar(void);

@@ -27,6 +27,7 @@ class Completion(ReplayTest):
             "replay x --platform spec": "",
             "replay x --platform hyp": "hyperx:",
             "replay hal": "half.rtz halo.txt halo:",
+            "sweep --job hal": "half.rtz halo.txt halo:",
             "coll explain allr": "allreduce",
             "coll explain allreduce rab": "rabenseifner rabenseifner-halves",
             "coll explain bcast binomial --ro": "--root --round",

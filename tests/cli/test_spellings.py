@@ -95,6 +95,17 @@ class Spellings(ReplayTest):
         for command in ["info", "lammps-mlt"], ["convert", "lammps-mlt", "c.rtz"]:
             self.assertIn("did you mean 'lammps-melt'", self.refusal(*command))
 
+    def test_json_goes_to_a_file_in_every_command(self):
+        self.output("replay", self.message, "--json=run.json")
+        for command in ["info", self.message], ["diff", "run.json", "run.json"], ["coll", "list", "bcast"]:
+            self.assertEqual(self.output(*command, "--json=out.json"), self.output(*command))
+            self.assertEqual((self.folder / "out.json").read_text(), self.output(*command, "--json"))
+            self.refusal(*command[:-1], "missing", "--json=out.json")
+            self.assertIn("missing", json.loads((self.folder / "out.json").read_text())["error"])
+        for command in ["info"], ["diff", "out.json"], ["coll", "list", "--plugin"], ["info", "halo", "--groups"]:
+            self.assertIn("would overwrite", self.refusal(*command, "run.json", "--json=run.json"))
+        self.assertIn("simulated_time", (self.folder / "run.json").read_text())
+
     def difference(self, first, second):
         base = {"simulated_time": 1, "analysis": {}}
         paths = [self.write(name, json.dumps({**base, **side})) for name, side in (("a", first), ("b", second))]
