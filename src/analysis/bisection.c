@@ -5,6 +5,7 @@
 #include "analysis/cable_levels.h"
 #include "analysis/min_cut.h"
 #include "base/arrays.h"
+#include "base/ordering.h"
 #include "machine/cluster.h"
 
 #include <math.h>
@@ -219,10 +220,6 @@ static double upper_bound(const network *net, double least) {
     return meets(least, most) ? most : fmin(most, cut_by_distance(net));
 }
 
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* Of the half whose cables are the narrowest. */
 static double injection_of_half(const network *net) {
     const rh_graph *graph = net->graph;
@@ -231,7 +228,7 @@ static double injection_of_half(const network *net) {
         for (uint32_t arc = graph->first_arc[host]; arc < graph->first_arc[host + 1]; arc++)
             sends[host] += both_ways(net, graph->arcs[arc].cable);
     }
-    qsort(sends, graph->hosts, sizeof *sends, by_value);
+    qsort(sends, graph->hosts, sizeof *sends, rh_order_doubles);
     double sum = 0;
     for (uint32_t host = 0; host < graph->hosts / 2; host++)
         sum += sends[host];

@@ -1,6 +1,7 @@
 #include "analysis/difference.h"
 
 #include "analysis/spread.h"
+#include "base/factor.h"
 #include "base/quantity.h"
 #include "platform/key_names.h"
 
@@ -29,7 +30,7 @@ static const char *as_text(const json_t *value) {
 
 /* As 4 and 4.0 are, x2 and x2.0, or 1us and 1000ns. */
 static bool is_same_amount(const char *a, const char *b) {
-    bool are_factors = g_ascii_tolower(*a) == 'x' && g_ascii_tolower(*b) == 'x';
+    bool are_factors = rh_is_factor(a) && rh_is_factor(b);
     for (rh_dimension dimension = RH_SECONDS; dimension <= RH_SPEED; dimension++) {
         double one = 0;
         double other = 0;

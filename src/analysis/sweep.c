@@ -1,5 +1,6 @@
 #include "analysis/sweep.h"
 
+#include "base/factor.h"
 #include "base/quantity.h"
 #include "base/spelling.h"
 #include "base/units.h"
@@ -22,17 +23,13 @@ void rh_sweep_clear(rh_sweep *sweep) {
     g_free(sweep->points);
 }
 
-static bool is_factor(const char *text) {
-    return g_ascii_tolower(*text) == 'x';
-}
-
 /* They may have different units, as 500ns and 2us do. */
 static bool read_alike(const char *const *texts, size_t count, double *numbers) {
     for (rh_dimension dimension = 0; dimension <= RH_SPEED; dimension++) {
         size_t read = 0;
-        while (read < count && is_factor(texts[read]) == is_factor(texts[0]) &&
-               rh_parse_quantity(texts[read] + is_factor(texts[0]), dimension, "", RH_NOWHERE, &numbers[read],
-                                 NULL))
+        while (read < count && rh_is_factor(texts[read]) == rh_is_factor(texts[0]) &&
+               rh_parse_quantity(texts[read] + rh_is_factor(texts[0]), dimension, "", RH_NOWHERE,
+                                 &numbers[read], NULL))
             read++;
         if (read == count)
             return true;
@@ -60,11 +57,11 @@ static bool add_range(GPtrArray *values, const GMatchInfo *range, GError **error
     g_auto(GStrv) parts = g_match_info_fetch_all(range);
     const char *step = g_strv_length(parts) > 4 ? parts[4] : "2";
     bool adds = g_strv_length(parts) > 4 && *parts[3] == '+';
-    const char *prefix = is_factor(parts[1]) ? "x" : "";
+    const char *prefix = rh_is_factor(parts[1]) ? "x" : "";
     const char *model = adds && g_str_equal(parts[1], "0") ? step : parts[1] + strlen(prefix);
     const char *unit = model + strspn(model, "0123456789.eE+-");
     g_autofree char *one = g_strconcat(prefix, "1", unit, NULL);
-    g_autofree char *stride = g_strconcat(prefix, step + (adds && is_factor(step)), NULL);
+    g_autofree char *stride = g_strconcat(prefix, step + (adds && rh_is_factor(step)), NULL);
     double numbers[4];
     if (!read_alike((const char *[]){one, parts[1], parts[2], stride}, 4, numbers) ||
         numbers[2] < numbers[1] || (adds ? numbers[3] <= 0 : numbers[3] <= 1 || numbers[1] <= 0))

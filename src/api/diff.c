@@ -1,5 +1,6 @@
 #include "api/diff.h"
 
+#include "base/lines.h"
 #include "report/difference.h"
 
 #include <string.h>
@@ -20,7 +21,6 @@ void rh_diff_request_clear(rh_diff_request *request) {
 }
 
 static json_t *load(const char *path, GError **error) {
-    static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
     g_autofree char *text = NULL;
     gsize bytes = 0;
     g_autoptr(GError) unread = NULL;
@@ -28,7 +28,7 @@ static json_t *load(const char *path, GError **error) {
         (void)rh_refuse(error, ((rh_place){path, 0}), "%s", unread->message);
         return NULL;
     }
-    size_t skipped = g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    size_t skipped = rh_byte_order_mark_length(text);
     json_error_t fault;
     json_t *json = json_loadb(text + skipped, bytes - skipped, 0, &fault);
     if (json == NULL)

@@ -3,6 +3,7 @@
 #include "api/job_list.h"
 #include "api/json_output.h"
 #include "api/shipped.h"
+#include "base/factor.h"
 #include "base/limits.h"
 #include "base/pool.h"
 #include "base/spelling.h"
@@ -59,7 +60,7 @@ static bool read_pair(const rh_key *key, void *target, const char *value, rh_pla
 /* For --vary. `reduce` is both a rate and a collective, and the name of an algorithm starts with a letter.
  * `bw` and `lat` are the spec's own keys, which take no factor. */
 static bool is_edit(const char *name, const char *value) {
-    bool is_factor = g_ascii_tolower(*value) == 'x' && !g_ascii_isalpha(value[1]);
+    bool is_factor = rh_is_factor(value) && !g_ascii_isalpha(value[1]);
     if (rh_same_name(name, "reduce"))
         return is_factor || !g_ascii_isalpha(*value);
     if (rh_is_short_key(name))

@@ -8,7 +8,6 @@
 enum {
     FIRST_ROOM = 64 * 1024
 };
-static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
 bool rh_lines_open(rh_lines *lines, const char *path, GError **error) {
     *lines = (rh_lines){.place = {path, 0}, .file = fopen(path, "rb")};
@@ -82,8 +81,7 @@ char *rh_lines_next(rh_lines *lines, GError **error) {
     for (char *line; (line = next_raw_line(lines, error)) != NULL;) {
         const char *end = line + lines->length;
         /* Not only on the first line: files get concatenated. */
-        if (*line == BYTE_ORDER_MARK[0] && g_str_has_prefix(line, BYTE_ORDER_MARK))
-            line += strlen(BYTE_ORDER_MARK);
+        line += rh_byte_order_mark_length(line);
         while (g_ascii_isspace(*line))
             line++;
         lines->length = (size_t)(end - line);

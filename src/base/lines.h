@@ -25,4 +25,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rh_lines, rh_lines_close)
  * edit it until the next call. NULL at the end of the file, or with `error` set. */
 char *rh_lines_next(rh_lines *lines, GError **error);
 
+/* The length of the byte-order mark with which the text starts, or 0. */
+static inline size_t rh_byte_order_mark_length(const char *text) {
+    return text[0] == '\xEF' && text[1] == '\xBB' && text[2] == '\xBF' ? 3 : 0;
+}
+
 #endif

@@ -1,5 +1,6 @@
 #include "calibrate/measurements.h"
 
+#include "base/ordering.h"
 #include "base/quantity.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -52,12 +53,6 @@ int rh_most_pairs(const rh_measurements *measurements, rh_level level, rh_experi
     return most;
 }
 
-static int by_size(const void *a, const void *b) {
-    double first = ((const rh_curve_point *)a)->bytes;
-    double second = ((const rh_curve_point *)b)->bytes;
-    return (first > second) - (first < second);
-}
-
 static bool have_one_size(rh_curve_point first, rh_curve_point other) {
     return other.bytes == first.bytes;
 }
@@ -91,7 +86,7 @@ rh_curve rh_measured_curve(const rh_measurements *measurements, rh_level level, 
         if (timing->experiment == experiment && timing->pairs == pairs)
             points[count++] = (rh_curve_point){timing->bytes, timing->seconds};
     }
-    qsort(points, count, sizeof *points, by_size);
+    qsort(points, count, sizeof *points, rh_order_curve_points);
     rh_curve curve = {points, count};
     merge_runs(&curve, have_one_size);
     merge_runs(&curve, are_near);

@@ -1,5 +1,6 @@
 #include "platform/document.h"
 
+#include "base/lines.h"
 #include "platform/inputs.h"
 
 #include <libxml/parser.h>
@@ -79,7 +80,7 @@ static void on_entity(void *context, const xmlChar *name, int type, const xmlCha
 }
 
 static bool parse(rh_document *document, size_t bytes, GError **error) {
-    const char *start = document->text + (g_str_has_prefix(document->text, "\xEF\xBB\xBF") ? 3 : 0);
+    const char *start = document->text + rh_byte_order_mark_length(document->text);
     for (; *start != '\0' && strchr(BLANKS, *start) != NULL; start++)
         document->skipped_lines += *start == '\n';
     bytes -= (size_t)(start - document->text);

@@ -1,5 +1,6 @@
 #include "platform/edits.h"
 
+#include "base/factor.h"
 #include "base/spelling.h"
 #include "platform/host_edits.h"
 #include "platform/key_names.h"
@@ -48,15 +49,14 @@ bool rh_edit_parse(rh_edit *edit, const char *key, const char *value, rh_place p
     const char *colon = strchr(key, ':');
     g_autofree char *text = g_strconcat(key, "=", value, NULL);
     *edit = (rh_edit){g_intern_string(text), colon != NULL ? g_intern_string(colon + 1) : NULL,
-                      .is_factor = g_ascii_tolower(*value) == 'x'};
+                      .is_factor = rh_is_factor(value)};
     if (!find_dimension(key, &edit->dimension))
         return refuse_key(key, place, error);
     if (!edit->is_factor)
         return rh_parse_platform_quantity(value, edit->dimension, KEYS[edit->dimension], place, &edit->value,
                                           error) ||
                rh_explain_number(value, error);
-    return (rh_parse_number(value + 1, &edit->value) &&
-            (edit->value > 0 || (edit->value == 0 && edit->dimension == RH_SECONDS))) ||
+    return (rh_parse_factor(value, &edit->value) && (edit->value > 0 || edit->dimension == RH_SECONDS)) ||
            rh_refuse(error, place, "'%.60s' is not a factor above 0, as in x4 or x0.5", value) ||
            rh_explain_number(value, error);
 }

@@ -1,5 +1,6 @@
 #include "platform/loggops_spec.h"
 
+#include "base/factor.h"
 #include "base/limits.h"
 #include "base/quantity.h"
 #include "base/spelling.h"
@@ -123,10 +124,10 @@ static bool change(loggops_spec *parsed, const char *name, const char *value, rh
     loggops_key key = find_key(name);
     if (key == KEYS)
         return refuse_key(name, place, error);
-    if (key >= HOSTS || g_ascii_tolower(*value) != 'x')
+    if (key >= HOSTS || !rh_is_factor(value))
         return set_value(parsed, key, value, place, error);
     double factor = 0;
-    if (!rh_parse_number(value + 1, &factor) || factor < 0)
+    if (!rh_parse_factor(value, &factor))
         return rh_refuse(error, place, "'%.60s' is not a factor, as in x4 or x0.5", value);
     g_autofree char *scaled = key == LARGEST_EAGER
                                   ? g_strdup_printf("%.0f", factor * parsed->numbers[key])

@@ -1,5 +1,6 @@
 #include "platform/network_keys.h"
 
+#include "base/factor.h"
 #include "base/limits.h"
 #include "base/quantity.h"
 #include "base/spelling.h"
@@ -24,19 +25,15 @@ bool rh_network_key_find(const char *name, rh_network_key *key) {
     return false;
 }
 
-static bool is_factor(const char *value) {
-    return g_ascii_tolower(*value) == 'x';
-}
-
 static bool read_figure(rh_network_key key, const char *value, double before, double *figure, rh_place place,
                         GError **error) {
     rh_dimension dimension =
         key == RH_NETWORK_GLOBAL_BW || key == RH_NETWORK_STORAGE_BW ? RH_BANDWIDTH : RH_SECONDS;
-    if (!is_factor(value))
+    if (!rh_is_factor(value))
         return rh_parse_platform_quantity(value, dimension, NAMES[key], place, figure, error) ||
                rh_explain_number(value, error);
     double factor = 0;
-    if (!rh_parse_number(value + 1, &factor) || factor < 0 || (factor == 0 && dimension == RH_BANDWIDTH))
+    if (!rh_parse_factor(value, &factor) || (factor == 0 && dimension == RH_BANDWIDTH))
         return rh_refuse(error, place, "'%.60s' is not a factor above 0, as in x4 or x0.5", value);
     *figure = before * factor;
     return (*figure <= RH_MAX_QUANTITY && (*figure >= RH_MIN_RATE || dimension == RH_SECONDS)) ||
@@ -92,7 +89,7 @@ static bool read_value(rh_network_key key, const char *value, rh_cluster *cluste
 
 bool rh_network_key_check(rh_network_key key, const char *value, bool takes_factor, rh_place place,
                           GError **error) {
-    if (is_factor(value) && !takes_factor && key >= RH_NETWORK_SWITCH_LAT)
+    if (rh_is_factor(value) && !takes_factor && key >= RH_NETWORK_SWITCH_LAT)
         return rh_refuse(error, place, "%s is '%.60s', but only --set takes a factor", NAMES[key], value);
     return read_value(key, value, &(rh_cluster){.bandwidth = 1, .storage.bandwidth = 1}, place, error);
 }
@@ -120,7 +117,7 @@ bool rh_network_key_apply(rh_network_key key, const char *value, rh_cluster *clu
                          NAMES[key]);
     if (key == RH_NETWORK_NICS && shape->kind == RH_SHAPE_GRAPH)
         return true; /* the reader of its file has given the hosts their ports */
-    if (is_factor(value) && lacks_figure(key, cluster))
+    if (rh_is_factor(value) && lacks_figure(key, cluster))
         return rh_refuse(error, place, "%s=%s has nothing to multiply; give a value", NAMES[key], value);
     if (!read_value(key, value, cluster, place, error))
         return false;
@@ -136,7 +133,7 @@ bool rh_network_value_is_default(rh_network_key key, const char *value) {
     rh_cluster cluster = {.bandwidth = 1};
     read_value(key, value, &cluster, RH_NOWHERE, NULL);
     return cluster.routing == RH_ROUTING_STATIC && cluster.nics <= 1 && cluster.stripe_bytes == 0 &&
-           !is_factor(value) && rh_cluster_is_simgrids(&cluster);
+           !rh_is_factor(value) && rh_cluster_is_simgrids(&cluster);
 }
 
 static char *figure_text(bool is_given, double figure, rh_dimension dimension) {

@@ -1,5 +1,6 @@
 #include "platform/node_edits.h"
 
+#include "base/factor.h"
 #include "base/quantity.h"
 #include "platform/node_override.h"
 #include "platform/typing.h"
@@ -19,8 +20,8 @@ bool rh_node_edit_parse(rh_node_edit *edit, const char *name, const char *value,
         (rh_node_edit){g_intern_string(text), .pattern = g_intern_string(colon != NULL ? colon + 1 : NULL)};
     bool is_key = rh_node_edit_key(name, &edit->key);
     g_assert(is_key);
-    if (g_ascii_tolower(*value) == 'x')
-        return (rh_parse_number(value + 1, &edit->factor) && edit->factor >= 0) ||
+    if (rh_is_factor(value))
+        return rh_parse_factor(value, &edit->factor) ||
                rh_refuse(error, place, "'%.60s' is not a factor, as in x4 or x0.5", value) ||
                rh_explain_number(value, error);
     rh_node_keys keys = {0};

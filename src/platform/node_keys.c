@@ -1,6 +1,7 @@
 #include "platform/node_keys.h"
 
 #include "base/limits.h"
+#include "base/ordering.h"
 #include "base/quantity.h"
 #include "base/units.h"
 #include "platform/typing.h"
@@ -120,12 +121,6 @@ static bool parse_point(const char *name, const char *text, rh_place place, rh_c
     return rh_parse_quantity(halves[1], RH_SECONDS, time, place, &point->seconds, error);
 }
 
-static int by_size(const void *a, const void *b) {
-    double first = ((const rh_curve_point *)a)->bytes;
-    double second = ((const rh_curve_point *)b)->bytes;
-    return (first > second) - (first < second);
-}
-
 /* The curve needs clearing even after an error. */
 static bool parse_curve(rh_node_key key, const char *text, rh_place place, rh_curve *curve, GError **error) {
     const char *name = KEYS[key].name;
@@ -140,7 +135,7 @@ static bool parse_curve(rh_node_key key, const char *text, rh_place place, rh_cu
         if (!parse_point(name, *point, place, &curve->points[curve->count++], error))
             return false;
     }
-    qsort(curve->points, curve->count, sizeof *curve->points, by_size);
+    qsort(curve->points, curve->count, sizeof *curve->points, rh_order_curve_points);
     for (size_t i = 1; i < curve->count; i++) {
         if (curve->points[i].bytes == curve->points[i - 1].bytes)
             return rh_refuse(error, place, "%s gives the size %.0f twice", name, curve->points[i].bytes);

@@ -1,6 +1,7 @@
 #include "platform/node_kinds.h"
 
 #include "base/limits.h"
+#include "base/lines.h"
 #include "base/quantity.h"
 #include "platform/inputs.h"
 #include "platform/typing.h"
@@ -85,8 +86,8 @@ static bool read_file(rh_node_kind *kind, const char *path, GError **error) {
     if (memchr(data, '\0', size) != NULL)
         return rh_refuse(error, place, "the file is binary or UTF-16; save it as UTF-8 text");
     g_autofree char *text = g_strndup(data, size);
-    g_auto(GStrv) lines = g_regex_split_simple(
-        "\r\n|\r|\n", text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0), G_REGEX_RAW, 0);
+    g_auto(GStrv) lines =
+        g_regex_split_simple("\r\n|\r|\n", text + rh_byte_order_mark_length(text), G_REGEX_RAW, 0);
     return read_lines(kind, kind->path, (const char *const *)lines, error);
 }
 

@@ -1,5 +1,6 @@
 #include "platform/spec.h"
 
+#include "base/factor.h"
 #include "base/limits.h"
 #include "base/quantity.h"
 #include "base/spelling.h"
@@ -292,7 +293,7 @@ void rh_spec_note_hidden_keys(const char *text, const GArray *edits, const GArra
         const char *value = rh_spec_keys[key].form == NETWORK
                                 ? rh_network_edit_of(network_edits, rh_spec_network_key(key))
                                 : NULL;
-        if (parsed.texts[key] != NULL && value != NULL && g_ascii_tolower(*value) != 'x' &&
+        if (parsed.texts[key] != NULL && value != NULL && !rh_is_factor(value) &&
             !rh_same_name(value, parsed.texts[key]))
             rh_note(notes, (rh_place){"--set", 0}, "%s=%s hides the spec's %s=%s", rh_spec_keys[key].name,
                     value, rh_spec_keys[key].name, parsed.texts[key]);

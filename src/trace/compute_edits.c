@@ -1,5 +1,6 @@
 #include "trace/compute_edits.h"
 
+#include "base/factor.h"
 #include "base/limits.h"
 #include "base/quantity.h"
 #include "base/spelling.h"
@@ -27,8 +28,7 @@ bool rh_compute_edits_add(GArray *edits, const char *key, const char *value, rh_
     g_autofree char *text = g_strconcat(key, "=", value, NULL);
     rh_compute_edit edit = {g_intern_string(text), g_intern_string(pattern), rh_same_name(value, "balanced"),
                             1};
-    if (!edit.balances && !(g_ascii_tolower(*value) == 'x' && rh_parse_number(value + 1, &edit.factor) &&
-                            edit.factor >= 0 && edit.factor <= LARGEST_FACTOR))
+    if (!edit.balances && !(rh_parse_factor(value, &edit.factor) && edit.factor <= LARGEST_FACTOR))
         return rh_refuse(error, place,
                          "%.100s takes a factor on its time, as in x0.5, or 'balanced'; not '%.60s'", key,
                          value);

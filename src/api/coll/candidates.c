@@ -1,5 +1,6 @@
 #include "api/coll/candidates.h"
 
+#include "base/ordering.h"
 #include "base/units.h"
 #include "coll/catalogue.h"
 
@@ -29,10 +30,6 @@ bool rh_read_sizes(const rh_key *key, void *field, const char *text, rh_place pl
     return *error == NULL;
 }
 
-static int by_size(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 /* The preset sizes start from one double in the vector, or in each block. */
 GArray *rh_sizes_to_compare(const GArray *given, const rh_test_shape *shape) {
     GArray *sizes = g_array_copy((GArray *)given);
@@ -41,7 +38,7 @@ GArray *rh_sizes_to_compare(const GArray *given, const rh_test_shape *shape) {
     smallest.element_bytes = sizeof(double);
     for (int i = 0; given->len == 0 && i < PRESET_SIZES; i++, smallest.elements *= STEP)
         g_array_append_vals(sizes, &(uint64_t){rh_test_shape_bytes(&smallest)}, 1);
-    g_array_sort(sizes, by_size);
+    g_array_sort(sizes, rh_order_uint64s);
     return sizes;
 }
 

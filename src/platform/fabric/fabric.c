@@ -1,5 +1,6 @@
 #include "platform/fabric/fabric.h"
 
+#include "base/lines.h"
 #include "base/quantity.h"
 #include "platform/fabric/readers.h"
 #include "platform/inputs.h"
@@ -14,7 +15,7 @@ rh_fabric_format rh_fabric_format_of(GBytes *bytes) {
     size_t size = 0;
     const char *data = g_bytes_get_data(bytes, &size);
     g_autofree char *head = g_strndup(size > 0 ? data : "", MIN(size, HEAD_BYTES));
-    char *rest = head + (g_str_has_prefix(head, "\xEF\xBB\xBF") ? 3 : 0);
+    char *rest = head + rh_byte_order_mark_length(head);
     for (char *line; (line = strsep(&rest, "\r\n")) != NULL && *g_strchug(line) != '<';) {
         if (rh_is_line_of_ibnetdiscover(line))
             return RH_FABRIC_IBNETDISCOVER;

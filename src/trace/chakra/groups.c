@@ -1,5 +1,7 @@
 #include "trace/chakra/groups.h"
 
+#include "base/lines.h"
+
 #include <jansson.h>
 #include <string.h>
 
@@ -34,13 +36,12 @@ static bool is_list_of_ranks(const json_t *list) {
 }
 
 bool rh_chakra_groups_read_file(rh_chakra_groups *groups, const char *path, GError **error) {
-    static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
     g_autofree char *text = NULL;
     gsize length = 0;
     g_autoptr(GError) failure = NULL;
     if (!g_file_get_contents(path, &text, &length, &failure))
         return rh_refuse(error, ((rh_place){"--groups", 0}), "%s", failure->message);
-    size_t skipped = g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    size_t skipped = rh_byte_order_mark_length(text);
     json_error_t fault;
     json_auto_t *read = json_loadb(text + skipped, length - skipped, JSON_REJECT_DUPLICATES, &fault);
     if (!json_is_object(read))

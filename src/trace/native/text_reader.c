@@ -2,6 +2,7 @@
 
 #include "action/history.h"
 #include "base/lines.h"
+#include "base/ordering.h"
 #include "trace/native/call.h"
 #include "trace/native/numbers.h"
 #include "trace/store.h"
@@ -70,10 +71,6 @@ static bool next_statement(reader *reading) {
     return rh_statement_split(&reading->statement, line, reading->lines.place, reading->error);
 }
 
-static int by_value(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 /* Cuts "/STREAM" off the line's first word. */
 static bool select_stream(reader *reading) {
     char *slash = strchr(reading->statement.words[0].value, '/');
@@ -96,7 +93,7 @@ static bool select_ranks(reader *reading) {
                         (uint64_t)ranks - 1, g_array_set_size(reading->ranks, 0)))
         return false;
     if (everyone == NULL && reading->ranks->len > 1)
-        g_array_sort(reading->ranks, by_value);
+        g_array_sort(reading->ranks, rh_order_uint64s);
     for (guint i = 1; i < reading->ranks->len; i++) {
         uint64_t rank = g_array_index(reading->ranks, uint64_t, i);
         if (rank == g_array_index(reading->ranks, uint64_t, i - 1))

@@ -125,10 +125,12 @@ static bool read_value(rh_pattern *pattern, rh_pattern_key key, const char *text
         return read_computation(pattern, text, error);
     case GRID:
         return read_grid(pattern, text, error);
-    default:
-        *value = rh_same_name(text, "yes");
-        return *value != 0 || rh_same_name(text, "no") ||
-               rh_refuse(error, pattern->place, "%s is '%.60s'; choose yes or no", name, text);
+    default: {
+        bool is_yes = false;
+        bool is_valid = rh_parse_yes_or_no(text, name, pattern->place, &is_yes, error);
+        *value = is_yes;
+        return is_valid;
+    }
     }
 }
 
