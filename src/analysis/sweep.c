@@ -145,7 +145,7 @@ bool rh_sweep_varies_switches(const rh_sweep *sweep) {
     return false;
 }
 
-size_t rh_sweep_thriftiest(const rh_sweep *sweep) {
+size_t rh_sweep_least_energy(const rh_sweep *sweep) {
     size_t found = SIZE_MAX;
     for (size_t point = 0; point < sweep->count; point++) {
         if (sweep->points[point].energy < (found != SIZE_MAX ? sweep->points[found].energy : INFINITY))

@@ -45,7 +45,7 @@ const char *rh_sweep_value(const rh_sweep *sweep, size_t point, guint axis);
 bool rh_sweep_varies_switches(const rh_sweep *sweep);
 
 /* The point that uses least energy; SIZE_MAX if none has any. */
-size_t rh_sweep_thriftiest(const rh_sweep *sweep);
+size_t rh_sweep_least_energy(const rh_sweep *sweep);
 
 /* The interned names of the jobs that any point has, but at most so many. For g_ptr_array_unref. */
 GPtrArray *rh_sweep_jobs(const rh_sweep *sweep, guint most);

@@ -89,6 +89,6 @@ bool rh_write_text(const char *path, char *text, GError **error) {
 }
 
 bool rh_check_writable(const char *path, GError **error) {
-    g_auto(rh_output_file) trial = {0};
-    return rh_output_file_open(&trial, path, error);
+    g_auto(rh_output_file) unused = {0};
+    return rh_output_file_open(&unused, path, error);
 }

@@ -10,7 +10,7 @@ struct rh_paths {
     const rh_graph *graph;
     rh_next_hops *steps;
     bool is_whole; /* any two ports are known to have a path */
-    rh_link_list trial;
+    rh_link_list tried_route;
     GArray *parts;                /* of rh_link_part */
     GArray *front, *next, *ended; /* of portion */
     uint32_t *place_in_next;      /* by node; right only if that portion is the node's */
@@ -31,7 +31,7 @@ rh_paths *rh_paths_new(const rh_graph *graph, const bool *is_removed) {
 
 void rh_paths_free(rh_paths *paths) {
     rh_next_hops_free(paths->steps);
-    g_free(paths->trial.links);
+    g_free(paths->tried_route.links);
     g_array_unref(paths->parts);
     g_array_unref(paths->front);
     g_array_unref(paths->next);
@@ -279,7 +279,7 @@ const GArray *rh_paths_spread(rh_paths *paths, const rh_journey *journey) {
 static bool try_ports(rh_paths *paths, rh_port *from, rh_port *to, uint32_t from_port, uint32_t to_port) {
     rh_port start = {from->host, from_port % paths->graph->ports[from->host]};
     rh_port end = {to->host, to_port % paths->graph->ports[to->host]};
-    if (!rh_paths_walk_statically(paths, start, end, &paths->trial))
+    if (!rh_paths_walk_statically(paths, start, end, &paths->tried_route))
         return false;
     *from = start;
     *to = end;

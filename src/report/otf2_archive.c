@@ -144,13 +144,13 @@ bool rh_write_otf2(const rh_report *report, const char *path, GError **error) {
         return false;
     if (g_mkdtemp(hidden) == NULL)
         return rh_refuse(error, place, "cannot write it: %s", g_strerror(errno));
-    g_autofree char *draft = g_build_filename(hidden, "draft", NULL);
-    OTF2_ErrorCode failure = write_archive(report, hidden, "draft");
+    g_autofree char *unfinished = g_build_filename(hidden, "unfinished", NULL);
+    OTF2_ErrorCode failure = write_archive(report, hidden, "unfinished");
     bool is_written =
-        (failure == OTF2_SUCCESS && move_archive(draft, stem)) ||
+        (failure == OTF2_SUCCESS && move_archive(unfinished, stem)) ||
         rh_refuse(error, place, "cannot write it: %s",
                   failure != OTF2_SUCCESS ? OTF2_Error_GetDescription(failure) : g_strerror(errno));
-    remove_archive(draft);
+    remove_archive(unfinished);
     (void)g_rmdir(hidden);
     return is_written;
 }

@@ -1,5 +1,5 @@
 /* One page on a replay or a run: the findings, and then the evidence. */
-#include "analysis/trials.h"
+#include "analysis/suggested_changes.h"
 #include "report/conditions.h"
 #include "report/heat_map.h"
 #include "report/network.h"
@@ -210,18 +210,18 @@ void rh_page_add_links(GString *page, const rh_machine *machine, const rh_result
 }
 
 static void add_trials(GString *page, const rh_report *report) {
-    g_autoptr(GArray) trials = rh_find_trials(report->scenario, report->result);
-    if (trials->len == 0)
+    g_autoptr(GArray) suggestions = rh_suggest_changes(report->scenario, report->result);
+    if (suggestions->len == 0)
         return;
     g_string_append(
         page, "<h2>What to try next</h2>\n<p class='aside'>Each saving is an upper bound, since another "
-              "chain may then be the longest. Its command gives the figure.</p>\n<ol class='trials'>\n");
-    for (guint i = 0; i < trials->len; i++) {
-        const rh_trial *trial = &g_array_index(trials, rh_trial, i);
+              "chain may then be the longest. Its command gives the figure.</p>\n<ol class='suggestions'>\n");
+    for (guint i = 0; i < suggestions->len; i++) {
+        const rh_suggested_change *suggestion = &g_array_index(suggestions, rh_suggested_change, i);
         rh_add_markup(page, "<li>%s would save up to <b>%s</b> (%.3g%%).<pre>%s --set %s%s</pre></li>\n",
-                      trial->change, rh_report_seconds(report, trial->gain).text,
-                      100 * trial->gain / report->result->simulated_time, report->command, trial->setting,
-                      report->command_end);
+                      suggestion->change, rh_report_seconds(report, suggestion->gain).text,
+                      100 * suggestion->gain / report->result->simulated_time, report->command,
+                      suggestion->edit, report->command_end);
     }
     g_string_append(page, "</ol>\n");
 }

@@ -155,7 +155,7 @@ char *rh_sweep_html(const rh_sweep_report *report) {
     for (guint axis = 0; axis < report->sweep->axes->len; axis++) {
         if (axis != report->scaling->axis)
             draw_axis(page, report, axis, RH_CHART_SECONDS);
-        if (rh_sweep_thriftiest(report->sweep) != SIZE_MAX)
+        if (rh_sweep_least_energy(report->sweep) != SIZE_MAX)
             draw_axis(page, report, axis, RH_CHART_JOULES);
         if (report->sweep->points[0].jobs != NULL)
             draw_axis(page, report, axis, RH_CHART_FACTOR);

@@ -68,7 +68,7 @@ static char *describe_effect(const rh_sweep *sweep, guint axis) {
                    ? g_strdup_printf("%s overrides %s, so this sweep says nothing about it.", overridden_by,
                                      key)
                    : g_strdup_printf("Varying %s changes nothing%s.", key,
-                                     rh_sweep_thriftiest(sweep) != SIZE_MAX || sweep->points[0].jobs != NULL
+                                     rh_sweep_least_energy(sweep) != SIZE_MAX || sweep->points[0].jobs != NULL
                                          ? " in the whole time"
                                          : "");
     if (found.is_within_spread)
@@ -103,7 +103,7 @@ static char *describe_fastest(const rh_sweep *sweep) {
                            time_of(&sweep->points[extreme_point(sweep, 1)]).text);
 }
 
-static char *describe_thriftiest(const rh_sweep *sweep, size_t point) {
+static char *describe_least_energy(const rh_sweep *sweep, size_t point) {
     const rh_point *own = &sweep->points[point];
     const rh_point *fastest = &sweep->points[extreme_point(sweep, -1)];
     g_autofree char *label = rh_sweep_label(sweep, point, G_MAXUINT);
@@ -127,8 +127,8 @@ GPtrArray *rh_sweep_findings(const rh_sweep_report *report) {
     if (failed == sweep->count)
         return findings;
     g_ptr_array_add(findings, describe_fastest(sweep));
-    if (rh_sweep_thriftiest(sweep) != SIZE_MAX)
-        g_ptr_array_add(findings, describe_thriftiest(sweep, rh_sweep_thriftiest(sweep)));
+    if (rh_sweep_least_energy(sweep) != SIZE_MAX)
+        g_ptr_array_add(findings, describe_least_energy(sweep, rh_sweep_least_energy(sweep)));
     for (guint axis = 0; axis < sweep->axes->len; axis++) {
         if (rh_sweep_axis(sweep, axis)->values->len > 1 || rh_sweep_axis(sweep, axis)->overridden_by != NULL)
             g_ptr_array_add(findings, describe_effect(sweep, axis));
@@ -218,7 +218,7 @@ GPtrArray *rh_sweep_rows(const rh_sweep_report *report) {
     g_autoptr(GPtrArray) jobs = rh_sweep_jobs(sweep, JOBS_IN_TABLE);
     layout table = {fastest != SIZE_MAX ? sweep->points[fastest].seconds : 0, rh_shows_switches(report),
                     fastest != SIZE_MAX && !sweep->points[fastest].is_spread_assumed,
-                    rh_sweep_thriftiest(sweep) != SIZE_MAX, jobs};
+                    rh_sweep_least_energy(sweep) != SIZE_MAX, jobs};
     g_ptr_array_add(rows, headings_of(report, table));
     for (size_t point = 0; point < sweep->count; point++)
         g_ptr_array_add(rows, row_of(report, point, table));

@@ -1,8 +1,8 @@
 /* Runs on a real MPI, for `rehearse calibrate`. Rank 0 prints what is measured, and calibrate/own_results.c
  * reads it. */
 #include "calibrate/benchmark/detours.h"
+#include "calibrate/benchmark/locations.h"
 #include "calibrate/benchmark/pair.h"
-#include "calibrate/benchmark/seats.h"
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -31,7 +31,7 @@ static const double LEAST_COPY = 4 << 20, MOST_COPY = 128 << 20;
 
 static int rank, size;
 
-static int level_between(const seat *a, const seat *b) {
+static int level_between(const location *a, const location *b) {
     if (a->host != b->host)
         return NETWORK;
     if (a->socket != b->socket)
@@ -51,16 +51,17 @@ static void meet_asleep(void) {
 
 /* Pairs as many ranks of the first host as have a partner at this level. Those are all on one other host, if
  * the level is the network. Returns each rank's partner, for free(). */
-static int *pair_up(const seat *seats, int level) {
+static int *pair_up(const location *locations, int level) {
     int *partners = allocate((size_t)size * sizeof *partners);
     for (int i = 0; i < size; i++)
         partners[i] = ALONE;
     for (int first = 0; first < size; first++) {
-        for (int second = first + 1; seats[first].host == 0 && partners[first] == ALONE && second < size;
+        for (int second = first + 1; locations[first].host == 0 && partners[first] == ALONE && second < size;
              second++) {
-            bool is_on_third_host = partners[0] != ALONE && seats[second].host != seats[partners[0]].host;
+            bool is_on_third_host =
+                partners[0] != ALONE && locations[second].host != locations[partners[0]].host;
             if (partners[second] == ALONE && !is_on_third_host &&
-                level_between(&seats[first], &seats[second]) == level) {
+                level_between(&locations[first], &locations[second]) == level) {
                 partners[first] = second;
                 partners[second] = first;
             }
@@ -70,13 +71,13 @@ static int *pair_up(const seat *seats, int level) {
 }
 
 /* With the pair's ranks in the order of their hosts, so that all streams of a network go one way. */
-static void measure_busy(const seat *seats, const int *partners) {
+static void measure_busy(const location *locations, const int *partners) {
     int partner = partners[rank];
     MPI_Comm all = MPI_COMM_NULL;
     MPI_Comm_split(MPI_COMM_WORLD, partner != ALONE ? 0 : MPI_UNDEFINED, rank, &all);
     if (partner != ALONE) {
         MPI_Comm pair = MPI_COMM_NULL;
-        MPI_Comm_split(all, rank < partner ? rank : partner, seats[rank].host, &pair);
+        MPI_Comm_split(all, rank < partner ? rank : partner, locations[rank].host, &pair);
         measure_busy_pairs(pair, all);
         MPI_Comm_free(&pair);
         MPI_Comm_free(&all);
@@ -84,8 +85,8 @@ static void measure_busy(const seat *seats, const int *partners) {
     meet_asleep();
 }
 
-static void measure_level(const seat *seats, int level, bool has_room) {
-    int *partners = pair_up(seats, level);
+static void measure_level(const location *locations, int level, bool has_room) {
+    int *partners = pair_up(locations, level);
     int paired = 0;
     for (int i = 0; i < size; i++)
         paired += partners[i] != ALONE;
@@ -100,7 +101,7 @@ static void measure_level(const seat *seats, int level, bool has_room) {
         }
         meet_asleep();
         if (paired > 2 && has_room)
-            measure_busy(seats, partners);
+            measure_busy(locations, partners);
     }
     free(partners);
 }
@@ -143,24 +144,24 @@ static double measure_reducing(void) {
     return best > 0 ? (double)REDUCTIONS * sizeof sums / best : 0;
 }
 
-static void measure_node(const seat *seats, MPI_Comm neighbours, const node_shape *shape) {
+static void measure_node(const location *locations, MPI_Comm neighbours, const node_shape *shape) {
     int on_host = 0;
     int loose = 0;
     for (int i = 0; i < size; i++) {
-        on_host += seats[i].host == 0;
-        loose += !seats[i].is_pinned;
+        on_host += locations[i].host == 0;
+        loose += !locations[i].is_pinned;
     }
     double copying = rank == 0 ? measure_copying(MPI_COMM_SELF, shape->cache_bytes / shape->caches) : 0;
     double reducing = rank == 0 ? measure_reducing() : 0;
     meet_asleep();
-    double together = seats[rank].host == 0 ? measure_copying(neighbours, shape->cache_bytes) : 0;
+    double together = locations[rank].host == 0 ? measure_copying(neighbours, shape->cache_bytes) : 0;
     if (rank == 0)
         printf("rehearse-node %d %d %d %d %.0f %d %d %.6e %.6e %.6e\n", shape->cores, shape->sockets,
                shape->numa_domains, shape->caches, shape->cache_bytes, on_host, loose, copying, reducing,
                together);
     meet_asleep();
     for (int level = 0; level < LEVELS; level++)
-        measure_level(seats, level, loose == 0);
+        measure_level(locations, level, loose == 0);
 }
 
 /* The other ranks wait in MPI, and so keep their cores as busy as a program would. */
@@ -184,9 +185,9 @@ int main(int argc, char **argv) {
         MPI_Comm neighbours = MPI_COMM_NULL;
         MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &neighbours);
         node_shape shape;
-        seat *seats = take_seats(neighbours, &shape);
-        measure_node(seats, neighbours, &shape);
-        free(seats);
+        location *locations = locate_ranks(neighbours, &shape);
+        measure_node(locations, neighbours, &shape);
+        free(locations);
         MPI_Comm_free(&neighbours);
     }
     if (rank == 0)

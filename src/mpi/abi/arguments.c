@@ -19,7 +19,8 @@ static int query(const rh_abi_arguments *arguments, int (*function)(MPI_Comm, in
     return function(comm, &answer) == MPI_SUCCESS ? answer : 0;
 }
 
-bool rh_abi_is_root(const rh_abi_arguments *arguments, int comm_position) {
+/* The root is the argument before the communicator. */
+static bool is_root(const rh_abi_arguments *arguments, int comm_position) {
     MPI_Comm comm = rh_abi_passed_integer(arguments, comm_position);
     return comm != MPI_COMM_NULL &&
            query(arguments, PMPI_Comm_rank, comm) == rh_abi_passed_integer(arguments, comm_position - 1);
@@ -57,7 +58,7 @@ static MPI_Count length_of(const rh_abi_arguments *arguments, rh_abi_parameter p
     if (rule == RH_ABI_COUNT)
         return rh_abi_passed_integer(arguments, parameter.length_position);
     if (rule == RH_ABI_COUNT_AT_ROOT)
-        return rh_abi_is_root(arguments, parameter.length_position) ? rh_abi_passed_integer(arguments, 0) : 0;
+        return is_root(arguments, parameter.length_position) ? rh_abi_passed_integer(arguments, 0) : 0;
     MPI_Comm comm = rh_abi_passed_integer(arguments, parameter.length_position);
     if (comm == MPI_COMM_NULL || (rule == RH_ABI_SENDERS_PEERS && sends_in_place(arguments)))
         return 0;

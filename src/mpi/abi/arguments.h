@@ -28,7 +28,4 @@ void rh_abi_arguments_finish(rh_abi_arguments *arguments);
 /* An integer or a handle that the call reads, as our library gets it. */
 int rh_abi_passed_integer(const rh_abi_arguments *arguments, int position);
 
-/* Whether this rank is the root, which is the argument before the communicator. */
-bool rh_abi_is_root(const rh_abi_arguments *arguments, int comm_position);
-
 #endif

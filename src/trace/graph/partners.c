@@ -17,11 +17,11 @@ typedef struct {
     int rank, missing;
     uint32_t comm;
     rh_collective collective;
-} meeting;
+} listed_collective;
 
 struct rh_partners {
     GHashTable *by_signature; /* of series */
-    GArray *meetings;
+    GArray *collectives;
 };
 
 static void free_series(void *alike) {
@@ -32,13 +32,13 @@ static void free_series(void *alike) {
 rh_partners *rh_partners_new(void) {
     rh_partners partners = {
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, free_series),
-        g_array_new(FALSE, FALSE, sizeof(meeting))};
+        g_array_new(FALSE, FALSE, sizeof(listed_collective))};
     return g_memdup2(&partners, sizeof partners);
 }
 
 void rh_partners_free(rh_partners *partners) {
     g_hash_table_unref(partners->by_signature);
-    g_array_unref(partners->meetings);
+    g_array_unref(partners->collectives);
     g_free(partners);
 }
 
@@ -67,19 +67,19 @@ bool rh_partners_find(rh_partners *partners, const rh_definitions *definitions, 
         return rh_refuse(error, action->place, "a graph cannot have a collective on an inter-communicator");
     series *alike = series_of(partners, rank, action);
     if (alike->listed == alike->numbers->len) {
-        meeting first = {action->place, common_bytes(action),
-                         rank,          comm->group != NULL ? comm->group->size : 1,
-                         action->comm,  action->collective};
-        g_array_append_val(alike->numbers, partners->meetings->len);
-        g_array_append_val(partners->meetings, first);
+        listed_collective first = {action->place, common_bytes(action),
+                                   rank,          comm->group != NULL ? comm->group->size : 1,
+                                   action->comm,  action->collective};
+        g_array_append_val(alike->numbers, partners->collectives->len);
+        g_array_append_val(partners->collectives, first);
     }
     *number = g_array_index(alike->numbers, uint32_t, alike->listed++);
-    g_array_index(partners->meetings, meeting, *number).missing--;
+    g_array_index(partners->collectives, listed_collective, *number).missing--;
     return true;
 }
 
 uint32_t rh_partners_count(const rh_partners *partners) {
-    return partners->meetings->len;
+    return partners->collectives->len;
 }
 
 static bool has_collective(const rh_graphs *graphs, int rank, uint32_t number) {
@@ -96,18 +96,19 @@ static bool has_collective(const rh_graphs *graphs, int rank, uint32_t number) {
 }
 
 bool rh_partners_check(const rh_partners *partners, const rh_source *source, GError **error) {
-    for (uint32_t number = 0; number < partners->meetings->len; number++) {
-        const meeting *met = &g_array_index(partners->meetings, meeting, number);
-        if (met->missing == 0)
+    for (uint32_t number = 0; number < partners->collectives->len; number++) {
+        const listed_collective *listed = &g_array_index(partners->collectives, listed_collective, number);
+        if (listed->missing == 0)
             continue;
-        const rh_comm_definition *comm = rh_comm_defined(&source->definitions, met->comm);
+        const rh_comm_definition *comm = rh_comm_defined(&source->definitions, listed->comm);
         const int32_t *member = comm->group->members;
         while (has_collective(source->graphs, *member, number))
             member++;
-        return rh_refuse(error, met->place,
+        return rh_refuse(error, listed->place,
                          "rank %d's %s of %" PRIu64 " bytes on %s has no partner on rank %d, which has fewer "
                          "of that size. That rank's part of the trace may be cut short",
-                         met->rank, rh_collective_name(met->collective), met->bytes, comm->name, *member);
+                         listed->rank, rh_collective_name(listed->collective), listed->bytes, comm->name,
+                         *member);
     }
     return true;
 }

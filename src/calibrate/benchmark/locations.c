@@ -1,4 +1,4 @@
-#include "calibrate/benchmark/seats.h"
+#include "calibrate/benchmark/locations.h"
 
 #include <hwloc.h>
 #include <stdbool.h>
@@ -38,22 +38,22 @@ static hwloc_obj_t last_cache_of(hwloc_obj_t core) {
 }
 
 /* Memory without cores of its own, such as HBM, makes no domain, so a core's first node counts. */
-static seat seat_on(hwloc_topology_t topology, int index) {
+static location location_on(hwloc_topology_t topology, int index) {
     hwloc_obj_t core = core_at(topology, index);
     hwloc_obj_t socket = hwloc_get_ancestor_obj_by_type(topology, HWLOC_OBJ_PACKAGE, core);
     hwloc_obj_t cache = last_cache_of(core);
-    return (seat){.socket = socket != NULL ? (int)socket->logical_index : 0,
-                  .numa_domain = hwloc_bitmap_first(core->nodeset),
-                  .cache = cache != NULL ? (int)cache->logical_index : 0,
-                  .core = index};
+    return (location){.socket = socket != NULL ? (int)socket->logical_index : 0,
+                      .numa_domain = hwloc_bitmap_first(core->nodeset),
+                      .cache = cache != NULL ? (int)cache->logical_index : 0,
+                      .core = index};
 }
 
 /* hwloc numbers cores so that each domain's are consecutive. A cache that spans domains counts once in each.
  */
 static node_shape shape_of(hwloc_topology_t topology) {
     node_shape shape = {0};
-    for (seat before = {-1, -1, -1, -1, -1, 0}; core_at(topology, shape.cores) != NULL; shape.cores++) {
-        seat here = seat_on(topology, shape.cores);
+    for (location before = {-1, -1, -1, -1, -1, 0}; core_at(topology, shape.cores) != NULL; shape.cores++) {
+        location here = location_on(topology, shape.cores);
         bool starts_socket = here.socket != before.socket;
         bool starts_domain = starts_socket || here.numa_domain != before.numa_domain;
         shape.sockets += starts_socket;
@@ -90,7 +90,7 @@ static int choose_turn(int first_core, int cores, bool *has_room) {
     return (int)((long long)ahead * cores / competitors);
 }
 
-static seat take_seat(hwloc_topology_t topology, int cores) {
+static location pin_rank(hwloc_topology_t topology, int cores) {
     hwloc_cpuset_t allowed = hwloc_bitmap_alloc();
     if (hwloc_get_cpubind(topology, allowed, HWLOC_CPUBIND_THREAD) != 0)
         hwloc_bitmap_fill(allowed);
@@ -101,7 +101,7 @@ static seat take_seat(hwloc_topology_t topology, int cores) {
             usable[count++] = core;
     }
     bool has_room = false;
-    seat own = seat_on(topology, usable[choose_turn(usable[0], count, &has_room)]);
+    location own = location_on(topology, usable[choose_turn(usable[0], count, &has_room)]);
     free(usable);
     hwloc_bitmap_and(allowed, allowed, core_at(topology, own.core)->cpuset);
     own.is_pinned =
@@ -110,7 +110,7 @@ static seat take_seat(hwloc_topology_t topology, int cores) {
     return own;
 }
 
-seat *take_seats(MPI_Comm neighbours, node_shape *shape) {
+location *locate_ranks(MPI_Comm neighbours, node_shape *shape) {
     /* The shape is that of the whole node, even if the job has only a part of it. */
     hwloc_topology_t topology = NULL;
     if (hwloc_topology_init(&topology) != 0 ||
@@ -118,14 +118,14 @@ seat *take_seats(MPI_Comm neighbours, node_shape *shape) {
         hwloc_topology_load(topology) != 0)
         give_up("hwloc cannot read the node's shape");
     *shape = shape_of(topology);
-    seat own = take_seat(topology, shape->cores);
+    location own = pin_rank(topology, shape->cores);
     hwloc_topology_destroy(topology);
     int size = 0;
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     MPI_Comm_rank(MPI_COMM_WORLD, &own.host);
     MPI_Bcast(&own.host, 1, MPI_INT, 0, neighbours);
-    seat *seats = allocate((size_t)size * sizeof own);
+    location *locations = allocate((size_t)size * sizeof own);
     const int ints = sizeof own / sizeof(int);
-    MPI_Allgather(&own, ints, MPI_INT, seats, ints, MPI_INT, MPI_COMM_WORLD);
-    return seats;
+    MPI_Allgather(&own, ints, MPI_INT, locations, ints, MPI_INT, MPI_COMM_WORLD);
+    return locations;
 }

@@ -1,6 +1,6 @@
-/* Where each rank sits, and the shape of its node, as hwloc sees them. */
-#ifndef RH_CALIBRATE_BENCHMARK_SEATS_H
-#define RH_CALIBRATE_BENCHMARK_SEATS_H
+/* Where each rank runs, and the shape of its node, as hwloc sees them. */
+#ifndef RH_CALIBRATE_BENCHMARK_LOCATIONS_H
+#define RH_CALIBRATE_BENCHMARK_LOCATIONS_H
 
 #include <mpi.h>
 #include <stddef.h>
@@ -10,7 +10,7 @@ typedef struct {
     int host; /* the first of the ranks that share its memory */
     int socket, numa_domain, cache, core;
     int is_pinned;
-} seat;
+} location;
 
 typedef struct {
     int cores, sockets, numa_domains, caches;
@@ -18,8 +18,8 @@ typedef struct {
 } node_shape;
 
 /* Collective. A rank that may run on several cores is pinned to one of them, as far from the others as can
- * be. `neighbours` are the ranks that share this one's memory. Returns every rank's seat, for free(). */
-seat *take_seats(MPI_Comm neighbours, node_shape *shape);
+ * be. `neighbours` are the ranks that share this one's memory. Returns every rank's location, for free(). */
+location *locate_ranks(MPI_Comm neighbours, node_shape *shape);
 
 /* Ends the job if there is no memory. For free(). */
 void *allocate(size_t bytes);

@@ -1,14 +1,14 @@
-#include "analysis/trials.h"
+#include "analysis/suggested_changes.h"
 
 enum {
-    MOST_TRIALS = 3
+    MOST_CHANGES = 3
 };
 
 static const double LEAST_GAIN = 0.001; /* of the time */
 
 static int by_falling_gain(const void *a, const void *b) {
-    double one = ((const rh_trial *)a)->gain;
-    double other = ((const rh_trial *)b)->gain;
+    double one = ((const rh_suggested_change *)a)->gain;
+    double other = ((const rh_suggested_change *)b)->gain;
     return (one < other) - (one > other);
 }
 
@@ -35,12 +35,12 @@ static rh_node least_figures(const rh_machine *machine) {
     return least;
 }
 
-GArray *rh_find_trials(const rh_scenario *scenario, const rh_result *result) {
+GArray *rh_suggest_changes(const rh_scenario *scenario, const rh_result *result) {
     const double *parts = result->path.parts;
     rh_node node = least_figures(scenario->machine);
     const rh_storage *storage = rh_machine_storage(scenario->machine);
     double of_network = result->links_used > 0 ? result->simulated_time - result->ideal_time : 0;
-    const rh_trial all[] = {
+    const rh_suggested_change all[] = {
         {"Hosts twice as fast", "speed=x2", parts[RH_PART_COMPUTATION] / 2},
         {"Evening out the ranks' work before every single call", "compute=balanced",
          gain_of_balance(scenario, result)},
@@ -54,11 +54,11 @@ GArray *rh_find_trials(const rh_scenario *scenario, const rh_result *result) {
          node.message_rate > 0 ? parts[RH_PART_MESSAGE_RATE] : 0},
         {"A file system twice as fast", "storage-bw=x2", storage->bandwidth > 0 ? parts[RH_PART_IO] / 2 : 0},
     };
-    GArray *trials = g_array_new(FALSE, FALSE, sizeof(rh_trial));
+    GArray *suggestions = g_array_new(FALSE, FALSE, sizeof(rh_suggested_change));
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++) {
         if (all[i].gain >= LEAST_GAIN * result->simulated_time)
-            g_array_append_val(trials, all[i]);
+            g_array_append_val(suggestions, all[i]);
     }
-    g_array_sort(trials, by_falling_gain);
-    return g_array_set_size(trials, MIN(trials->len, MOST_TRIALS));
+    g_array_sort(suggestions, by_falling_gain);
+    return g_array_set_size(suggestions, MIN(suggestions->len, MOST_CHANGES));
 }
