@@ -127,6 +127,15 @@ void rh_page_add_findings(GString *page, const rh_report *report) {
                     "<p class='aside'>Parallel efficiency is the share of its time that the average rank "
                     "computes. Load balance is 100% if all ranks have as much work; serialisation, if none "
                     "waits for another's work; and transfer, if communicating costs nothing.</p>\n");
+    if (result->overlaps == NULL)
+        return;
+    rh_communication communication = rh_report_communication(report);
+    rh_add_markup(
+        page,
+        "<p>Of the average rank's communication, <b>%s</b> is exposed, and <b>%s</b> is hidden behind "
+        "computation.</p>\n",
+        rh_report_seconds(report, communication.exposed).text,
+        rh_report_seconds(report, communication.hidden).text);
 }
 
 static rh_label format_bytes(double bytes) {
@@ -257,10 +266,13 @@ char *rh_report_html(const rh_report *report) {
     rh_page_add_sites(page, report);
     rh_page_add_distribution(page, report);
     rh_page_add_timeline(page, report);
-    rh_page_add_network(page, report->scenario->machine, result);
+    bool has_links = report->scenario->network != RH_NETWORK_LOGGOPS;
+    if (has_links)
+        rh_page_add_network(page, report->scenario->machine, result);
     g_string_append(page, "<div class='columns'>\n");
     add_matrix(page, report);
-    rh_page_add_links(page, report->scenario->machine, result);
+    if (has_links)
+        rh_page_add_links(page, report->scenario->machine, result);
     add_trials(g_string_append(page, "</div>\n"), report);
     return rh_page_end(page);
 }

@@ -96,6 +96,11 @@ static void make_ready(rh_graph_rank *rank, const rh_graph_operation *operation,
     active->operation = operation;
     active->ideal_time = ideal_time;
     active->released_cpu = RH_NO_CPU;
+    /* Each rank's graph is read a little at a time, so the hardware does not see these coming. */
+    rh_prefetch(rank->graph->records + operation->record, 2);
+    rh_prefetch(&rank->graph->edges[operation->first_edge], 2);
+    rh_prefetch(operation, 3);
+    rh_prefetch(&rank->joins[operation - rank->graph->operations], 2);
     g_array_append_vals(rank->newly_ready, &(rh_sorted_item){operation->type, active}, 1);
 }
 
@@ -197,6 +202,9 @@ void rh_active_message_completes(rh_counter *message) {
     active->ideal_time = MAX(active->ideal_time, message->ideal_time);
     rh_counter_blame(rh_stream_operations(rank->lanes[0].stream), message->latest_partner.time,
                      message->latest_partner.cause);
+    /* The first stream accounts for its waiting now, before the others' work blurs the cause. */
+    if (rh_stream_has_siblings(rank->lanes[0].stream))
+        rh_stream_wake(rank->lanes[0].stream, RH_ON_GRAPH);
     bool is_receive = active->operation->type == RH_OPERATION_RECEIVE;
     int busy_cpu = is_receive && job->loggops != NULL ? rh_loggops_receiving_cpu(job->loggops) : RH_NO_CPU;
     if (message->owed > 0) {
