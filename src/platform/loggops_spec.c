@@ -77,7 +77,7 @@ static bool set_value(loggops_spec *parsed, loggops_key key, const char *text, r
         return is_size;
     }
     if (rh_parse_number(text, &parsed->numbers[key]) && parsed->numbers[key] > MOST_BARE_SECONDS[key])
-        return rh_refuse(error, place, "%s needs a unit: %s=%.60sns as for LogGOPSim, or %s=%.60ss", name,
+        return rh_refuse(error, place, "%s needs a unit, as in %s=%.60sns, or %s=%.60ss for seconds", name,
                          name, text, name, text);
     return rh_parse_platform_quantity(text, RH_SECONDS, name, place, &parsed->numbers[key], error) ||
            rh_explain_characters(text, error);

@@ -218,7 +218,7 @@ void rh_page_add_links(GString *page, const rh_machine *machine, const rh_result
     end_bars(page);
 }
 
-static void add_trials(GString *page, const rh_report *report) {
+static void add_suggestions(GString *page, const rh_report *report) {
     g_autoptr(GArray) suggestions = rh_suggest_changes(report->scenario, report->result);
     if (suggestions->len == 0)
         return;
@@ -273,6 +273,6 @@ char *rh_report_html(const rh_report *report) {
     add_matrix(page, report);
     if (has_links)
         rh_page_add_links(page, report->scenario->machine, result);
-    add_trials(g_string_append(page, "</div>\n"), report);
+    add_suggestions(g_string_append(page, "</div>\n"), report);
     return rh_page_end(page);
 }

@@ -64,7 +64,7 @@ class Spellings(ReplayTest):
             self.time(self.message, "--platform=loggops:L=2e-06s,G=1e-9s,o=5e-7s"),
         )
         for pair in "L=2500", "o=1.5", "G=0.04":
-            self.assert_fails(2, f"{pair}ns as for LogGOPSim, or {pair}s", self.message, f"--platform=loggops:{pair}")
+            self.assert_fails(2, f"{pair}ns, or {pair}s for seconds", self.message, f"--platform=loggops:{pair}")
 
     def test_a_capital_key_of_loggops_hides_no_small_one(self):
         done = self.rehearse("sweep", self.message, "--platform=loggops:o=1us", "--vary=O=1ns", "-o", "out.csv")
