@@ -2,7 +2,6 @@
 
 #include "engine/std_sort.h"
 #include "sim/graph/communication.h"
-#include "sim/graph/graph_feed.h"
 #include "sim/loggops/loggops.h"
 
 enum {

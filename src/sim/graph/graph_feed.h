@@ -9,8 +9,4 @@
 /* The arguments must outlive the feed. `messages` need not be filled in before the job runs. */
 rh_feed *rh_graph_feed_new(const rh_job_context *job, rh_point_to_point *messages);
 
-static inline int rh_graph_streams(const rh_graphs *graphs, int rank) {
-    return rh_graph_of_rank(graphs, rank)->cpus + rh_graph_of_rank(graphs, rank)->has_communication_stream;
-}
-
 #endif
