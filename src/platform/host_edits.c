@@ -1,5 +1,6 @@
 #include "platform/host_edits.h"
 
+#include "base/factor.h"
 #include "base/limits.h"
 #include "base/quantity.h"
 #include "base/random_bits.h"
@@ -51,8 +52,7 @@ bool rh_host_edit_parse(rh_host_edit *edit, const char *name, const char *value,
     case RH_HOST_WATTS:
         return rh_power_parse(&edit->power, value, "watts", place, error);
     case RH_HOST_CLOCK:
-        return (g_ascii_tolower(*value) == 'x' && rh_parse_number(value + 1, &edit->number) &&
-                edit->number >= 1e-3 && edit->number <= 1e3) ||
+        return (rh_parse_factor(value, &edit->number) && edit->number >= 1e-3 && edit->number <= 1e3) ||
                rh_refuse(error, place, "clock is '%.60s'; it takes a factor from x0.001 to x1000, as in x0.8",
                          value) ||
                rh_explain_number(value, error);

@@ -47,11 +47,6 @@ void rh_host_index_free(rh_host_index *index) {
     g_free(index);
 }
 
-int rh_host_index_at(const rh_host_index *index, int place) {
-    g_assert(place >= 0 && place < index->count);
-    return index->in_order[place];
-}
-
 /* Two names may differ only in their case, and then the exact one is meant. */
 int rh_host_index_find(const rh_host_index *index, const char *name) {
     const rh_host *alike = g_hash_table_lookup(index->by_name, name);

@@ -14,9 +14,6 @@ rh_host_index *rh_host_index_new(const rh_machine *machine);
 void rh_host_index_free(rh_host_index *index);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rh_host_index, rh_host_index_free)
 
-/* The machine's number of the host at that place in natural order. */
-int rh_host_index_at(const rh_host_index *index, int place);
-
 /* -1 if no host has that name. */
 int rh_host_index_find(const rh_host_index *index, const char *name);
 

@@ -1,6 +1,7 @@
 #include "platform/profile_text.h"
 
 #include "base/limits.h"
+#include "base/lines.h"
 #include "base/spelling.h"
 #include "base/units.h"
 #include "platform/typing.h"
@@ -72,7 +73,7 @@ rh_step_function *rh_profile_parse(const char *text, rh_place start, double peri
     g_autoptr(rh_step_function) values = rh_step_function_new(1);
     reader in = {values, .pause = -1, .place = start, .notes = notes, .error = error};
     values->period = period;
-    for (text += g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0; *text != '\0'; in.place.line++) {
+    for (text += rh_byte_order_mark_length(text); *text != '\0'; in.place.line++) {
         size_t length = strcspn(text, "\r\n");
         g_autofree char *line = g_strndup(text, length);
         if (!read_line(&in, line))

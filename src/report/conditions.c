@@ -1,5 +1,6 @@
 #include "report/conditions.h"
 
+#include "base/ordering.h"
 #include "report/chart.h"
 #include "report/page.h"
 #include "report/plain.h"
@@ -117,16 +118,12 @@ void rh_page_add_conditions(GString *page, const rh_report *report) {
         rh_add_markup(page, "<pre class='wide'>%s</pre>\n", rows->str);
 }
 
-static int in_rising_order(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 void rh_page_add_distribution(GString *page, const rh_report *report) {
     rh_spread sorted = *report->spread;
     size_t runs = (size_t)sorted.runs;
     if (runs < 2 || sorted.low == sorted.high)
         return;
-    qsort(sorted.times, runs, sizeof(double), in_rising_order);
+    qsort(sorted.times, runs, sizeof(double), rh_order_doubles);
     double shares[RH_MOST_REPEATS];
     rh_label texts[RH_MOST_REPEATS];
     const char *labels[RH_MOST_REPEATS];

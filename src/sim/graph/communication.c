@@ -14,8 +14,8 @@ static void claim_stream(rh_graph_rank *rank) {
 }
 
 static void promise_to_others(const rh_active_operation *begun) {
-    for (rh_active_operation *member = begun->rank->run->meetings[begun->collective].members; member != NULL;
-         member = member->next_member) {
+    for (rh_active_operation *member = begun->rank->run->collectives[begun->collective].members;
+         member != NULL; member = member->next_member) {
         if (member == begun)
             continue;
         rh_heap_remove(&member->rank->ready, &member->in_queue);
@@ -52,16 +52,16 @@ void rh_communication_enqueue(rh_active_operation *active) {
     }
     rh_action action;
     rh_active_action(active, &action);
-    rh_meeting *meeting = &rank->run->meetings[action.number];
+    rh_graph_collective *collective = &rank->run->collectives[action.number];
     active->collective = (uint32_t)action.number;
-    active->next_member = meeting->members;
-    meeting->members = active;
+    active->next_member = collective->members;
+    collective->members = active;
     rank->last_collective = action.place;
     /* The first stream says what an idle rank waits for. */
     if (rank->collectives++ == 0)
         rh_stream_wake(rank->lanes[0].stream, RH_ON_GRAPH);
     const rh_group *group = rh_comm_defined(rank->run->job->definitions, action.comm)->group;
-    if (group != NULL && ++meeting->count < group->size)
+    if (group != NULL && ++collective->count < group->size)
         return;
     for (rh_active_operation *member = active; member != NULL; member = member->next_member) {
         make_ready(member);

@@ -161,7 +161,7 @@ static void free_feed(rh_feed *interface) {
         g_queue_clear(&run->ranks[number].promised);
     }
     g_free(run->ranks);
-    g_free(run->meetings);
+    g_free(run->collectives);
     g_free(run->join_numbers);
     rh_pool_clear(&run->operations);
     g_array_unref(run->joins);
@@ -180,7 +180,7 @@ rh_feed *rh_graph_feed_new(const rh_job_context *job, rh_point_to_point *message
          .messages = messages,
          .ranks = g_new0(rh_graph_rank, (size_t)source->ranks),
          .join_numbers = rh_graph_allocate((source->actions + 1) * sizeof(uint32_t)),
-         .meetings = g_new0(rh_meeting, source->graphs->collectives),
+         .collectives = g_new0(rh_graph_collective, source->graphs->collectives),
          .operations.item_size = sizeof(rh_active_operation),
          .joins = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(rh_join)), 1)}};
     return &feed->interface;

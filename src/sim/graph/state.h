@@ -64,14 +64,14 @@ typedef struct {
 typedef struct {
     rh_active_operation *members; /* that have reached it */
     int count;
-} rh_meeting;
+} rh_graph_collective;
 
 struct rh_graph_run {
     const rh_job_context *job;
     const rh_graphs *graphs;
     rh_point_to_point *messages;
     rh_graph_rank *ranks;
-    rh_meeting *meetings;
+    rh_graph_collective *collectives;
     rh_pool operations;
     GArray *joins; /* the first is never used */
     uint32_t unused_join;
