@@ -1,4 +1,6 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -iquote $(srcdir)/include -DRH_DATA_DIR="\"$(pkgdatadir)\"" \
+# A newer GLib then keeps quiet about functions whose successors the oldest one lacks.
+AM_CPPFLAGS = -D_GNU_SOURCE -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 \
+	-I$(srcdir)/src -iquote $(srcdir)/include -DRH_DATA_DIR="\"$(pkgdatadir)\"" \
 	-DRH_LIB_DIR="\"$(pkglibdir)\"" -DRH_SOURCE_DIR="\"$(srcdir)\"" -DRH_INCLUDE_DIR="\"$(includedir)\"" $(DEPS_CFLAGS)
 AM_CFLAGS = -std=c11 $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 AM_CXXFLAGS = -std=c++17 $(WARNINGS) $(SIMGRID_CFLAGS)

@@ -103,17 +103,15 @@ typedef enum {
     RH_KIND_MAY_OPEN_REQUEST = 1 << 4, /* with a `request`, it does not block */
     RH_KIND_MAY_PERSIST = 1 << 5,      /* it has a form with RH_PERSISTENT */
     RH_KIND_MAY_BE_CANCELLED = 1 << 6, /* its non-blocking form may have RH_WAS_CANCELLED */
-    RH_KIND_NAMES_REQUEST = 1 << 7,    /* it acts on a request that an earlier action made */
-    RH_KIND_FAILED_POLLS = 1 << 8,     /* failed_tests or failed_probes */
-    RH_KIND_CREATES_WINDOW = 1 << 9,   /* one of the four ways to make a window */
-    RH_KIND_MANAGES_WINDOW = 1 << 10,  /* those, attach, detach or free */
-    RH_KIND_RMA = 1 << 11,             /* a one-sided access */
-    RH_KIND_ACTIVE_SYNC = 1 << 12,     /* fence, post, start, complete or wait */
-    RH_KIND_LOCKS = 1 << 13,           /* lock or lock_all */
-    RH_KIND_FLUSHES = 1 << 14,         /* one of the four flushes */
-    RH_KIND_ORDERS_STREAMS = 1 << 15,  /* mark or after */
-    RH_KIND_ON_FILE = 1 << 16,         /* a call of MPI-IO */
-    RH_KIND_OF_GRAPH = 1 << 17,        /* operation */
+    RH_KIND_FAILED_POLLS = 1 << 7,     /* failed_tests or failed_probes */
+    RH_KIND_CREATES_WINDOW = 1 << 8,   /* one of the four ways to make a window */
+    RH_KIND_RMA = 1 << 9,              /* a one-sided access */
+    RH_KIND_ACTIVE_SYNC = 1 << 10,     /* fence, post, start, complete or wait */
+    RH_KIND_LOCKS = 1 << 11,           /* lock or lock_all */
+    RH_KIND_FLUSHES = 1 << 12,         /* one of the four flushes */
+    RH_KIND_ORDERS_STREAMS = 1 << 13,  /* mark or after */
+    RH_KIND_ON_FILE = 1 << 14,         /* a call of MPI-IO */
+    RH_KIND_OF_GRAPH = 1 << 15,        /* operation */
 } rh_kind_property;
 
 /* X(kind, stored number, name, required fields, optional fields, flags, properties). Packed traces and the
@@ -154,35 +152,35 @@ typedef enum {
     X(COMM_FREE, 12, "comm_free", RH_FIELD_COMM, 0, 0, RH_KIND_ON_COMM) \
     /* Starts the persistent `request`. With a wildcard flag, `recv` is what it matched. */ \
     X(START, 13, "start", RH_FIELD_REQ, RH_FIELD_FROM | RH_FIELD_FROM_TAG | RH_FIELD_CAPACITY, \
-      RH_WILDCARDS | RH_WAS_CANCELLED | RH_OUTLIVES_WAIT_ALL, RH_KIND_NAMES_REQUEST) \
+      RH_WILDCARDS | RH_WAS_CANCELLED | RH_OUTLIVES_WAIT_ALL, 0) \
     /* Waits for `request`, or for the list RH_REQUESTS. */ \
     X(WAIT, 14, "wait", RH_FIELD_REQ_LIST, 0, RH_WAS_CHOSEN | RH_WAS_POLLED | RH_MAY_BE_COMPLETE, \
-      RH_KIND_NAMES_REQUEST) \
+      0) \
     /* Waits for every open request of the rank. */ \
     X(WAIT_ALL, 15, "wait_all", 0, 0, 0, 0) \
     /* Polls `request` once, as SMPI's replay does. */ \
-    X(SMPI_TEST, 16, "smpi_test", RH_FIELD_REQ, 0, RH_MAY_BE_COMPLETE, RH_KIND_NAMES_REQUEST) \
+    X(SMPI_TEST, 16, "smpi_test", RH_FIELD_REQ, 0, RH_MAY_BE_COMPLETE, 0) \
     /* Cancels the receive `request`, unless it has been matched. */ \
-    X(CANCEL, 17, "cancel", RH_FIELD_REQ, 0, 0, RH_KIND_NAMES_REQUEST) \
+    X(CANCEL, 17, "cancel", RH_FIELD_REQ, 0, 0, 0) \
     /* Frees `request`, whose operation goes on. */ \
-    X(REQUEST_FREE, 18, "request_free", RH_FIELD_REQ, 0, 0, RH_KIND_NAMES_REQUEST) \
+    X(REQUEST_FREE, 18, "request_free", RH_FIELD_REQ, 0, 0, 0) \
     /* `number` polls that the program gave up on. */ \
     X(FAILED_TESTS, 19, "failed_tests", RH_FIELD_COUNT, 0, 0, RH_KIND_FAILED_POLLS) \
     X(FAILED_PROBES, 20, "failed_probes", RH_FIELD_COUNT, 0, 0, RH_KIND_FAILED_POLLS) \
     /* `recv.bytes` of this rank's memory. */ \
     X(WIN_CREATE, 21, "win_create", RH_FIELD_WIN | RH_FIELD_MEMORY, 0, 0, \
-      RH_KIND_ON_WINDOW | RH_KIND_CREATES_WINDOW | RH_KIND_MANAGES_WINDOW) \
+      RH_KIND_ON_WINDOW | RH_KIND_CREATES_WINDOW) \
     X(WIN_ALLOCATE, 22, "win_allocate", RH_FIELD_WIN | RH_FIELD_MEMORY, 0, 0, \
-      RH_KIND_ON_WINDOW | RH_KIND_CREATES_WINDOW | RH_KIND_MANAGES_WINDOW) \
+      RH_KIND_ON_WINDOW | RH_KIND_CREATES_WINDOW) \
     X(WIN_ALLOCATE_SHARED, 23, "win_allocate_shared", RH_FIELD_WIN | RH_FIELD_MEMORY, 0, 0, \
-      RH_KIND_ON_WINDOW | RH_KIND_CREATES_WINDOW | RH_KIND_MANAGES_WINDOW) \
+      RH_KIND_ON_WINDOW | RH_KIND_CREATES_WINDOW) \
     X(WIN_CREATE_DYNAMIC, 24, "win_create_dynamic", RH_FIELD_WIN, 0, 0, \
-      RH_KIND_ON_WINDOW | RH_KIND_CREATES_WINDOW | RH_KIND_MANAGES_WINDOW) \
+      RH_KIND_ON_WINDOW | RH_KIND_CREATES_WINDOW) \
     X(WIN_ATTACH, 25, "win_attach", RH_FIELD_WIN | RH_FIELD_MEMORY, 0, 0, \
-      RH_KIND_ON_WINDOW | RH_KIND_MANAGES_WINDOW) \
+      RH_KIND_ON_WINDOW) \
     X(WIN_DETACH, 26, "win_detach", RH_FIELD_WIN | RH_FIELD_MEMORY, 0, 0, \
-      RH_KIND_ON_WINDOW | RH_KIND_MANAGES_WINDOW) \
-    X(WIN_FREE, 27, "win_free", RH_FIELD_WIN, 0, 0, RH_KIND_ON_WINDOW | RH_KIND_MANAGES_WINDOW) \
+      RH_KIND_ON_WINDOW) \
+    X(WIN_FREE, 27, "win_free", RH_FIELD_WIN, 0, 0, RH_KIND_ON_WINDOW) \
     /* `send.bytes` at the target `send.peer`. */ \
     X(PUT, 28, "put", RH_FIELD_WIN | RH_FIELD_TO | RH_FIELD_BYTES, 0, 0, \
       RH_KIND_ON_WINDOW | RH_KIND_RMA | RH_KIND_MAY_OPEN_REQUEST) \
@@ -301,20 +299,12 @@ static inline bool rh_kind_may_be_cancelled(rh_action_kind kind) {
     return rh_kind_has(kind, RH_KIND_MAY_BE_CANCELLED);
 }
 
-static inline bool rh_kind_names_request(rh_action_kind kind) {
-    return rh_kind_has(kind, RH_KIND_NAMES_REQUEST);
-}
-
 static inline bool rh_kind_is_failed_polls(rh_action_kind kind) {
     return rh_kind_has(kind, RH_KIND_FAILED_POLLS);
 }
 
 static inline bool rh_kind_creates_window(rh_action_kind kind) {
     return rh_kind_has(kind, RH_KIND_CREATES_WINDOW);
-}
-
-static inline bool rh_kind_manages_window(rh_action_kind kind) {
-    return rh_kind_has(kind, RH_KIND_MANAGES_WINDOW);
 }
 
 static inline bool rh_kind_is_rma(rh_action_kind kind) {

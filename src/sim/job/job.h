@@ -1,5 +1,5 @@
 /* A job is one program or trace in a world: its ranks, their messages, communicators and windows, and its
- * result. It hands each action to the part that handles it. */
+ * result. */
 #ifndef RH_SIM_JOB_JOB_H
 #define RH_SIM_JOB_JOB_H
 
