@@ -39,7 +39,8 @@ def text_of(value: Any, separator: str = "=") -> str:
 
 
 def _values_of(key: Mapping[str, Any], value: Any) -> Iterator[str]:
-    if key["repeats"] and isinstance(value, Mapping):
+    # One source of noise, or one job, has several keys.
+    if key["repeats"] and isinstance(value, Mapping) and "KEYS" not in key["value"]:
         yield from (text_of({name: part}, key["separator"]) for name, part in value.items())
     elif key["repeats"] and is_list(value):
         for item in value:

@@ -33,7 +33,7 @@ static char *file_of(const char *output) {
 }
 
 static char *describe(const char *path, GError **error) {
-    g_autoptr(rh_step_function) free_time = rh_noise_file_read(path, &(bool){0}, error);
+    g_autoptr(rh_step_function) free_time = rh_noise_file_read(path, 0, &(bool){0}, error);
     if (free_time == NULL)
         return NULL;
     const rh_jump *jumps = (const rh_jump *)(void *)free_time->jumps->data;

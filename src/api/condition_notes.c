@@ -1,5 +1,7 @@
 #include "api/condition_notes.h"
 
+#include "sim/nodes/nodes.h"
+
 static bool is_any_in_use(const GArray *hosts, const int *ranks_on_host) {
     for (guint i = 0; i < hosts->len; i++) {
         if (ranks_on_host[g_array_index(hosts, int, i)] > 0)
@@ -48,6 +50,12 @@ static void note_power(const rh_scenario *scenario, const int *ranks_on_host) {
             rh_note_recurring(scenario->notes, RH_NOWHERE,
                               "host '%s' has no watts, so the energy leaves it out", hosts[host].name);
     }
+    if (power != NULL && !scenario->waiting_spins &&
+        (scenario->settings->has_loggops || scenario->reduce_rate > 0 || rh_scenario_has_nodes(scenario)))
+        rh_note(scenario->notes, RH_NOWHERE,
+                "a rank that sleeps while it waits counts as idle in all of an MPI call, even while it "
+                "copies, reduces or "
+                "pays an overhead. So the energy is a lower bound; --waiting spin gives the upper");
 }
 
 void rh_note_unused_conditions(const rh_scenario *scenario, const int *ranks_on_host, double seconds) {

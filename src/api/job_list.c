@@ -97,17 +97,24 @@ static bool append(GArray *jobs, const rh_job_request *job, GError **error) {
     return jobs->len <= RH_MOST_JOBS || rh_refuse(error, job->place, "the limit is %d jobs", RH_MOST_JOBS);
 }
 
+static bool is_key(const char *piece) {
+    g_auto(GStrv) halves = g_strsplit(piece, "=", 2);
+    return g_strv_length(halves) == 2 && find_key(g_strstrip(halves[0])) < KEYS &&
+           !g_file_test(piece, G_FILE_TEST_EXISTS);
+}
+
 static bool add_one(GArray *jobs, const char *text, rh_place place, GError **error) {
     g_auto(GStrv) pieces = rh_split_keys(text);
-    rh_job_request job = {.trace = g_intern_string(pieces[0]), .place = place};
-    if (job.trace == NULL || *job.trace == '\0')
-        return rh_refuse(error, place, "name a trace or a pattern, as in run.rtz,start=2s,hosts=0-63");
-    for (char **piece = pieces + 1; *piece != NULL; piece++) {
+    bool starts_with_trace = pieces[0] != NULL && !is_key(pieces[0]);
+    rh_job_request job = {.trace = g_intern_string(starts_with_trace ? pieces[0] : ""), .place = place};
+    for (char **piece = pieces + starts_with_trace; *piece != NULL; piece++) {
         g_auto(GStrv) halves = g_strsplit(*piece, "=", 2);
         if (!rh_job_set_key(&job, g_strstrip(halves[0]), g_strstrip(halves[1]), place, error))
             return false;
     }
-    return append(jobs, &job, error);
+    return *job.trace != '\0'
+               ? append(jobs, &job, error)
+               : rh_refuse(error, place, "name a trace or a pattern, as in run.rtz,start=2s,hosts=0-63");
 }
 
 /* A trace is looked for beside the list first. */
@@ -119,11 +126,17 @@ static const char *find_trace(const char *list, const char *trace) {
                : trace;
 }
 
+/* Any other unknown heading may be a misspelt key. */
+static bool is_for_remarks(const char *heading) {
+    return g_regex_match_simple("^((comment|remark|note)s?|description)$", heading,
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 static bool add_row(GArray *jobs, char **headings, char **cells, rh_place place, GError **error) {
     rh_job_request job = {.place = place};
     guint columns = g_strv_length(headings);
     for (guint i = 0; cells[i] != NULL; i++) {
-        if (*cells[i] == '\0')
+        if (*cells[i] == '\0' || (i < columns && is_for_remarks(headings[i])))
             continue;
         if (i >= columns || *headings[i] == '\0' ||
             (job.trace != NULL && g_regex_match_simple("^[\\w-]+=", cells[i], G_REGEX_RAW, 0)))
@@ -143,7 +156,7 @@ static bool check_headings(char **headings, rh_place place, GError **error) {
     unsigned seen = 0;
     for (char **heading = headings; *heading != NULL; heading++) {
         job_key key = find_key(*heading);
-        if (key == KEYS && **heading != '\0')
+        if (key == KEYS && **heading != '\0' && !is_for_remarks(*heading))
             return heading > headings || strpbrk(*heading, ".:/") == NULL
                        ? refuse_key(*heading, place, error)
                        : rh_refuse(error, place,

@@ -82,6 +82,10 @@ static void write_files_of_job(const rh_jobs_report *report, const rh_queued_job
     g_autofree char *timeline = path_for_job(outputs->timeline_path, job);
     g_auto(rh_diagnosis) diagnosis;
     rh_report own = rh_report_of_job(report, job, &diagnosis);
+    g_autofree char *description =
+        g_strdup_printf("rehearse replay, job %s: %s", job->request.name, own.trace);
+    own.command = description;
+    own.command_end = "";
     rh_write_outputs(&own, &(rh_outputs){.traffic_path = traffic, .timeline_path = timeline}, error);
 }
 

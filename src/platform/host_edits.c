@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/quantity.h"
 #include "base/random_bits.h"
+#include "base/wildcards.h"
 #include "platform/typing.h"
 
 #include <gsl/gsl_cdf.h>
@@ -131,7 +132,7 @@ static int by_key(const void *a, const void *b) {
 }
 
 static bool matches(const rh_host_edit *edit, const rh_host *host) {
-    return edit->pattern == NULL || g_pattern_match_simple(edit->pattern, host->name);
+    return edit->pattern == NULL || rh_wildcards_match(edit->pattern, host->name);
 }
 
 static bool check_patterns(const GArray *edits, const rh_host *hosts, int count, GError **error) {

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/quantity.h"
+#include "base/wildcards.h"
 #include "platform/node_list.h"
 #include "platform/placement.h"
 #include "platform/typing.h"
@@ -119,11 +120,10 @@ static bool take_range(reader *in, const char *item) {
 }
 
 static bool take_matching(reader *in, const char *pattern) {
-    g_autoptr(GPatternSpec) compiled = g_pattern_spec_new(pattern);
     bool has_matched = false;
     for (int place = 0; place < in->index->count; place++) {
         int host = in->index->in_order[place];
-        if (g_pattern_spec_match_string(compiled, in->index->hosts[host].name)) {
+        if (rh_wildcards_match(pattern, in->index->hosts[host].name)) {
             take(in, host);
             has_matched = true;
         }

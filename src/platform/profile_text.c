@@ -7,10 +7,14 @@
 
 #include <string.h>
 
+/* Each value of a link's profile is an event, and a shorter round would be lost in the clock's precision. */
+static const double SHORTEST_PERIOD = 1e-8;
+
 typedef struct {
     rh_step_function *values;
     double last_time;
     double pause; /* between the last line and the next round; negative unless LOOPAFTER gives one */
+    guint count;  /* of values, with those of earlier profiles */
     bool is_random;
     rh_place place;
     rh_notes *notes;
@@ -41,6 +45,9 @@ static bool read_words(reader *in, char **words) {
         return rh_refuse(in->error, in->place,
                          "the times of a profile must rise from 0, and %g comes after %g", time,
                          in->last_time);
+    if (++in->count > RH_MOST_PROFILE_VALUES)
+        return rh_refuse(in->error, in->place, "the limit is %d values, in all the profiles of a platform",
+                         RH_MOST_PROFILE_VALUES);
     in->last_time = time;
     /* SimGrid passes over a negative value. */
     if (value >= 0)
@@ -67,10 +74,10 @@ static bool read_line(reader *in, char *line) {
     return in->is_random || filled->len == 1 || read_words(in, (char **)filled->pdata);
 }
 
-rh_step_function *rh_profile_parse(const char *text, rh_place start, double period, rh_notes *notes,
-                                   GError **error) {
+rh_step_function *rh_profile_parse(const char *text, rh_place start, double period, guint earlier,
+                                   rh_notes *notes, GError **error) {
     g_autoptr(rh_step_function) values = rh_step_function_new(1);
-    reader in = {values, .pause = -1, .place = start, .notes = notes, .error = error};
+    reader in = {values, .pause = -1, .count = earlier, .place = start, .notes = notes, .error = error};
     values->period = period;
     for (text += g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0; *text != '\0'; in.place.line++) {
         size_t length = strcspn(text, "\r\n");
@@ -89,5 +96,9 @@ rh_step_function *rh_profile_parse(const char *text, rh_place start, double peri
         return NULL;
     }
     values->period = values->period > 0 ? values->period : in.pause >= 0 ? in.last_time + in.pause : 0;
+    if (values->period > 0 && values->period < SHORTEST_PERIOD) {
+        (void)rh_refuse(error, start, "a profile may repeat at most every %g s", SHORTEST_PERIOD);
+        return NULL;
+    }
     return g_steal_pointer(&values);
 }

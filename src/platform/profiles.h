@@ -19,13 +19,14 @@ typedef enum {
 typedef struct {
     rh_profile_kind kind;
     const char *element; /* the name of the host or the link; interned */
-    rh_step_function *values;
+    const rh_step_function *values;
     rh_place place;
 } rh_profile;
 
 /* It owns all that it points to. */
 typedef struct {
     GPtrArray *paths;             /* of the files */
+    GPtrArray *functions;         /* which the profiles share */
     GArray *list;                 /* of rh_profile: those that our models can follow */
     const char *need_simgrid_for; /* what the others do; NULL if there are none */
 } rh_profiles;

@@ -1,5 +1,6 @@
 """Changes during a run: --at, and SimGrid's profiles."""
 import random
+import resource
 
 from support import PLAIN_MODEL, ReplayTest
 
@@ -70,6 +71,31 @@ class At(ReplayTest):
                     self.assert_close(
                         self.time(*arguments, "--at", f"0:{change}"), self.time(*arguments, "--set", change)
                     )
+
+    def test_a_poll_keeps_its_seconds_as_under_set(self):
+        trace = self.trace("irecv 1 0 1; test 1 0 0; wait 1 0 0", "send 0 0 1")
+        for platform in ("cluster:", "cluster:hosts=1"):
+            arguments = (trace, "--platform", platform, "--cfg=smpi/test:1")
+            self.assertGreater(self.time(*arguments), 0.99)
+            self.assert_close(self.time(*arguments, "--at=0:speed=x0.5"), self.time(*arguments, "--set=speed=x0.5"))
+
+    def test_hosts_whose_speeds_part_ways(self):
+        # n0 runs at 1, 2, 2 and 1; n1 at 1, 2, 4 and 2; and n2 at 1, 2, 2 and then 3.
+        changes = [f"--at={change}" for change in ("1:speed=x2", "2:speed:n1=x2", "3:speed=x0.5", "3:speed:n2=3Gf")]
+        for rank, expected in enumerate((3 + 6, 3 + 2, 3 + 2)):
+            trace = self.own_trace(*("compute 11s" * (each == rank) for each in range(3)))
+            self.assert_close(self.time(trace, *changes), expected)
+
+    def test_the_most_changes_take_little_memory(self):
+        # Each second has two changes, and 1.5 s of work.
+        changes = [f"--at={step / 2}:speed=x{(2, 0.5)[step % 2]}" for step in range(10000)]
+        arguments = (self.own_trace(*["compute 6000s"] * 8), *changes)
+        self.assert_close(self.time(*arguments, limits={resource.RLIMIT_AS: 1 << 30}), 4000)
+        self.assert_fails(2, "the limit is 10000 changes", *arguments, changes[0])
+
+    def test_a_pattern_that_is_not_utf8_matches_nothing(self):
+        for option in ("--at=1:speed:{}=x2", "--set=bandwidth:{}=x2", "--noise=every=1,length=0,hosts={}"):
+            self.assert_fails(2, " no (host|link)", "halo:ranks=2", option.format("n*\udce2?"), errors="replace")
 
     def test_a_change_that_changes_nothing_keeps_the_time_and_the_loads(self):
         generator = random.Random(7)
@@ -175,6 +201,16 @@ class Profiles(ReplayTest):
         self.platform(three_hosts(ending=trace))
         self.assert_close(self.time(*pattern), expected)
 
+    def test_many_hosts_share_a_long_profile(self):
+        self.write("p", "".join(f"{step} {(0.5, 1)[step % 2]}\n" for step in range(100_000)))
+        hosts = "".join(f'<host id="h{host}" speed="1Gf" speed_file="p" state_file="p"/>' for host in range(300))
+        arguments = (
+            self.own_trace("compute 3Gf"),
+            "--platform",
+            self.platform(f'<zone id="z" routing="None">{hosts}</zone>'),
+        )
+        self.assert_close(self.time(*arguments, limits={resource.RLIMIT_AS: 1 << 30}), 4)
+
     def test_a_speed_of_zero_is_a_pause(self):
         self.write("p", "0.5 0\n2.5 1")
         self.assert_close(
@@ -199,6 +235,7 @@ class Profiles(ReplayTest):
             (":2: the times", "2 1\n1 1"),
             (":1: a line of", "1"),
             (":1: .*periodicity", "2 1\nPERIODICITY 1"),
+            (":1: .*repeat at most every", "0 1\nPERIODICITY 1e-300"),
         ):
             self.write("p", text)
             self.assert_fails(2, f"/p{pattern}", "halo:ranks=2", "--platform", platform)

@@ -139,7 +139,7 @@ class Allotment(JobsTest):
 
     def test_the_forms_of_a_set_of_hosts(self):
         three = self.job("3.trace", *[SECOND] * 3)
-        for hosts in ("2-4", "n2-n4", "n[2-4]", "2+3+4", "N2, n3-4", "n[2,3]+4"):
+        for hosts in ("2-4", "n2-n4", "n[2-4]", "2+3+4", "N2, n3-4", "n[2,3]+4", "*2+?3+n*4*"):
             job = self.jobs("--job", f"{three},hosts={hosts}", "--platform", "cluster:hosts=8")["job1"]
             self.assertEqual(job["hosts"], "n2-n4", hosts)
 
@@ -189,6 +189,7 @@ class Lists(JobsTest):
         for text in (
             "\ufeff" + clean.replace("\n", "\r\n"),
             "Trace; Start; Name; Repeat;\n\nt.txt; 2 S; a;;\n;;;\nhalo:ranks=4,compute=1ms;0;b;FALSE",
+            'trace,Remarks,start,name\nt.txt,n=1,2,a\n"halo:ranks=4,compute=1ms",,0,b\n',
             "name\ttrace\tstart\n# a comment\na\tt.txt\t2\nb\thalo:ranks=4,compute=1ms\t0\n",
         ):
             self.assertEqual(self.result("--job", self.write("in/jobs.csv", text))["jobs"], expected)
@@ -201,6 +202,7 @@ class Lists(JobsTest):
             (":1: .*did you mean 'hosts'", "trace,host\n"),
             (":2: a quote is not closed", 'trace\n"halo:\n'),
             (":2: this job has no trace", "trace,start\n,1\n"),
+            (":3: .*spreadsheet's error, #REF!", "trace,start\nhalo:ranks=4,0\n#REF!,1\n"),
             (": it lists no job", "trace\n"),
             (":10002: the limit is 10000 jobs", "trace\n" + "a\n" * 10001),
         ):

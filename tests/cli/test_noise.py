@@ -110,6 +110,8 @@ class Files(ReplayTest):
             '\ufeffStart,Length\r\n1 MS, 1 ms,\r\n\r\n"8ms","2ms"',
             "# netgauge\n1000000\t1000000\n8000000.0\t2e6 # two\n",
             "1ms 0.5ms\n1.2ms 0.8ms\n8ms;2ms\n",
+            'sep=;\nLength;Cause;Start\n1 ms;a tick, #1;1ms\n;;\n2ms;"a; b";8ms\n',
+            "start length\n1 ms 1 ms\n8ms 2 ms\n",
         ):
             self.assert_close(self.time_with(text), 27e-3)
 
@@ -119,6 +121,8 @@ class Files(ReplayTest):
             (":1: .*decimal mark", "1,5ms 1us\n"),
             (":1: the period ends before", "period 1ms\n2ms 1us\n"),
             (":1: the length is '-1us'", "1ms -1us\n"),
+            (":2: .*spreadsheet's error, #N/A", "1ms,1us\n#N/A,1us\n"),
+            (":2: .*each of the 2 headings.*decimal mark", "length,start\n1,5ms,2ms\n"),
             (": it lists no detour", "# empty\n"),
             (": its detours leave no time", "0 1ms\n"),
         ):

@@ -1,15 +1,34 @@
 /* For libFuzzer: hands each input, as a file in the working folder, to the parser that REHEARSE_FUZZ names.
  */
+#include "calibrate/own_results.h"
 #include "calibrate/results_file.h"
 #include "coll/rules.h"
+#include "machines.h"
 #include "platform/fabric/fabric.h"
 #include "platform/hostfile.h"
+#include "platform/loggops_spec.h"
 #include "platform/node_kinds.h"
 #include "platform/spec.h"
+#include "trace/chakra/groups.h"
 #include "trace/native/packed.h"
+#include "trace/pattern/pattern.h"
 #include "trace/trace.h"
 
 #include <string.h>
+
+/* NOLINTBEGIN: the linker and the sanitizer give the names. GLib leaks its table of interned strings on purpose
+ * whenever that grows. */
+void __lsan_disable(void);
+void __lsan_enable(void);
+const char *__real_g_intern_string(const char *text);
+
+const char *__wrap_g_intern_string(const char *text) {
+    __lsan_disable();
+    const char *interned = __real_g_intern_string(text);
+    __lsan_enable();
+    return interned;
+}
+/* NOLINTEND */
 
 static void save(const char *path, const void *bytes, size_t count) {
     g_file_set_contents_full(path, bytes, (gssize)count, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
@@ -59,6 +78,35 @@ static void read_chakra(const char *bytes, size_t count, GError **error) {
                                                      &(rh_graph_options){.ranks = 3}, notes, NULL, error);
 }
 
+/* As a file, and as the text of a metadata node. */
+static void read_groups(const char *text, GError **error) {
+    rh_definitions definitions;
+    rh_definitions_init(&definitions, 4);
+    g_autoptr(rh_chakra_groups) groups = rh_chakra_groups_new(&definitions, false);
+    rh_chakra_groups_read_file(groups, "input", error);
+    rh_chakra_groups_take_metadata(groups, text);
+    for (const char *const *name = (const char *[]){"0", "1", "tp", NULL}; *name != NULL; name++) {
+        g_clear_error(error);
+        rh_chakra_groups_find(groups, *name, RH_NOWHERE, &(uint32_t){0}, error);
+    }
+    rh_definitions_clear(&definitions);
+}
+
+/* A pattern may have billions of actions, so this takes the last rank's first few. */
+static void read_pattern(const char *text, GError **error) {
+    g_autoptr(rh_source) source = rh_is_pattern(text) ? rh_pattern_read(text, error) : NULL;
+    rh_action action;
+    for (int taken = 0; source != NULL && taken < 50; taken++) {
+        if (!source->next(source, source->ranks - 1, &action, error))
+            break;
+    }
+}
+
+static void read_benchmark(const char *text, GError **error) {
+    g_auto(rh_own_results) results = {0};
+    rh_own_results_read(&results, text, error);
+}
+
 static void read_hosts(GError **error) {
     const rh_host hosts[] = {{"n0", .cores = 1}, {"n1", .cores = 4}, {"a.b:c", .cores = 2}};
     GArray *slots = rh_hostfile_read("input", hosts, G_N_ELEMENTS(hosts), error);
@@ -69,6 +117,10 @@ static void read_hosts(GError **error) {
 static void read_spec(const char *text, GError **error) {
     rh_generated platform = {0};
     rh_spec_check(text, NULL);
+    if (rh_is_spec(text) && rh_is_loggops_spec(text)) {
+        g_free(rh_loggops_spec_read(text, &(rh_loggops_parameters){0}, error));
+        return;
+    }
     rh_spec_generate(text, 100, 0, &platform, error);
     g_free(platform.xml);
     g_free(platform.description);
@@ -87,6 +139,22 @@ static void read_results(GBytes *bytes, GError **error) {
     g_auto(rh_measurements) measurements;
     rh_measurements_init(&measurements);
     rh_read_results(&measurements, &(rh_results_file){"input", RH_LEVEL_COUNT - 1}, bytes, notes, error);
+}
+
+/* An option's value and a platform's attributes can name files, which must not be outside the folder. */
+static void read_on_machine(const char *parser, const GString *input, GError **error) {
+    const char *text = input->str;
+    if (g_str_equal(parser, "noise-file")) {
+        fuzz_option("noise", "input", error);
+    } else if (g_str_equal(parser, "job-list")) {
+        save("input.csv", text, input->len);
+        fuzz_option("job", "input.csv", error);
+    } else if (g_str_equal(parser, "xml")) {
+        if (memmem(text, input->len, "file", strlen("file")) == NULL)
+            fuzz_platform_file("input", error);
+    } else if (strchr(text, '/') == NULL) {
+        fuzz_option(parser, text, error);
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t count) { /* NOLINT: libFuzzer gives the name */
@@ -113,6 +181,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t count) { /* NOLINT: libFu
         rh_node_kind_read(&(rh_node_kind){0}, "input", RH_NOWHERE, &error);
     else if (g_str_equal(parser, "rules"))
         rh_rules_find("input", RH_NOWHERE, &error);
+    else if (g_str_equal(parser, "groups"))
+        read_groups(input->str, &error);
+    else if (g_str_equal(parser, "pattern"))
+        read_pattern(input->str, &error);
+    else if (g_str_equal(parser, "benchmark"))
+        read_benchmark(input->str, &error);
+    else if (g_str_equal(parser, "host-set"))
+        fuzz_host_set(input->str, &error);
+    else if (g_str_equal(parser, "profile"))
+        fuzz_profile(input->str, &error);
+    else if (g_strv_contains(
+                 (const char *[]){"noise", "noise-file", "job", "job-list", "at", "set", "xml", NULL},
+                 parser))
+        read_on_machine(parser, input, &error);
     else
         read_trace("input", &error);
     return 0;

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/spelling.h"
+#include "base/wildcards.h"
 #include "platform/link_patterns.h"
 #include "platform/typing.h"
 
@@ -69,7 +70,7 @@ static GArray *hosts_named(const rh_machine *machine, const char *pattern) {
     int count = 0;
     const rh_host *hosts = rh_machine_hosts(machine, &count);
     for (uint32_t host = 0; host < (uint32_t)count; host++) {
-        if (pattern == NULL || g_pattern_match_simple(pattern, hosts[host].name))
+        if (pattern == NULL || rh_wildcards_match(pattern, hosts[host].name))
             g_array_append_val(found, host);
     }
     return found;
@@ -101,6 +102,7 @@ static GArray *targets_of_earlier(const rh_change *first, const rh_change *chang
 }
 
 bool rh_changes_find_targets(GArray *changes, const rh_machine *machine, GError **error) {
+    uint64_t changed = 0;
     g_array_sort(changes, by_time);
     for (guint i = 0; i < changes->len; i++) {
         rh_change *change = &g_array_index(changes, rh_change, i);
@@ -113,6 +115,10 @@ bool rh_changes_find_targets(GArray *changes, const rh_machine *machine, GError 
                              rh_change_is_of_hosts(change)      ? "host"
                              : change->kind == RH_CHANGE_FIGURE ? "link"
                                                                 : "link or switch");
+        changed += change->targets->len;
+        if (changed > RH_MOST_CHANGED)
+            return rh_refuse(error, ((rh_place){"--at", 0}),
+                             "the limit is %d hosts and links, summed over all the changes", RH_MOST_CHANGED);
     }
     return true;
 }

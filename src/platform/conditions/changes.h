@@ -6,7 +6,9 @@
 #include "platform/edits.h"
 
 enum {
-    RH_MOST_CHANGES = 10000
+    RH_MOST_CHANGES = 10000,
+    RH_MOST_SPEED_CHANGES = 10000000, /* of all hosts, where those that change alike count as one */
+    RH_MOST_CHANGED = 200000000,      /* hosts and links, summed over the changes */
 };
 
 typedef enum {

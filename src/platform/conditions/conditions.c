@@ -57,29 +57,65 @@ static bool give_profiles(rh_conditions *conditions, const GArray *profiles, con
     return true;
 }
 
-/* Hosts with one past and one speed go on sharing one function. */
-static bool change_speeds(rh_conditions *conditions, const rh_change *change, const rh_machine *machine,
-                          GError **error) {
-    const rh_host *hosts = rh_machine_hosts(machine, &(int){0});
-    const rh_step_function *past = NULL;
-    rh_step_function *changed = NULL;
-    for (guint i = 0; i < change->targets->len; i++) {
-        uint32_t host = g_array_index(change->targets, uint32_t, i);
-        rh_host_history *history = history_of(conditions, machine, (int)host);
-        if (history->has_speed_profile)
-            return rh_refuse(error, ((rh_place){"--at", 0}),
+/* Hosts with one past share one function. */
+typedef struct {
+    rh_conditions *conditions;
+    const rh_machine *machine;
+    GHashTable *users; /* from a function to the number of its hosts, as a guint */
+    uint64_t jumps;    /* in all functions */
+} speed_builder;
+
+static double factor_after(const rh_change *change, const rh_host_history *history, double speed) {
+    double before = history->speed != NULL ? rh_step_function_last(history->speed) : 1;
+    double after = rh_change_apply(change, before * speed);
+    /* Dividing by each host's speed would round the same factor in many ways. */
+    return change->edit.is_factor && after == before * speed * change->edit.value
+               ? before * change->edit.value
+               : after / speed;
+}
+
+/* A function with that past, of which those hosts are the only users. */
+static rh_step_function *own_function(speed_builder *builder, const rh_step_function *past, guint hosts) {
+    rh_step_function *own = NULL;
+    guint *users = NULL;
+    if (g_hash_table_lookup_extended(builder->users, past, (void **)&own, (void **)&users) && *users == hosts)
+        return own;
+    g_ptr_array_add(builder->conditions->functions, own = rh_step_function_new(1));
+    g_hash_table_insert(builder->users, own, g_memdup2(&hosts, sizeof hosts));
+    if (past != NULL && users != NULL) {
+        *users -= hosts;
+        builder->jumps += past->jumps->len;
+        g_array_append_vals(own->jumps, past->jumps->data, past->jumps->len);
+    }
+    return own;
+}
+
+static bool change_speeds(speed_builder *builder, const rh_change *change, GError **error) {
+    static const rh_place OPTION = {"--at", 0};
+    const rh_host *hosts = rh_machine_hosts(builder->machine, &(int){0});
+    const uint32_t *targets = (const uint32_t *)(void *)change->targets->data;
+    rh_host_history *histories = history_of(builder->conditions, builder->machine, 0);
+    for (guint first = 0, end = 0; first < change->targets->len;) {
+        const rh_step_function *past = histories[targets[first]].speed;
+        double speed = hosts[targets[first]].speed;
+        double factor = factor_after(change, &histories[targets[first]], speed);
+        if (histories[targets[first]].has_speed_profile)
+            return rh_refuse(error, OPTION,
                              "%.200s is for host '%s', whose speed follows a profile; put the change there",
-                             change->edit.text, hosts[host].name);
-        double before = history->speed != NULL ? rh_step_function_last(history->speed) : 1;
-        double factor = rh_change_apply(change, before * hosts[host].speed) / hosts[host].speed;
-        if (changed == NULL || past != history->speed || rh_step_function_last(changed) != factor) {
-            past = history->speed;
-            g_ptr_array_add(conditions->functions, changed = rh_step_function_new(1));
-            if (past != NULL)
-                g_array_append_vals(changed->jumps, past->jumps->data, past->jumps->len);
-            rh_step_function_add(changed, change->time, factor);
-        }
-        history->speed = changed;
+                             change->edit.text, hosts[targets[first]].name);
+        while (end < change->targets->len && histories[targets[end]].speed == past &&
+               (hosts[targets[end]].speed == speed ||
+                factor_after(change, &histories[targets[end]], hosts[targets[end]].speed) == factor))
+            end++;
+        rh_step_function *changed = own_function(builder, past, end - first);
+        rh_step_function_add(changed, change->time, factor);
+        if (++builder->jumps > RH_MOST_SPEED_CHANGES)
+            return rh_refuse(
+                error, OPTION,
+                "the limit is %d changes of speed, counted for each host whose speeds are its own",
+                RH_MOST_SPEED_CHANGES);
+        while (first < end)
+            histories[targets[first++]].speed = changed;
     }
     return true;
 }
@@ -99,11 +135,13 @@ bool rh_conditions_init(rh_conditions *conditions, const rh_platform *platform, 
     if (!give_profiles(conditions, profiles, machine, index, error) ||
         !rh_changes_find_targets(changes, machine, error))
         return false;
+    g_autoptr(GHashTable) users = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    speed_builder speeds = {conditions, machine, users, 0};
     for (guint i = 0; i < changes->len; i++) {
         const rh_change *change = &g_array_index(changes, rh_change, i);
         if (!rh_change_is_of_hosts(change))
             conditions->changes_links = true;
-        else if (!change_speeds(conditions, change, machine, error))
+        else if (!change_speeds(&speeds, change, error))
             return false;
     }
     if (noise_sources->len > 0)

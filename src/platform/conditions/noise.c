@@ -52,6 +52,15 @@ static bool check(const rh_noise_source *source, rh_place place, GError **error)
                      rh_format_seconds(source->length).text, rh_format_seconds(source->every).text);
 }
 
+static guint count_detours(const GArray *sources) {
+    guint count = 0;
+    for (guint i = 0; i < sources->len; i++) {
+        const rh_step_function *measured = g_array_index(sources, rh_noise_source, i).measured;
+        count += measured != NULL ? measured->jumps->len / 2 : 0;
+    }
+    return count;
+}
+
 bool rh_noise_sources_add(GArray *sources, const char *text, rh_place place, GError **error) {
     if (rh_same_name(text, "none"))
         return true;
@@ -68,7 +77,8 @@ bool rh_noise_sources_add(GArray *sources, const char *text, rh_place place, GEr
             return false;
     }
     if (source->file != NULL)
-        source->measured = rh_noise_file_read(source->file, &source->has_bare_numbers, error);
+        source->measured =
+            rh_noise_file_read(source->file, count_detours(sources), &source->has_bare_numbers, error);
     return (source->file == NULL || source->measured != NULL) && check(source, place, error);
 }
 

@@ -1,5 +1,6 @@
 #include "platform/conditions/noise_file.h"
 
+#include "base/csv.h"
 #include "base/lines.h"
 #include "base/quantity.h"
 #include "base/spelling.h"
@@ -10,6 +11,9 @@
 typedef struct {
     rh_step_function *free_time;
     double last_start, last_end;
+    guint detours; /* with those of earlier files */
+    guint columns, start_column, length_column;
+    char separator; /* of the headings, if those are not just a start and a length; otherwise 0 */
     bool has_bare_numbers;
     rh_place place, place_of_period;
     GError **error;
@@ -25,16 +29,17 @@ static bool read_time(reader *in, const char *text, const char *what, double *se
     return true;
 }
 
-static bool read_detour(reader *in, char **words) {
+static bool read_detour(reader *in, const char *start_text, const char *length_text) {
     double start = 0;
     double length = 0;
-    if (!read_time(in, words[0], "the start", &start) || !read_time(in, words[1], "the length", &length))
+    if (!read_time(in, start_text, "the start", &start) || !read_time(in, length_text, "the length", &length))
         return false;
     if (start < in->last_start)
         return rh_refuse(in->error, in->place,
                          "this detour starts before the one above; a line is START LENGTH, in order of time");
-    if (in->free_time->jumps->len > 2 * RH_MOST_DETOURS)
-        return rh_refuse(in->error, in->place, "the limit is %d detours", RH_MOST_DETOURS);
+    if (++in->detours > RH_MOST_DETOURS)
+        return rh_refuse(in->error, in->place, "the limit is %d detours, in all files of noise",
+                         RH_MOST_DETOURS);
     in->last_start = start;
     rh_step_function_add(in->free_time, MAX(start, in->last_end), 0);
     in->last_end = MAX(start + length, in->last_end);
@@ -42,38 +47,97 @@ static bool read_detour(reader *in, char **words) {
     return true;
 }
 
-/* A blank may stand before a unit. */
-static bool read_line(reader *in, char *line, const GRegex *separator) {
+/* A table may have its two columns in any place. False if these are no such headings. */
+static bool read_headings(reader *in, const char *line) {
+    char separator = rh_csv_separator(line);
+    g_auto(GStrv) headings = rh_csv_cells(line, separator, RH_NOWHERE, NULL);
+    guint count = headings != NULL ? g_strv_length(headings) : 0;
+    guint start = 0;
+    guint length = 0;
+    while (start < count && !rh_same_name(headings[start], "start"))
+        start++;
+    while (length < count && !rh_same_name(headings[length], "length"))
+        length++;
+    if (start == count || length == count)
+        return false;
+    in->separator = separator;
+    in->columns = count;
+    in->start_column = start;
+    in->length_column = length;
+    if (count == 2 && start == 0)
+        in->separator = '\0';
+    return true;
+}
+
+static bool read_row(reader *in, const char *line) {
+    g_auto(GStrv) cells = rh_csv_cells(line, in->separator, in->place, in->error);
+    if (cells == NULL)
+        return false;
+    guint count = g_strv_length(cells);
+    if (count > in->columns || count <= MAX(in->start_column, in->length_column))
+        return rh_refuse(in->error, in->place, "expected a cell under each of the %u headings",
+                         in->columns) ||
+               rh_explain_number(line, in->error);
+    return read_detour(in, cells[in->start_column], cells[in->length_column]);
+}
+
+/* Ends the first word, and returns the rest. A blank may stand before a unit. */
+static char *cut_word(char *text) {
+    static const char BLANKS[] = " \t";
+    char *end = text + strcspn(text, " \t,;");
+    char *rest = end + strspn(end, BLANKS);
+    size_t unit = strcspn(rest, " \t,;");
+    if ((unit == 1 || (unit == 2 && strchr("numNUM", *rest) != NULL)) &&
+        g_ascii_tolower(rest[unit - 1]) == 's') {
+        end = rest + unit;
+        rest = end + strspn(end, BLANKS);
+    }
+    if (*rest == ',' || *rest == ';')
+        rest += 1 + strspn(rest + 1, BLANKS);
+    *end = '\0';
+    return rest;
+}
+
+static bool read_pair(reader *in, char *line) {
     line[strcspn(line, "#")] = '\0';
     g_strdelimit(line, "\"", ' ');
     size_t length = strlen(line);
     while (length > 0 && strchr(" \t,;", line[length - 1]) != NULL)
         line[--length] = '\0';
-    g_auto(GStrv) words = g_regex_split(separator, g_strchug(line), 0);
     if (length == 0)
         return true;
-    if (g_strv_length(words) != 2)
+    g_autofree char *first = g_strdup(g_strchug(line));
+    char *second = cut_word(first);
+    if (*second == '\0' || *cut_word(second) != '\0')
         return rh_refuse(in->error, in->place, "expected START LENGTH, as in '1.5ms 20us'") ||
                rh_explain_number(line, in->error);
-    if (rh_same_name(words[0], "period")) {
+    if (rh_same_name(first, "period")) {
         in->place_of_period = in->place;
-        return read_time(in, words[1], "the period", &in->free_time->period);
+        return read_time(in, second, "the period", &in->free_time->period);
     }
-    return (rh_same_name(words[0], "start") && rh_same_name(words[1], "length")) || read_detour(in, words);
+    return (rh_same_name(first, "start") && rh_same_name(second, "length")) || read_detour(in, first, second);
 }
 
-rh_step_function *rh_noise_file_read(const char *path, bool *has_bare_numbers, GError **error) {
+static bool read_line(reader *in, char *line) {
+    const char *text = line + strspn(line, ",; \t\"");
+    if (*text == '\0' || g_ascii_strncasecmp(text, "sep=", strlen("sep=")) == 0 ||
+        (!g_ascii_isdigit(*line) && read_headings(in, line)))
+        return true;
+    bool is_period = g_ascii_strncasecmp(text, "period", strlen("period")) == 0;
+    return in->separator != '\0' && !is_period ? read_row(in, line) : read_pair(in, line);
+}
+
+rh_step_function *rh_noise_file_read(const char *path, guint earlier, bool *has_bare_numbers,
+                                     GError **error) {
     g_autoptr(rh_step_function) free_time = rh_step_function_new(1);
-    g_autoptr(GRegex) separator =
-        g_regex_new("\\s*[,;]\\s*|\\s++(?![num]?s\\b)", G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
     g_auto(rh_lines) lines = {0};
-    reader in = {free_time, .error = error};
+    reader in = {free_time, .detours = earlier, .error = error};
     rh_step_function_add(free_time, 0, 1);
     if (!rh_lines_open(&lines, path, error))
         return NULL;
     for (char *line; *error == NULL && (line = rh_lines_next(&lines, error)) != NULL;) {
         in.place = lines.place;
-        read_line(&in, line, separator);
+        read_line(&in, line);
     }
     if (in.place_of_period.line == 0)
         free_time->period = in.last_end;

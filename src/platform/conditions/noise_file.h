@@ -12,7 +12,8 @@ enum {
 };
 
 /* Gives 1 while the core is free and 0 in a detour, with the length of the measurement as its period. A
- * number without a unit is in nanoseconds. NULL on error. */
-rh_step_function *rh_noise_file_read(const char *path, bool *has_bare_numbers, GError **error);
+ * number without a unit is in nanoseconds. The detours of `earlier` files count towards the limit. NULL on
+ * error. */
+rh_step_function *rh_noise_file_read(const char *path, guint earlier, bool *has_bare_numbers, GError **error);
 
 #endif
