@@ -85,8 +85,8 @@ def _answer(request: Request, kind: type[Answer], keeps_page: bool) -> Answer:
 
 def _answer_with_late_page(request: Request, kind: type[Answer], origin: Request | None, checked: list[str]) -> Answer:
     """A report slows the work, so it is made when it is wanted, by doing the work again. It is dropped if the
-    `checked` fields then differ, as when a file has changed. `origin` loaded the trace, whose process a result must not keep alive.
-    """
+    `checked` fields then differ, as when a file has changed. `origin` loaded the trace, whose process a result must not
+    keep alive."""
     answer = _answer(request, kind, False)
     inputs = [option for option in request.options if not key_of(request.command, option[0])["output"]]
     again = replace(request, options=inputs)

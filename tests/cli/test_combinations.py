@@ -15,7 +15,7 @@ from schedules import ALLREDUCE, COLLECTIVE, COMPUTE, chakra_file, node, schedul
 from support import REHEARSE, ROOT, ReplayTest, run
 from test_python import PythonTest
 
-*FIRST, LAST = map(int, os.environ.get("REHEARSE_COMBINATIONS", "60").split("-"))
+*FIRST, LAST = map(int, os.environ.get("REHEARSE_COMBINATIONS", "80").split("-"))
 DRAWS = range(FIRST[0] if FIRST else 1, LAST + 1)
 FABRICS = ROOT / "tests/data/fabrics"
 IN_STEP = ("--noise", "every=10ms,length=1ms,in-step=yes")
@@ -46,6 +46,7 @@ CONFLICTS = (
     ("--job", "--network simgrid"),
     ("--at", "--network simgrid"),
     ("--network", "simgrid", "loggops:"),
+    ("threads.trace", "storage-bw", "--network simgrid"),
 )
 
 
@@ -141,7 +142,8 @@ class Drawn(ReplayTest):
         conflicts = [words for words in CONFLICTS if all(re.search(f"{word}(?!=1000)", command) for word in words)]
         if conflicts:
             self.assertEqual(done.returncode, 2, done.stderr)
-            self.assertTrue(any(all(word in done.stderr for word in words) for words in conflicts), done.stderr)
+            told = done.stderr.replace("SimGrid's network", "--network simgrid")
+            self.assertTrue(any(all(word in told for word in words) for words in conflicts), done.stderr)
             return
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertEqual([line for line in done.stderr.splitlines() if not line.startswith("note: ")], [])
@@ -283,12 +285,38 @@ class Programs(LiveTest, RecordTest):
             self.assert_close(self.time("r.rtz"), 0.02, 1e-3)
 
     def test_threads_with_files_in_a_recording(self):
-        # On each of four ranks, two threads write an integer ten times. Their writes overlap, as in a live run.
-        done = self.record(*launcher("mpich"), built("mpich", "file_details.c", "-pthread"), "threads")
+        # The writes are not collective, since MPICH hangs when two threads are in collective ones.
+        source = """#include <mpi.h>
+            #include <pthread.h>
+            static MPI_File files[2];
+            static pthread_barrier_t both;
+            static void *write_ten(void *file) {
+                pthread_barrier_wait(&both);
+                for (int i = 0; i < 10; i++)
+                    MPI_File_write_at(*(MPI_File *)file, 4 * i, &i, 1, MPI_INT, MPI_STATUS_IGNORE);
+                return 0;
+            }
+            int main(void) {
+                pthread_t other;
+                MPI_Init_thread(0, 0, MPI_THREAD_MULTIPLE, &(int){0});
+                for (int i = 0; i < 2; i++)
+                    MPI_File_open(MPI_COMM_WORLD, i ? "a" : "b", MPI_MODE_CREATE | MPI_MODE_WRONLY,
+                                  MPI_INFO_NULL, files + i);
+                pthread_barrier_init(&both, 0, 2);
+                pthread_create(&other, 0, write_ten, files + 1);
+                write_ten(files);
+                pthread_join(other, 0);
+                for (int i = 0; i < 2; i++) MPI_File_close(files + i);
+                MPI_Finalize();
+            }"""
+        program = built("mpich", str(self.folder / self.write("writers.c", source)), "-pthread")
+        done = self.record(*launcher("mpich", 1), program)
         self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual(len(re.findall(r"(?m)^0(/1)? file_write", self.recorded_text())), 20)
         self.assertRegex(self.recorded_text(), r"(?m)^0/1 file_write")
-        storage = ("--set=storage-bw=1GBps", "--set=storage-lat=100s")
-        self.assert_close(self.time("run.trace", *storage, "--set=compute=x1e-6"), (2 + 10 + 2) * 100, 0.01)
+        # Two opens, the writes and two closes. How far the threads overlap depends on the recorded run.
+        latencies = self.time("run.trace", "--set=storage-bw=1GBps", "--set=storage-lat=1000s") / 1000
+        self.assertTrue(2 + 10 + 2 <= round(latencies) <= 2 + 20 + 2, latencies)
 
 
 class FromPython(PythonTest):

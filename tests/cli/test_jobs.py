@@ -173,6 +173,10 @@ class Allotment(JobsTest):
         for option in (("--network", "simgrid"), ("--only", "a"), ("--hostfile", "h")):
             self.assert_fails(2, f"--job: .*{option[0]}", "--job", two, *option)
 
+    def test_too_many_jobs_for_so_many_hosts_are_refused(self):
+        jobs = self.write("j.csv", "trace\n" + "shift:ranks=2\n" * 10000)
+        self.assert_fails(2, "limit for their product", "--job", jobs, "--platform", "cluster:hosts=20001")
+
     def test_a_deadlock_names_its_job(self):
         stuck = self.job("d.trace", "recv from=1 bytes=1", "")
         done = self.rehearse("replay", "halo:ranks=4", "--job", f"{stuck},name=bad", "--json")

@@ -33,6 +33,15 @@ class Detours(ReplayTest):
         for latency, expected in (("15ms", 15e-3), ("19.5ms", 20e-3)):
             self.assert_close(self.time(trace, "--platform", f"ideal:lat={latency}", *IN_STEP), expected)
 
+    def test_a_detour_before_the_first_call_is_in_every_output(self):
+        noise = ("--noise", self.write("n.txt", "period 1s\n0 3ms\n") + ",in-step=yes")
+        result = self.result(self.own_trace("compute 20ms"), *noise, "--report", "r.html", "--timeline", "t.json")
+        self.assert_close(result["simulated_time"], 23e-3)
+        events = json.loads((self.folder / "t.json").read_text())["traceEvents"]
+        self.assertLessEqual(
+            {("start", 3000), ("compute", 20000)}, {(each.get("name"), round(each.get("dur", 0))) for each in events}
+        )
+
     def test_noise_on_some_hosts(self):
         trace = self.own_trace("compute 20ms", "compute 21ms")
         for hosts, expected in (("0", 22e-3), ("n1", 23e-3)):

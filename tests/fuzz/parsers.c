@@ -16,19 +16,12 @@
 
 #include <string.h>
 
-/* NOLINTBEGIN: the linker and the sanitizer give the names. GLib leaks its table of interned strings on purpose
- * whenever that grows. */
-void __lsan_disable(void);
-void __lsan_enable(void);
-const char *__real_g_intern_string(const char *text);
-
-const char *__wrap_g_intern_string(const char *text) {
-    __lsan_disable();
-    const char *interned = __real_g_intern_string(text);
-    __lsan_enable();
-    return interned;
+/* In place of GLib's, which leaks its table on purpose whenever that grows. */
+const char *g_intern_string(const char *string) {
+    static GStringChunk *strings;
+    strings = strings != NULL ? strings : g_string_chunk_new(4096);
+    return string != NULL ? g_string_chunk_insert_const(strings, string) : NULL;
 }
-/* NOLINTEND */
 
 static void save(const char *path, const void *bytes, size_t count) {
     g_file_set_contents_full(path, bytes, (gssize)count, G_FILE_SET_CONTENTS_NONE, 0600, NULL);

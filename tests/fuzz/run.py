@@ -108,7 +108,7 @@ def build(folder: Path, jobs: int) -> None:
     # From an archive, the linker takes only what the parsers call. The rest would bring SimGrid with it.
     (folder / "parsers.a").unlink(missing_ok=True)
     subprocess.run(["ar", "rcs", "parsers.a", *objects], cwd=folder, check=True)
-    linking = [*words_of("pkg-config", "--libs", *libraries), "-lm", "-Wl,--wrap=g_intern_string"]
+    linking = [*words_of("pkg-config", "--libs", *libraries), "-lm"]
     subprocess.run([*command, "parsers.a", *linking, "-o", "parsers"], cwd=folder, check=True)
 
 

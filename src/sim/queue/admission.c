@@ -3,6 +3,10 @@
 #include "base/arrays.h"
 #include "platform/host_sets.h"
 
+enum {
+    MOST_JOBS_TIMES_HOSTS = 200000000 /* each job's placement has an entry for every host */
+};
+
 bool rh_place_job(rh_queued_job *job, const rh_machine *machine, GError **error) {
     int count = 0;
     const rh_host *hosts = rh_machine_hosts(machine, &count);
@@ -83,6 +87,10 @@ bool rh_admit_jobs(rh_queued_job *jobs, int count, const rh_scenario *scenario, 
     const rh_machine *machine = scenario->machine;
     int host_count = 0;
     rh_machine_hosts(machine, &host_count);
+    if ((int64_t)count * host_count > MOST_JOBS_TIMES_HOSTS)
+        return rh_refuse(error, ((rh_place){"--job", 0}),
+                         "there are %d jobs and %d hosts, and the limit for their product is %d", count,
+                         host_count, MOST_JOBS_TIMES_HOSTS);
     g_autofree const rh_queued_job **owners = rh_new_zeroed(const rh_queued_job *, (size_t)host_count);
     g_autoptr(rh_host_index) index = NULL;
     for (rh_queued_job *job = jobs; job < jobs + count; job++) {
