@@ -1,7 +1,22 @@
 #include "action/graph.h"
 
 #include "action/codec.h"
+#include "base/arrays.h"
 #include "base/heap.h"
+
+#include <sys/mman.h>
+
+enum {
+    HUGE_PAGE_BYTES = 2 << 20
+};
+
+void *rh_graph_allocate(size_t bytes) {
+    char *memory = g_malloc0(bytes);
+    size_t skipped = -(uintptr_t)memory % HUGE_PAGE_BYTES;
+    if (bytes > skipped + HUGE_PAGE_BYTES)
+        madvise(memory + skipped, bytes - skipped, MADV_HUGEPAGE);
+    return memory;
+}
 
 void rh_operation_action(const rh_graphs *graphs, int rank, uint32_t index, rh_action *action,
                          rh_list_storage *storage) {
@@ -11,7 +26,7 @@ void rh_operation_action(const rh_graphs *graphs, int rank, uint32_t index, rh_a
     bool is_whole = rh_varint_take(&at, graph->records + graph->operations[index + 1].record, &length) &&
                     rh_action_decode(at, length, action, storage);
     g_assert(is_whole);
-    action->place.file = graph->file;
+    action->place = (rh_place){graph->file, graph->first_line + action->place.line};
     if (graphs->copies <= 1 || action->kind != RH_ACTION_COLLECTIVE)
         return;
     /* A rank's input stays the same, so these cut it into more blocks, of whole elements. */
@@ -25,8 +40,8 @@ void rh_operation_action(const rh_graphs *graphs, int rank, uint32_t index, rh_a
 
 /* A scan finds most operations ready when it reaches them. The heap holds those that it had to pass. */
 uint32_t rh_graph_sort(const rh_rank_graph *graph, uint32_t *order) {
-    g_autofree uint32_t *met = g_new0(uint32_t, graph->count + 1);
-    g_autofree rh_heap_node *nodes = g_new0(rh_heap_node, graph->count + 1);
+    g_autofree uint32_t *met = rh_new_zeroed(uint32_t, graph->count + 1);
+    g_autofree rh_heap_node *nodes = rh_new_zeroed(rh_heap_node, graph->count + 1);
     rh_heap passed = {0};
     uint32_t sorted = 0;
     for (uint32_t scanned = 0; scanned < graph->count || passed.count > 0;) {

@@ -1,11 +1,12 @@
 #include "api/diff.h"
 
+#include "base/lines.h"
 #include "report/difference.h"
 
 #include <string.h>
 
 static const rh_key KEYS[] = {
-    {"json", NULL, "The same for programs", rh_read_flag, .field = offsetof(rh_diff_request, wants_json)},
+    RH_JSON_KEY(offsetof(rh_diff_request, json)),
     {0},
 };
 
@@ -20,7 +21,6 @@ void rh_diff_request_clear(rh_diff_request *request) {
 }
 
 static json_t *load(const char *path, GError **error) {
-    static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
     g_autofree char *text = NULL;
     gsize bytes = 0;
     g_autoptr(GError) unread = NULL;
@@ -28,7 +28,7 @@ static json_t *load(const char *path, GError **error) {
         (void)rh_refuse(error, ((rh_place){path, 0}), "%s", unread->message);
         return NULL;
     }
-    size_t skipped = g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    size_t skipped = rh_byte_order_mark_length(text);
     json_error_t fault;
     json_t *json = json_loadb(text + skipped, bytes - skipped, 0, &fault);
     if (json == NULL)
@@ -54,13 +54,15 @@ static const json_t *result_in(const json_t *file, const char *path, GError **er
     return NULL;
 }
 
-char *rh_diff(const rh_diff_request *request, GError **error) {
+char *rh_diff(rh_diff_request *request, GError **error) {
     const char *const *paths = request->paths;
     if (g_strv_length((char **)paths) != 2) {
         (void)rh_refuse(error, ((rh_place){"rehearse diff", 0}),
                         "name two results, as in 'rehearse diff a.json b.json'");
         return NULL;
     }
+    if (!rh_json_output_check(&request->json, paths, error))
+        return NULL;
     json_auto_t *first_file = load(paths[0], error);
     const json_t *first = result_in(first_file, paths[0], error);
     json_auto_t *second_file = load(paths[1], error);
@@ -69,5 +71,6 @@ char *rh_diff(const rh_diff_request *request, GError **error) {
         return NULL;
     g_auto(rh_difference) difference;
     rh_difference_find(&difference, first, second);
-    return request->wants_json ? rh_difference_json(&difference) : rh_difference_summary(&difference, paths);
+    return rh_json_output_choose(&request->json, rh_difference_summary(&difference, paths),
+                                 rh_difference_json(&difference), error);
 }

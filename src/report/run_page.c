@@ -1,5 +1,5 @@
 /* One page on a replay or a run: the findings, and then the evidence. */
-#include "analysis/trials.h"
+#include "analysis/suggested_changes.h"
 #include "report/conditions.h"
 #include "report/heat_map.h"
 #include "report/network.h"
@@ -127,6 +127,15 @@ void rh_page_add_findings(GString *page, const rh_report *report) {
                     "<p class='aside'>Parallel efficiency is the share of its time that the average rank "
                     "computes. Load balance is 100% if all ranks have as much work; serialisation, if none "
                     "waits for another's work; and transfer, if communicating costs nothing.</p>\n");
+    if (result->overlaps == NULL)
+        return;
+    rh_communication communication = rh_report_communication(report);
+    rh_add_markup(
+        page,
+        "<p>Of the average rank's communication, <b>%s</b> is exposed, and <b>%s</b> is hidden behind "
+        "computation.</p>\n",
+        rh_report_seconds(report, communication.exposed).text,
+        rh_report_seconds(report, communication.hidden).text);
 }
 
 static rh_label format_bytes(double bytes) {
@@ -209,19 +218,19 @@ void rh_page_add_links(GString *page, const rh_machine *machine, const rh_result
     end_bars(page);
 }
 
-static void add_trials(GString *page, const rh_report *report) {
-    g_autoptr(GArray) trials = rh_find_trials(report->scenario, report->result);
-    if (trials->len == 0)
+static void add_suggestions(GString *page, const rh_report *report) {
+    g_autoptr(GArray) suggestions = rh_suggest_changes(report->scenario, report->result);
+    if (suggestions->len == 0)
         return;
     g_string_append(
         page, "<h2>What to try next</h2>\n<p class='aside'>Each saving is an upper bound, since another "
-              "chain may then be the longest. Its command gives the figure.</p>\n<ol class='trials'>\n");
-    for (guint i = 0; i < trials->len; i++) {
-        const rh_trial *trial = &g_array_index(trials, rh_trial, i);
+              "chain may then be the longest. Its command gives the figure.</p>\n<ol class='suggestions'>\n");
+    for (guint i = 0; i < suggestions->len; i++) {
+        const rh_suggested_change *suggestion = &g_array_index(suggestions, rh_suggested_change, i);
         rh_add_markup(page, "<li>%s would save up to <b>%s</b> (%.3g%%).<pre>%s --set %s%s</pre></li>\n",
-                      trial->change, rh_report_seconds(report, trial->gain).text,
-                      100 * trial->gain / report->result->simulated_time, report->command, trial->setting,
-                      report->command_end);
+                      suggestion->change, rh_report_seconds(report, suggestion->gain).text,
+                      100 * suggestion->gain / report->result->simulated_time, report->command,
+                      suggestion->edit, report->command_end);
     }
     g_string_append(page, "</ol>\n");
 }
@@ -257,10 +266,13 @@ char *rh_report_html(const rh_report *report) {
     rh_page_add_sites(page, report);
     rh_page_add_distribution(page, report);
     rh_page_add_timeline(page, report);
-    rh_page_add_network(page, report->scenario->machine, result);
+    bool has_links = report->scenario->network != RH_NETWORK_LOGGOPS;
+    if (has_links)
+        rh_page_add_network(page, report->scenario->machine, result);
     g_string_append(page, "<div class='columns'>\n");
     add_matrix(page, report);
-    rh_page_add_links(page, report->scenario->machine, result);
-    add_trials(g_string_append(page, "</div>\n"), report);
+    if (has_links)
+        rh_page_add_links(page, report->scenario->machine, result);
+    add_suggestions(g_string_append(page, "</div>\n"), report);
     return rh_page_end(page);
 }

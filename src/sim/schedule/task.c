@@ -12,13 +12,14 @@ static void make_ready(rh_task *task) {
     scheduler->last_ready = task;
 }
 
-static bool take_deferred(rh_scheduler *scheduler) {
-    rh_task *task = scheduler->deferred;
-    if (task == NULL)
-        return false;
-    scheduler->deferred = task->next_ready;
-    make_ready(task);
-    return true;
+/* NULL if none is ready. */
+static inline rh_task *next_to_run(rh_scheduler *scheduler) {
+    rh_task *deferred = scheduler->deferred;
+    if (scheduler->first_ready == NULL && deferred != NULL) {
+        scheduler->deferred = deferred->next_ready;
+        make_ready(deferred);
+    }
+    return scheduler->first_ready;
 }
 
 static void extend_path(rh_task *task, rh_path_part part, double until) {
@@ -86,8 +87,7 @@ void rh_scheduler_clear(rh_scheduler *scheduler) {
 
 void rh_scheduler_run(rh_scheduler *scheduler) {
     bool has_noise = scheduler->noisy_end != NULL;
-    while (scheduler->first_ready != NULL || take_deferred(scheduler)) {
-        rh_task *task = scheduler->first_ready;
+    for (rh_task *task; (task = next_to_run(scheduler)) != NULL;) {
         g_assert(task->state == RH_TASK_READY);
         scheduler->first_ready = task->next_ready;
         rh_prefetch(task->next_ready, 7);
@@ -107,6 +107,10 @@ void rh_task_charge_memory(rh_task *task, double seconds) {
     double until = fmin(task->path.time + seconds, task->scheduler->event_queue.now);
     task->scheduler->last_stall = until - task->path.time;
     extend_path(task, RH_PART_MEMORY, until);
+}
+
+void rh_task_charge_ahead(rh_task *task, rh_path_part part, double seconds) {
+    extend_path(task, part, task->path.time + seconds);
 }
 
 void rh_task_init(rh_task *task, rh_scheduler *scheduler, rh_task_body *resume, int rank, const char *call) {
