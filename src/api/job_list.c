@@ -87,7 +87,8 @@ bool rh_job_set_key(rh_job_request *job, const char *key, const char *value, rh_
     default:
         if (!rh_is_pattern(job->trace) || !rh_pattern_has_key(job->trace, key))
             return refuse_key(key, place, error);
-        job->trace = g_intern_string(text = rh_pattern_with(job->trace, key, value));
+        text = rh_pattern_with(job->trace, key, value);
+        job->trace = g_intern_string(text);
         return true;
     }
 }
@@ -178,7 +179,8 @@ static bool add_file(GArray *jobs, const char *path, GError **error) {
     for (char *line; *error == NULL && (line = rh_lines_next(&lines, error)) != NULL;) {
         if (line[strspn(line, ",; \t\"")] == '\0' || g_ascii_strncasecmp(line, "sep=", 4) == 0)
             continue;
-        separator = headings == NULL ? rh_csv_separator(line) : separator;
+        if (headings == NULL)
+            separator = rh_csv_separator(line);
         g_auto(GStrv) cells = rh_csv_cells(line, separator, lines.place, error);
         if (cells != NULL && headings != NULL)
             add_row(jobs, headings, cells, lines.place, error);

@@ -37,7 +37,7 @@ static bool check_outputs(const rh_setup *setup, const rh_outputs *outputs, GErr
 /* A note that several jobs have is given once. */
 static void gather_notes(const rh_job_queue *queue, rh_notes *notes) {
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    const char *first[MOST_NOTES];
+    const char *first[MOST_NOTES] = {0};
     int others[MOST_NOTES] = {0};
     bool has_more = false;
     for (const rh_queued_job *job = queue->jobs; job < queue->jobs + queue->count; job++) {
