@@ -87,7 +87,8 @@ bool rh_job_set_key(rh_job_request *job, const char *key, const char *value, rh_
     default:
         if (!rh_is_pattern(job->trace) || !rh_pattern_has_key(job->trace, key))
             return refuse_key(key, place, error);
-        job->trace = g_intern_string(text = rh_pattern_with(job->trace, key, value));
+        text = rh_pattern_with(job->trace, key, value);
+        job->trace = g_intern_string(text);
         return true;
     }
 }
@@ -97,17 +98,24 @@ static bool append(GArray *jobs, const rh_job_request *job, GError **error) {
     return jobs->len <= RH_MOST_JOBS || rh_refuse(error, job->place, "the limit is %d jobs", RH_MOST_JOBS);
 }
 
+static bool is_key(const char *piece) {
+    g_auto(GStrv) halves = g_strsplit(piece, "=", 2);
+    return g_strv_length(halves) == 2 && find_key(g_strstrip(halves[0])) < KEYS &&
+           !g_file_test(piece, G_FILE_TEST_EXISTS);
+}
+
 static bool add_one(GArray *jobs, const char *text, rh_place place, GError **error) {
     g_auto(GStrv) pieces = rh_split_keys(text);
-    rh_job_request job = {.trace = g_intern_string(pieces[0]), .place = place};
-    if (job.trace == NULL || *job.trace == '\0')
-        return rh_refuse(error, place, "name a trace or a pattern, as in run.rtz,start=2s,hosts=0-63");
-    for (char **piece = pieces + 1; *piece != NULL; piece++) {
+    bool starts_with_trace = pieces[0] != NULL && !is_key(pieces[0]);
+    rh_job_request job = {.trace = g_intern_string(starts_with_trace ? pieces[0] : ""), .place = place};
+    for (char **piece = pieces + starts_with_trace; *piece != NULL; piece++) {
         g_auto(GStrv) halves = g_strsplit(*piece, "=", 2);
         if (!rh_job_set_key(&job, g_strstrip(halves[0]), g_strstrip(halves[1]), place, error))
             return false;
     }
-    return append(jobs, &job, error);
+    return *job.trace != '\0'
+               ? append(jobs, &job, error)
+               : rh_refuse(error, place, "name a trace or a pattern, as in run.rtz,start=2s,hosts=0-63");
 }
 
 /* A trace is looked for beside the list first. */
@@ -119,11 +127,17 @@ static const char *find_trace(const char *list, const char *trace) {
                : trace;
 }
 
+/* Any other unknown heading may be a misspelt key. */
+static bool is_for_remarks(const char *heading) {
+    return g_regex_match_simple("^((comment|remark|note)s?|description)$", heading,
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 static bool add_row(GArray *jobs, char **headings, char **cells, rh_place place, GError **error) {
     rh_job_request job = {.place = place};
     guint columns = g_strv_length(headings);
     for (guint i = 0; cells[i] != NULL; i++) {
-        if (*cells[i] == '\0')
+        if (*cells[i] == '\0' || (i < columns && is_for_remarks(headings[i])))
             continue;
         if (i >= columns || *headings[i] == '\0' ||
             (job.trace != NULL && g_regex_match_simple("^[\\w-]+=", cells[i], G_REGEX_RAW, 0)))
@@ -143,7 +157,7 @@ static bool check_headings(char **headings, rh_place place, GError **error) {
     unsigned seen = 0;
     for (char **heading = headings; *heading != NULL; heading++) {
         job_key key = find_key(*heading);
-        if (key == KEYS && **heading != '\0')
+        if (key == KEYS && **heading != '\0' && !is_for_remarks(*heading))
             return heading > headings || strpbrk(*heading, ".:/") == NULL
                        ? refuse_key(*heading, place, error)
                        : rh_refuse(error, place,
@@ -165,7 +179,8 @@ static bool add_file(GArray *jobs, const char *path, GError **error) {
     for (char *line; *error == NULL && (line = rh_lines_next(&lines, error)) != NULL;) {
         if (line[strspn(line, ",; \t\"")] == '\0' || g_ascii_strncasecmp(line, "sep=", 4) == 0)
             continue;
-        separator = headings == NULL ? rh_csv_separator(line) : separator;
+        if (headings == NULL)
+            separator = rh_csv_separator(line);
         g_auto(GStrv) cells = rh_csv_cells(line, separator, lines.place, error);
         if (cells != NULL && headings != NULL)
             add_row(jobs, headings, cells, lines.place, error);

@@ -37,7 +37,7 @@ static bool check_outputs(const rh_setup *setup, const rh_outputs *outputs, GErr
 /* A note that several jobs have is given once. */
 static void gather_notes(const rh_job_queue *queue, rh_notes *notes) {
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    const char *first[MOST_NOTES];
+    const char *first[MOST_NOTES] = {0};
     int others[MOST_NOTES] = {0};
     bool has_more = false;
     for (const rh_queued_job *job = queue->jobs; job < queue->jobs + queue->count; job++) {
@@ -82,6 +82,10 @@ static void write_files_of_job(const rh_jobs_report *report, const rh_queued_job
     g_autofree char *timeline = path_for_job(outputs->timeline_path, job);
     g_auto(rh_diagnosis) diagnosis;
     rh_report own = rh_report_of_job(report, job, &diagnosis);
+    g_autofree char *description =
+        g_strdup_printf("rehearse replay, job %s: %s", job->request.name, own.trace);
+    own.command = description;
+    own.command_end = "";
     rh_write_outputs(&own, &(rh_outputs){.traffic_path = traffic, .timeline_path = timeline}, error);
 }
 
