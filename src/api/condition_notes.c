@@ -26,6 +26,10 @@ static void note_changes(const rh_scenario *scenario, const int *ranks_on_host, 
 
 static void note_noise(const rh_scenario *scenario, const int *ranks_on_host) {
     const GArray *sources = scenario->conditions.noise_sources;
+    if (sources->len > 0 && scenario->conditions.hosts != NULL)
+        rh_note(scenario->notes, RH_NOWHERE,
+                "a computation that spans a change of speed takes its detours after its work, so it can be "
+                "off by their length, times the ratio of the speeds");
     for (guint i = 0; i < sources->len; i++) {
         const rh_noise_source *source = &g_array_index(sources, rh_noise_source, i);
         if (source->has_bare_numbers)
@@ -54,8 +58,8 @@ static void note_power(const rh_scenario *scenario, const int *ranks_on_host) {
         (scenario->settings->has_loggops || scenario->reduce_rate > 0 || rh_scenario_has_nodes(scenario)))
         rh_note(scenario->notes, RH_NOWHERE,
                 "a rank that sleeps while it waits counts as idle in all of an MPI call, even while it "
-                "copies, reduces or "
-                "pays an overhead. So the energy is a lower bound; --waiting spin gives the upper");
+                "copies, reduces or pays an overhead. So the energy is a lower bound; --waiting spin gives "
+                "the upper");
 }
 
 void rh_note_unused_conditions(const rh_scenario *scenario, const int *ranks_on_host, double seconds) {

@@ -69,6 +69,13 @@ char *rh_diff(rh_diff_request *request, GError **error) {
     const json_t *second = result_in(second_file, paths[1], error);
     if (first == NULL || second == NULL)
         return NULL;
+    bool first_has_jobs = json_array_size(json_object_get(first, "jobs")) > 0;
+    if (first_has_jobs != (json_array_size(json_object_get(second, "jobs")) > 0)) {
+        (void)rh_refuse(
+            error, ((rh_place){paths[!first_has_jobs], 0}),
+            "a run with --job has no one critical path, so it cannot be compared with a run without");
+        return NULL;
+    }
     g_auto(rh_difference) difference;
     rh_difference_find(&difference, first, second);
     return rh_json_output_choose(&request->json, rh_difference_summary(&difference, paths),

@@ -81,6 +81,30 @@ static void scale_links(GArray *edits, rh_dimension dimension, double factor) {
         &(rh_edit){.text = NAMES[dimension], .dimension = dimension, .is_factor = true, .value = factor}, 1);
 }
 
+/* So would a value that --at gives. */
+static void scale_changes(GArray *changes, rh_dimension dimension, double factor) {
+    for (guint i = 0; i < changes->len; i++) {
+        rh_change *change = &g_array_index(changes, rh_change, i);
+        if (change->kind == RH_CHANGE_FIGURE && change->edit.dimension == dimension &&
+            !change->edit.is_factor)
+            change->edit.value *= factor;
+    }
+}
+
+static void note_values_over_time(const rh_setup *setup) {
+    const rh_conditions *conditions = &setup->scenario.conditions;
+    for (guint i = 0; i < conditions->changes->len; i++) {
+        const rh_change *change = &g_array_index(conditions->changes, rh_change, i);
+        if (change->kind == RH_CHANGE_FIGURE && !rh_change_is_of_hosts(change) && !change->edit.is_factor)
+            rh_note(setup->notes, RH_NOWHERE,
+                    "the search scales the values of --at too, which --set alone does not");
+    }
+    for (guint i = 0; i < conditions->link_profiles->len; i++) {
+        if (g_array_index(conditions->link_profiles, rh_link_profile, i).kind != RH_PROFILE_LINK_STATE)
+            rh_note(setup->notes, RH_NOWHERE, "the search does not change the values in a link's profile");
+    }
+}
+
 static bool measure(rh_setup *setup, outcome *found, GError **error) {
     int ranks = setup->scenario.source->ranks;
     g_auto(rh_result) result = {0};
@@ -95,6 +119,7 @@ static bool measure(rh_setup *setup, outcome *found, GError **error) {
     *found = (outcome){result.simulated_time, {route.latency, route.bandwidth}};
     rh_note_unused_choices(setup, &result);
     rh_note_unused_conditions(&setup->scenario, setup->placement.ranks_on_host, result.whole_time);
+    note_values_over_time(setup);
     if (setup->placement.hosts_used == 1)
         rh_note(setup->notes, RH_NOWHERE, "all ranks are on one host, and its loopback is not varied");
     return true;
@@ -103,8 +128,10 @@ static bool measure(rh_setup *setup, outcome *found, GError **error) {
 static bool simulate_in_child(void *context, void *answer, GError **error) {
     search *state = context;
     rh_setup *setup = state->setup;
-    if (state->cost > 0)
+    if (state->cost > 0) {
         scale_links(setup->options.edits, state->dimension, factor_for(state->dimension, state->cost));
+        scale_changes(setup->options.changes, state->dimension, factor_for(state->dimension, state->cost));
+    }
     setup->scenario.progress = NULL;
     bool is_measured = measure(setup, answer, error);
     g_autofree char *details = rh_answer_json_text(setup, NULL);

@@ -77,6 +77,16 @@ static char *next_raw_line(rh_lines *lines, GError **error) {
     }
 }
 
+/* A row that starts with one must not pass for a comment. */
+static bool is_error_of_spreadsheet(const char *line) {
+    static const char *const ERRORS[] = {"#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ERRORS); i++) {
+        if (g_str_has_prefix(line, ERRORS[i]) && strchr(",;\t", line[strlen(ERRORS[i])]) != NULL)
+            return true;
+    }
+    return false;
+}
+
 char *rh_lines_next(rh_lines *lines, GError **error) {
     for (char *line; (line = next_raw_line(lines, error)) != NULL;) {
         const char *end = line + lines->length;
@@ -87,6 +97,11 @@ char *rh_lines_next(rh_lines *lines, GError **error) {
         lines->length = (size_t)(end - line);
         if (*line != '\0' && *line != '#')
             return line;
+        if (is_error_of_spreadsheet(line)) {
+            (void)rh_refuse(error, lines->place, "the first cell is a spreadsheet's error, %.*s",
+                            (int)strcspn(line, ",;\t"), line);
+            return NULL;
+        }
     }
     return NULL;
 }

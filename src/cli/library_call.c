@@ -32,7 +32,7 @@ static void describe_keys(const rh_config *config, json_t *described) {
                             json_pack("{ss ss? sb sb ss}", "help", key->help, "value", key->value_name,
                                       "repeats", (key->traits & RH_KEY_REPEATS) != 0, "output",
                                       (key->traits & RH_KEY_OUTPUT) != 0, "separator",
-                                      sign != NULL && *sign == ':' ? ":" : "="));
+                                      sign != NULL && strchr(sign, '=') == NULL ? ":" : "="));
         if (key->other_name != NULL) {
             json_t *other = json_copy(json_object_get(described, key->name));
             json_object_set_new(other, "help", json_sprintf("Another name for %s", key->name));

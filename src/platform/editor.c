@@ -1,6 +1,7 @@
 #include "platform/editor.h"
 
 #include "base/limits.h"
+#include "base/wildcards.h"
 #include "platform/link_patterns.h"
 
 #include <string.h>
@@ -33,7 +34,8 @@ struct rh_editor {
 
 rh_editor *rh_editor_new(const GArray *edits, const GArray *network_edits, rh_notes *notes) {
     rh_editor *editor = g_new(rh_editor, 1);
-    *editor = (rh_editor){g_new0(step, edits->len), edits->len, notes, .links_per_latency = 1};
+    /* One more, since C allows no arithmetic on the NULL that an empty array would be. */
+    *editor = (rh_editor){g_new0(step, edits->len + 1), edits->len, notes, .links_per_latency = 1};
     for (guint i = 0; i < edits->len; i++)
         editor->steps[i].edit = g_array_index(edits, rh_edit, i);
     editor->network_edits = network_edits != NULL ? g_array_copy((GArray *)network_edits)
@@ -63,7 +65,7 @@ static bool matches(const rh_editor *editor, const step *each, rh_dimension dime
     if (edit->dimension != dimension || is_of_all_links(edit) != (name == NULL))
         return false;
     if (edit->pattern == NULL || dimension == RH_SPEED)
-        return edit->pattern == NULL || g_pattern_match_simple(edit->pattern, name);
+        return edit->pattern == NULL || rh_wildcards_match(edit->pattern, name);
     return rh_link_name_matches(edit->pattern, each->goes_by_label ? editor->label->str : name);
 }
 

@@ -1,5 +1,7 @@
 #include "platform/host_nodes.h"
 
+#include "base/wildcards.h"
+
 static const rh_place OPTION = {"--set", 0};
 
 void rh_host_nodes_clear(rh_host_nodes *nodes) {
@@ -84,7 +86,7 @@ static bool find_node(giver *state, const rh_node_keys *keys, const rh_host *hos
     for (guint i = 0; i < state->steps->len; i++) {
         step *each = &g_array_index(state->steps, step, i);
         const char *pattern = each->edit->pattern;
-        each->matches = pattern == NULL || g_pattern_match_simple(pattern, host->name);
+        each->matches = pattern == NULL || rh_wildcards_match(pattern, host->name);
         g_byte_array_append(facts, &(guint8){each->matches}, 1);
     }
     g_autoptr(GBytes) cause = g_byte_array_free_to_bytes(facts);

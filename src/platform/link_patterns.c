@@ -1,16 +1,18 @@
 #include "platform/link_patterns.h"
 
+#include "base/wildcards.h"
+
 #include <string.h>
 
 bool rh_link_name_matches(const char *pattern, const char *name) {
     if (*name == '\0')
         return false;
-    if (g_pattern_match_simple(pattern, name))
+    if (rh_wildcards_match(pattern, name))
         return true;
     if (!g_str_has_suffix(name, "_UP") && !g_str_has_suffix(name, "_DOWN"))
         return false;
     g_autofree char *whole = g_strndup(name, (gsize)(strrchr(name, '_') - name));
-    return g_pattern_match_simple(pattern, whole);
+    return rh_wildcards_match(pattern, whole);
 }
 
 typedef struct {
@@ -65,7 +67,7 @@ static void take_cables_of_nodes(const rh_graph *graph, const char *pattern, GAr
     g_autoptr(GString) name = g_string_new(NULL);
     for (uint32_t node = 0; node < rh_graph_nodes(graph); node++) {
         rh_graph_name_node(graph, node, g_string_truncate(name, 0));
-        if (!g_pattern_match_simple(pattern, name->str))
+        if (!rh_wildcards_match(pattern, name->str))
             continue;
         for (uint32_t i = graph->first_arc[node]; i < graph->first_arc[node + 1]; i++)
             g_array_append_vals(links, rh_graph_cable(graph, graph->arcs[i].cable)->links, 2);

@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/quantity.h"
 #include "base/spelling.h"
+#include "base/wildcards.h"
 
 #include <math.h>
 #include <string.h>
@@ -70,14 +71,14 @@ void rh_compute_editor_free(rh_compute_editor *editor) {
 /* A file may be named without its folders, and a function without the call path that leads to it. */
 static bool matches_end(const char *pattern, const char *path) {
     for (; path != NULL; path = strchr(path, '/') != NULL ? strchr(path, '/') + 1 : NULL) {
-        if (g_pattern_match_simple(pattern, path))
+        if (rh_wildcards_match(pattern, path))
             return true;
     }
     return false;
 }
 
 static bool names_site(const char *pattern, const rh_site_definition *site) {
-    return g_pattern_match_simple(pattern, site->name) || matches_end(pattern, site->place) ||
+    return rh_wildcards_match(pattern, site->name) || matches_end(pattern, site->place) ||
            matches_end(pattern, site->function) || matches_end(pattern, site->call);
 }
 
@@ -87,7 +88,7 @@ static rh_edit_set edits_of_region(rh_compute_editor *editor, uint64_t region) {
         rh_edit_set found = 0;
         for (guint i = 0; i < editor->edits->len; i++) {
             const char *pattern = edit_at(editor, i)->pattern;
-            found |= (rh_edit_set)(pattern != NULL && g_pattern_match_simple(pattern, name)) << i;
+            found |= (rh_edit_set)(pattern != NULL && rh_wildcards_match(pattern, name)) << i;
         }
         editor->named |= found;
         g_array_append_val(editor->of_region, found);

@@ -50,6 +50,12 @@ class Detours(ReplayTest):
             "noise on 2 changes nothing", trace, "--noise", f"{IN_STEP[1]},hosts=2", "--platform", "cluster:hosts=3"
         )
 
+    def test_noise_across_a_change_of_speed_is_off_by_no_more_than_its_note_says(self):
+        # By 15 ms, 14 of the 20 are done. The rest take 12, and one more detour.
+        arguments = (self.own_trace("compute 20ms"), *IN_STEP, "--at", "15ms:speed=x0.5")
+        result = self.assert_noted("off by their length", *arguments)
+        self.assertAlmostEqual(result["simulated_time"], 28e-3, delta=2 * 1e-3)
+
     def test_two_sources_take_their_shares(self):
         noises = ("--noise", "every=1ms,length=100us", "--noise", "every=7ms,length=1.4ms")
         self.assert_close(self.time(self.own_trace("compute 10s"), *noises), 10 / 0.9 / 0.8, 1e-3)

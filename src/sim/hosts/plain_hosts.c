@@ -56,11 +56,21 @@ static void sleep_for(rh_host_model *interface, rh_task *task, double seconds) {
     rh_task_sleep(task, seconds);
 }
 
-/* A poll is computation, so it shares the host's cores. */
+/* A poll is computation, so it shares the host's cores, and follows a profile as in SMPI. But it is given in
+ * seconds, which --at leaves alone as --set does. */
 static void poll_for(rh_host_model *interface, rh_task *task, double seconds) {
     const plain_hosts *model = own_state(interface);
-    compute(interface, task,
-            seconds * model->hosts[model->scenario->placement->host_of_rank[rh_task_rank(task)]].speed, 0);
+    const rh_scenario *scenario = model->scenario;
+    int host = scenario->placement->host_of_rank[rh_task_rank(task)];
+    rh_host_history history = rh_history_of_host(&scenario->conditions, host);
+    if (history.speed != NULL && !history.has_speed_profile) {
+        if (has_steady_speed(interface, rh_task_rank(task))) {
+            rh_task_sleep(task, seconds);
+            return;
+        }
+        seconds *= rh_step_function_at(history.speed, scenario->start + model->event_queue->now);
+    }
+    compute(interface, task, seconds * model->hosts[host].speed, 0);
 }
 
 static void work_locally(rh_host_model *interface, rh_task *task, const rh_local_work *work) {

@@ -73,8 +73,10 @@ static void hold(rh_task *task) {
         rh_cpus_prefetch(holding->model->job->cpus, rh_task_rank(task));
         rh_prefetch(rh_ranks_stream(holding->model->job->ranks, rh_task_rank(task)), 8);
     }
-    if (holding->stage == BEGINNING && holding->caller == NULL) {
-        /* Nobody waits for the first part, so one sleep serves for both. */
+    if (holding->stage == BEGINNING && holding->caller == NULL &&
+        holding->model->job->scenario->conditions.noise == NULL) {
+        /* Nobody waits for the first part, so one sleep serves for both. Noise would miss what is charged
+         * ahead. */
         rh_task_charge_ahead(task, RH_PART_OVERHEAD, holding->seconds);
         holding->rest += holding->seconds;
         holding->stage = IN_FIRST_PART;

@@ -23,6 +23,9 @@ void rh_account_charge(rh_account *account, rh_result *result, int rank, const c
         result->waiting[partner.cause] += for_partner;
         result->waiting[account->activity == RH_IN_IO ? RH_WAIT_IO : account->cause] += counted - for_partner;
     }
+    /* Noise can hold a stream up before its first call. */
+    if (result->journal != NULL && account->journal_entry == 0)
+        rh_account_begin_call(account, result, rank, call);
     if (result->journal != NULL)
         rh_journal_add(result->journal,
                        &(rh_entry){RH_CALL_ENDS, (uint8_t)account->activity, .rank = rank,

@@ -73,7 +73,7 @@ static void init_stream(rh_stream *stream, rh_streams *streams, rh_rank *rank, i
                           .rank = rank,
                           .account.since = rh_scheduler_now(scheduler)};
     rh_task_init(&stream->task, scheduler, streams->job->observer != NULL ? resume_observed : resume,
-                 rank_number, NULL);
+                 rank_number, "start");
 }
 
 void rh_streams_add_rank(rh_streams *streams, rh_rank *rank, int number) {

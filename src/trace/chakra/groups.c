@@ -3,8 +3,13 @@
 #include "base/arrays.h"
 #include "base/lines.h"
 
+#include <glib/gstdio.h>
 #include <jansson.h>
 #include <string.h>
+
+enum {
+    MOST_MIB = 64
+};
 
 struct rh_chakra_groups {
     rh_definitions *definitions;
@@ -40,6 +45,9 @@ bool rh_chakra_groups_read_file(rh_chakra_groups *groups, const char *path, GErr
     g_autofree char *text = NULL;
     gsize length = 0;
     g_autoptr(GError) failure = NULL;
+    GStatBuf facts;
+    if (g_stat(path, &facts) == 0 && facts.st_size > MOST_MIB << 20)
+        return rh_refuse(error, ((rh_place){path, 0}), "a file of groups is limited to %d MiB", MOST_MIB);
     if (!g_file_get_contents(path, &text, &length, &failure))
         return rh_refuse(error, ((rh_place){"--groups", 0}), "%s", failure->message);
     size_t skipped = rh_byte_order_mark_length(text);
