@@ -42,6 +42,14 @@ def platform_xml(body, config=None):
     return f'{PROLOGUE}<platform version="4.1">{config_line}\n{body}\n</platform>\n'
 
 
+def for_this_smpirun(config):
+    """smpirun 4 charges an empty message no overhead, where 3.32 and Rehearse use a table's first row."""
+    if SIMGRID < (4,):
+        return config
+    tables = {"smpi/os", "smpi/ois", "smpi/or"}
+    return {key: f"0:0:0;1{value[1:]}" if key in tables else value for key, value in config.items()}
+
+
 def cluster(hosts, **attributes):
     attributes = {"speed": "1Gf", "bw": "1GBps", "lat": "5us", **attributes}
     text = " ".join(f'{name}="{value}"' for name, value in attributes.items())

@@ -3,7 +3,7 @@ import os
 import random
 
 from programs import Program
-from support import PLAIN_MODEL, SIMGRID, ReplayTest, SmpiFailed, cluster
+from support import PLAIN_MODEL, SIMGRID, ReplayTest, SmpiFailed, cluster, for_this_smpirun
 
 QUICK_SEEDS = 3
 SEEDS = int(os.environ.get("REHEARSE_SEEDS", QUICK_SEEDS))
@@ -63,14 +63,6 @@ PLATFORMS = {
     "shared_links": (star_of_links("SHARED"), 2),
     "fatpipe_links": (star_of_links("FATPIPE"), 1),
 }
-
-
-def for_this_smpirun(config):
-    """smpirun 4 charges an empty message no overhead, where 3.32 and Rehearse use a table's first row."""
-    if SIMGRID < (4,):
-        return config
-    tables = {"smpi/os", "smpi/ois", "smpi/or"}
-    return {key: f"0:0:0;1{value[1:]}" if key in tables else value for key, value in config.items()}
 
 
 WITH_OVERHEADS = for_this_smpirun(CALIBRATED)

@@ -2,7 +2,7 @@
 import random
 import resource
 
-from support import PLAIN_MODEL, ReplayTest
+from support import PLAIN_MODEL, SIMGRID, ReplayTest
 
 # One message of 1 GB, envelope and all.
 STREAM = ("send to=1 bytes=999999984", "recv from=0 bytes=999999984")
@@ -180,10 +180,12 @@ class Profiles(ReplayTest):
 
     def test_random_profiles_agree_with_simgrid(self):
         generator = random.Random(2024)
+        # With no window, SimGrid 4 holds a message to its first rate, and 3.32 does not. With a huge one, both do.
+        plain = PLAIN_MODEL if SIMGRID < (4,) else {**PLAIN_MODEL, "network/TCP-gamma": "1e12"}
         for case in range(16):
             host = f'speed_file="{self.write_profile("speed", generator, 0.2, 1)}"'
             link = f'bandwidth_file="{self.write_profile("bandwidth", generator, 2e6, 3e7)}"'
-            platform = self.platform(three_hosts(host, link), generator.choice((None, PLAIN_MODEL)))
+            platform = self.platform(three_hosts(host, link), generator.choice((None, plain)))
             pattern = f"{generator.choice(('halo:dims=1,', 'transpose:', 'shift:'))}ranks={generator.choice((3, 5))}"
             arguments = (f"{pattern},steps=4,bytes=1MB,compute=0.2Gf", "--platform", platform)
             with self.subTest(case=case, pattern=pattern):

@@ -6,7 +6,7 @@ import subprocess
 import conda_mpi
 from live import MPICC, SEEDS, LiveTest, built_live, cases_of
 from real_mpi import built
-from support import BACK_ENDS, ROOT, cluster, run
+from support import BACK_ENDS, ROOT, cluster, for_this_smpirun, run
 
 SOURCES = ["messages.c", "outcomes.c", "collectives.c", "communicators.c", "data.c", "groups.c", "environment.c"]
 CASES = [(source, case) for source in SOURCES for case in cases_of(source) if case != "version_4"]
@@ -110,7 +110,8 @@ class AgainstSmpirun(LiveTest):
                 self.assert_agrees(source, 4, case, settings=settings.get(case, ()))
 
     def test_other_sizes(self):
-        for settings in (), OVERHEADS:
+        overheads = for_this_smpirun(dict(each.removeprefix("--cfg=").split(":", 1) for each in OVERHEADS))
+        for settings in (), [f"--cfg={key}:{value}" for key, value in overheads.items()]:
             for source, ranks, *arguments in (
                 ("any_ranks.c", 7, 10),
                 ("any_ranks.c", 8, 30000),
@@ -154,7 +155,9 @@ class BinaryInterface(LiveTest):
     def test_prototypes_are_mpichs(self):
         ours = (MPICC.parent / "include/mpi_functions.h").read_text().splitlines()
         # MPICH makes the conversions macros. It has no const where MPI 3.0 removed the function, or in MPI_Pready_list.
+        # Version 4.2 has none in the queries of statuses either.
         differing = r"_c2f|_f2c|MPI_(Address|Type_hindexed|Type_struct|Pready_list)\("
+        differing += r"|MPI_Request_get_status_(all|any|some)|MPI_Status_get_(source|tag|error)"
         kept = [line for line in ours if not re.search(differing, line)]
         self.write("both.c", "#include <mpi.h>\ntypedef int rh_mpi_range[3];\n" + "\n".join(kept))
         done = run(["mpicc.mpich", "-c", "both.c"], self.folder)

@@ -278,7 +278,7 @@ class Specs(ReplayTest):
             "cluster:bw=10GB": "unknown unit 'GB'",
             "cluster:hosts=0": "whole number",
             "cluster:hosts=1e12": "whole number",
-            "cluster:bandwidth=1GBps": "no key 'bandwidth'; it has hosts,",
+            "cluster:throughput=1GBps": "no key 'throughput'; it has hosts,",
             "cluster:lat=1us,lat=2us": "twice",
             "cluster:backbone-lat=1us": "needs backbone-bw",
             "torus:dims=4,4": "4x4x8",

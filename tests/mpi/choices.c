@@ -51,7 +51,9 @@ static void unset_handlers(void) {
 int main(void) {
     MPI_Init(NULL, NULL);
     grids();
+#if MPICH_NUMVERSION < 40200000 /* later ones refuse it on real numbers */
     exclusive_or();
+#endif
     split_by("mpi_shared_memory");
     split_by("no such thing");
     unset_handlers();

@@ -20,7 +20,7 @@ static void send_receives(void) {
     for (int is_done = 0; !is_done;)
         MPI_Test(&requests[0], &is_done, MPI_STATUS_IGNORE);
     CHECK(is_filled(sent, MANY, previous));
-#if MPI_VERSION * 10 + MPI_SUBVERSION > 40
+#if !defined MPICH_NUMVERSION || MPICH_NUMVERSION >= 50000000 /* earlier ones leave the statuses wrong */
     CHECK(statuses[0].MPI_SOURCE == previous && statuses[1].MPI_TAG == 2 && ints_in(&statuses[0]) == MANY);
 #endif
 }
@@ -239,12 +239,15 @@ static void process_sets(void) {
     MPI_Intercomm_create_from_groups(own, 0, others, 0, "halves", MPI_INFO_NULL, MPI_ERRORS_RETURN, &comm);
     MPI_Allreduce(&rank, &count, 1, MPI_INT, MPI_SUM, comm);
     CHECK(count == (rank % 2 == 0 ? 1 + 3 : 0 + 2));
-    CHECK(MPI_Send(&rank, 1, MPI_INT, 2, 0, comm) == MPI_ERR_RANK);
+    int error_class = MPI_SUCCESS;
+    MPI_Error_class(MPI_Send(&rank, 1, MPI_INT, 2, 0, comm), &error_class);
+    CHECK(error_class == MPI_ERR_RANK);
     MPI_Comm_free(&comm);
     MPI_Group_free(&own);
     MPI_Group_free(&others);
     MPI_Session_set_errhandler(session, handler);
-    CHECK(MPI_Group_from_session_pset(session, "mpi://MOON", &own) == MPI_ERR_ARG && session_failures == 1);
+    MPI_Error_class(MPI_Group_from_session_pset(session, "mpi://MOON", &own), &error_class);
+    CHECK(error_class == MPI_ERR_ARG && session_failures == 1);
 #endif
     MPI_Errhandler_free(&handler);
     MPI_Group_free(&all);

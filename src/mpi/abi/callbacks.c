@@ -154,7 +154,6 @@ void rehearse_abi_extend_operation(MPI_Op op, word fifth) {
 /* NOLINTEND(performance-no-int-to-ptr) */
 
 void rehearse_abi_refuse_classes(void) {
-    rh_mpi_die(
-        "gives Open MPI's MPI:: classes a keyval or an error handler of its own, which they keep inside Open "
-        "MPI. Build it with rehearse-mpicxx");
+    rh_mpi_die("gives the MPI:: classes a callback of its own, which they keep inside their real MPI. Build "
+               "it with rehearse-mpicxx");
 }

@@ -15,7 +15,8 @@ from fortran_functions import (
 from function_table import Function, Parameter
 
 HANDLES = "Comm Datatype Errhandler File Group Info Message Op Request Session Win".split()
-ARRAYS = "ints ints_out weights weights_out logicals logicals_out counts displacements addresses datatypes".split()
+ARRAYS = "ints ints_out weights weights_out logicals logicals_out counts displacements datatypes".split()
+ARRAYS += "addresses byte_counts".split()
 ADDRESS = "integer(MPI_ADDRESS_KIND)"
 NUMBER_TYPES = [f"integer({kind})" for kind in (1, 2, 4, 8)] + ["logical", "character"]
 NUMBER_TYPES += [f"{name}({kind})" for name in ("real", "complex") for kind in (4, 8)]

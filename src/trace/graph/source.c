@@ -126,10 +126,11 @@ static bool check_copy(graph_source *own, uint32_t index, GError **error) {
 
 bool rh_graph_source_replicate(rh_source *source, int ranks, GError **error) {
     if (source->graphs == NULL || source->graphs->count != 1)
-        return rh_refuse(error, ((rh_place){"--ranks", 0}),
-                         "only the graph of one rank, such as one Chakra file, can stand for several. This "
-                         "trace keeps its %d",
-                         source->ranks);
+        return rh_refuse(
+            error, ((rh_place){"--ranks", 0}),
+            "a trace keeps its number of ranks, here %d. Only the graph of one rank, such as one "
+            "Chakra file, can stand for several",
+            source->ranks);
     graph_source *own = RH_CONTAINER_OF(source, graph_source, source);
     const rh_rank_graph *graph = own->graphs.of_rank;
     if ((uint64_t)graph->count * (uint64_t)ranks > UINT32_MAX)
