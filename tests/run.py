@@ -64,8 +64,9 @@ def run_module(name):
     result = unittest.TextTestRunner(stream=report, resultclass=TimedResult).run(unittest.TestSuite(sample))
     failed = len({getattr(test, "test_case", test).id() for test, _ in result.failures + result.errors})
     skips = "".join(f"skipped {test.id()}: {reason}\n" for test, reason in result.skipped)
-    passed = max(0, result.testsRun - failed - len(result.skipped))
-    return passed, failed, len(result.skipped), (report.getvalue() if failed else "") + skips + result.slow_tests
+    skipped = {getattr(test, "test_case", test).id() for test, _ in result.skipped}
+    passed = max(0, result.testsRun - failed - len(skipped))
+    return passed, failed, len(skipped), (report.getvalue() if failed else "") + skips + result.slow_tests
 
 
 def timed(run, name):

@@ -217,7 +217,10 @@ static void update(rh_sharing *sharing, rh_link *link) {
         make_explicit(sharing, bottleneck->own);
         return;
     }
-    if (link->level == INFINITY || ++link->crowded_solves != 0)
+    if (link->level == INFINITY)
+        return;
+    link->crowded_solves = (link->crowded_solves + 1U) & 7U;
+    if (link->crowded_solves != 0)
         return;
     if (bottleneck == NULL && (link->uses.count < sharing->least_lazy_shares || !would_pay(sharing, link)))
         return;

@@ -34,7 +34,7 @@ START_TEST(agrees_with_a_table) {
     double values[TICKS];
     g_autoptr(rh_step_function) function = draw(random, values);
     double area = 0;
-    for (int tick = 0; tick < TICKS / 2; area += values[tick++]) {
+    for (int tick = 0; tick < TICKS / 2; tick++) {
         int zero = tick;
         while (zero < TICKS && values[zero] > 0)
             zero++;
@@ -43,6 +43,7 @@ START_TEST(agrees_with_a_table) {
         ck_assert(rh_step_function_next_zero(function, tick) == (zero < TICKS ? (double)zero : INFINITY));
         ck_assert(values[tick + 1] == values[tick] || rh_step_function_next(function, tick) == tick + 1);
         ck_assert(values[tick] == 0 || rh_step_function_time_of_area(function, area) == tick);
+        area += values[tick];
     }
 }
 END_TEST

@@ -157,6 +157,7 @@ static void sum_up_user(summary *sums, uint32_t number, const common_link *link,
     double seconds = own->seconds + (own->flows > 0 ? link->shared_seconds : 0);
     if (seconds <= 0)
         return;
+    g_assert(own->job < sums->jobs && sums->of_job[own->job].links != NULL);
     GArray *others = list_link(sums->of_job[own->job].links, number, seconds);
     sums->of_job[own->job].link_count++;
     if (sums->links_with[own->job] == NULL)

@@ -53,8 +53,11 @@ static void free_running(running_job *own) {
 }
 
 void rh_shared_machine_free(rh_shared_machine *machine) {
-    while (machine->running.head != NULL)
-        free_running(machine->running.head->data);
+    for (GList *link = machine->running.head; link != NULL;) {
+        running_job *own = link->data;
+        link = link->next;
+        free_running(own);
+    }
     rh_shared_resources_clear(&machine->shared);
     g_clear_pointer(&machine->meter, rh_energy_meter_free);
     rh_ports_free(machine->ports);
@@ -173,13 +176,14 @@ static double next_time(void *context) {
 static void advance(void *context, double now) {
     rh_shared_machine *machine = context;
     double until = machine->scenario->until;
-    for (; now >= machine->event_queue.now && goes_on(machine); now = next_time(machine)) {
+    while (now >= machine->event_queue.now && goes_on(machine)) {
         if (until > 0 && now > until) {
             machine->event_queue.now = until;
             rh_shared_machine_stop(machine);
         } else {
             rh_event_queue_advance(&machine->event_queue, now);
         }
+        now = next_time(machine);
     }
 }
 
@@ -201,8 +205,9 @@ void rh_shared_machine_run(rh_shared_machine *machine, bool is_on_engine) {
     else if (!rh_engine_run(scenario->engine, scenario->placement->host_of_rank, &client, &failure) &&
              *machine->error == NULL)
         *machine->error = g_steal_pointer(&failure);
-    while (machine->running.head != NULL && *machine->error == NULL) {
-        running_job *own = machine->running.head->data;
+    for (GList *link = machine->running.head; link != NULL && *machine->error == NULL;) {
+        running_job *own = link->data;
+        link = link->next;
         g_assert(machine->is_stopped);
         rh_world_stop(own->world, time_of(own));
         conclude(own);
