@@ -80,7 +80,7 @@ class Graphs(ReplayTest):
         info = json.loads(self.rehearse("info", trace, "--json").stdout)
         self.assertEqual((info["actions"], info["graph"]), (3, {"dependencies": 1, "cpus": 1, "nics": 1}))
         self.assert_fails(2, "a graph cannot be balanced", trace, "--set", "compute=balanced")
-        self.assert_fails(2, "--ranks: only the graph of one rank", trace, "--ranks", "4")
+        self.assert_fails(2, "--ranks: .*Only the graph of one rank", trace, "--ranks", "4")
         self.assert_fails(2, "--groups: only a Chakra trace", trace, "--groups", "groups.json")
 
     def test_a_deadlock_names_the_operations(self):
