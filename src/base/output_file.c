@@ -11,10 +11,11 @@ static bool cannot_write(const rh_output_file *output, GError **error) {
     return rh_refuse(error, ((rh_place){output->path, 0}), "cannot write it: %s", g_strerror(errno));
 }
 
+/* Forked processes draw the same random numbers, so the name has the process too. */
 static char *temporary_name(const char *target) {
     g_autofree char *folder = g_path_get_dirname(target);
     g_autofree char *unique = g_uuid_string_random();
-    return g_strdup_printf("%s/.rehearse-%s.part", folder, unique);
+    return g_strdup_printf("%s/.rehearse-%d-%s.part", folder, (int)getpid(), unique);
 }
 
 static int create(rh_output_file *output) {
