@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from real_mpi import COMPILERS, ENVIRONMENT, build_folder, launcher
+from real_mpi import COMPILERS, build_folder, run_on
 from support import IS_SANITIZED, REHEARSE, ROOT, ReplayTest, run
 
 MPICC = Path(REHEARSE).with_name("rehearse-mpicc")
@@ -47,7 +47,7 @@ class LiveTest(ReplayTest):
         return done.stdout, json.loads((self.folder / "run.json").read_text())
 
     def assert_prints_as_open_mpi(self, theirs, ours, *arguments, ranks=4, flags=(), mpi="openmpi"):
-        real = run([*launcher(mpi, ranks), theirs, *arguments], self.folder, env=ENVIRONMENT)
+        real = run_on(mpi, ranks, [theirs, *arguments], self.folder)
         self.assertEqual(real.returncode, 0, real.stderr)
         output, _ = self.succeed(ours, *arguments, ranks=ranks, flags=flags)
         self.assertEqual(sorted(output.splitlines()), sorted(real.stdout.splitlines()))

@@ -75,6 +75,15 @@ def launcher(mpi, ranks=4):
     return [f"mpirun.{mpi}", "-n", ranks]
 
 
+def run_on(mpi, ranks, command, cwd, env=ENVIRONMENT, **options):
+    """A launcher forwards output in blocks, which can splice two ranks' lines. So each rank prints to a file."""
+    with tempfile.TemporaryDirectory(prefix="rehearse-test-") as folder:
+        redirected = ["sh", "-c", 'exec "$@" >"$0/$$"', folder, *command]
+        done = run([*launcher(mpi, ranks), *redirected], cwd, env=env, **options)
+        done.stdout += "".join(path.read_text() for path in sorted(Path(folder).iterdir()))
+    return done
+
+
 def calls_in(text):
     """The lines of a text trace, without the time between calls, their sites or the facts of the recording."""
     lines = re.sub(r"(?m) at=\S+$", "", text).splitlines()

@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 from live import LiveTest, without_sanitizer
-from real_mpi import ENVIRONMENT, launcher
+from real_mpi import ENVIRONMENT, run_on
 from support import ROOT, run
 
 RANKS = int(os.environ.get("REHEARSE_RANKS", 4))
@@ -33,7 +33,7 @@ class Applications(LiveTest):
         simulated = ["run", "-n", RANKS, "--", *command]
         outputs = []
         for start in (
-            lambda **options: run([*launcher("openmpi", RANKS), *command], self.folder, **options),
+            lambda **options: run_on("openmpi", RANKS, command, self.folder, **options),
             lambda **options: self.rehearse(*simulated, **options),
         ):
             done = start(env={**ENVIRONMENT, **VARIABLES}, timeout=60 * RANKS)

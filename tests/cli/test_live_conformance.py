@@ -2,7 +2,7 @@
 import json
 
 from live import LiveTest, built_live, without_sanitizer
-from real_mpi import ENVIRONMENT, built, launcher
+from real_mpi import ENVIRONMENT, built, run_on
 from support import REHEARSE, run
 
 
@@ -40,7 +40,7 @@ class SmallPrograms(LiveTest):
 
 class AgainstMpich(LiveTest):
     def assert_prints_as_mpich(self, source, ranks):
-        real = run([*launcher("mpich", ranks), built("mpich", source)], self.folder, env=ENVIRONMENT)
+        real = run_on("mpich", ranks, [built("mpich", source)], self.folder)
         self.assertEqual(real.returncode, 0, real.stderr)
         output, _ = self.succeed(built("mpich", source), ranks=ranks)
         self.assertEqual(set(output.splitlines()) ^ set(real.stdout.splitlines()), set())

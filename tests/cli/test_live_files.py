@@ -5,8 +5,7 @@ import tempfile
 from pathlib import Path
 
 from live import SEEDS, LiveTest, built_live, line_of
-from real_mpi import ENVIRONMENT, MPIS, RecordTest, built, calls_in, launcher
-from support import run
+from real_mpi import ENVIRONMENT, MPIS, RecordTest, built, calls_in, launcher, run_on
 
 STORAGE = ["--platform", "cluster:hosts=2,cores=2,storage-bw=2GBps,storage-lat=1ms"]
 
@@ -30,7 +29,7 @@ class AgainstRealMpis(FileTest):
         for mpi, program in theirs.items():
             with self.subTest(mpi, **variables):
                 folder = Path(tempfile.mkdtemp(dir=self.folder))
-                real = run([*launcher(mpi), program, *arguments], folder, env=environment)
+                real = run_on(mpi, 4, [program, *arguments], folder, env=environment)
                 self.assertEqual(real.returncode, 0, real.stderr)
                 self.assertEqual(sorted(output.splitlines()), sorted(real.stdout.splitlines()))
                 expected, written = files_in(folder), files_in(self.folder)
