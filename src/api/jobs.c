@@ -1,5 +1,6 @@
 #include "api/jobs.h"
 
+#include "api/otf2_timeline.h"
 #include "api/paths.h"
 #include "base/output_file.h"
 #include "report/jobs.h"
@@ -87,6 +88,8 @@ static void write_files_of_job(const rh_jobs_report *report, const rh_queued_job
     own.command = description;
     own.command_end = "";
     rh_write_outputs(&own, &(rh_outputs){.traffic_path = traffic, .timeline_path = timeline}, error);
+    if (*error == NULL && rh_timeline_needs_trace(own.scenario, own.result))
+        rh_add_trace_to_timeline(job->source, timeline, error);
 }
 
 static bool answer(rh_setup *setup, const rh_outputs *outputs, GError **error) {

@@ -1,6 +1,7 @@
 #include "api/prediction.h"
 
 #include "api/median_run.h"
+#include "api/otf2_timeline.h"
 #include "api/paths.h"
 #include "api/shipped.h"
 #include "base/output_file.h"
@@ -131,14 +132,14 @@ void rh_await_spread(const rh_setup *setup, const rh_result *result, rh_spread *
 }
 
 void rh_write_outputs(const rh_report *report, const rh_outputs *outputs, GError **error) {
-    /* It comes first, since it may add a note. */
-    if (report->scenario->keeps_calls)
-        rh_write_otf2(report, outputs->timeline_path, error);
     if (outputs->traffic_path != NULL)
         rh_write_text(outputs->traffic_path, rh_report_traffic_csv(report), error);
     if (outputs->report_path != NULL)
         rh_write_text(outputs->report_path, rh_report_html(report), error);
-    if (outputs->timeline_path != NULL && !report->scenario->keeps_calls)
+    if (report->scenario->keeps_calls)
+        rh_write_otf2(report, rh_otf2_events_fall_short(report->scenario, report->result),
+                      outputs->timeline_path, error);
+    else if (outputs->timeline_path != NULL)
         write_timeline(report, outputs->timeline_path, error);
 }
 

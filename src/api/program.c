@@ -2,6 +2,7 @@
 
 #include "api/program.h"
 
+#include "api/otf2_timeline.h"
 #include "api/plugin.h"
 #include "api/preload.h"
 #include "api/trace_output.h"
@@ -10,6 +11,7 @@
 #include "live/preflight.h"
 #include "live/spawned_trace.h"
 #include "trace/compute_edits.h"
+#include "trace/edited_trace.h"
 
 enum {
     LEAST_FOLDED = 1 << 16,
@@ -133,7 +135,7 @@ static bool set_up(rh_program *program, rh_setup *setup, GError **error) {
     live->measures_computation = setup->is_measured = program->measures_computation;
     live->filters_jitter = program->measures_computation && program->filters_jitter;
     live->compute_edits = setup->options.compute_edits;
-    live->records = program->recording_path != NULL;
+    live->records = program->recording_path != NULL || setup->scenario.keeps_calls;
     live->store = rh_store_new(ranks);
     setup->settings.is_live = true;
     setup->scenario.source = rh_store_source(live->store);
@@ -145,10 +147,9 @@ static bool set_up(rh_program *program, rh_setup *setup, GError **error) {
            rh_plugins_prove(ranks, error) && rh_setup_start(setup, ranks, error);
 }
 
-static void write_recording(rh_program *program, rh_setup *setup, const char *command, bool is_whole,
-                            GError **error) {
-    rh_source *recording = setup->scenario.source;
-    rh_origin *origin = &recording->origin;
+static void complete_recording(const rh_program *program, rh_setup *setup, const char *command,
+                               bool is_whole) {
+    rh_origin *origin = &setup->scenario.source->origin;
     *origin = (rh_origin){
         .tool = g_strdup("rehearse run " PACKAGE_VERSION),
         .command = g_strdup(command),
@@ -161,15 +162,24 @@ static void write_recording(rh_program *program, rh_setup *setup, const char *co
     if (program->live.has_waited_in_vain)
         rh_origin_warn(origin,
                        "a spawn or a connection failed after waiting, and a replay leaves that wait out");
-    if (setup->placement.spawned != NULL) {
+    if (setup->placement.spawned != NULL)
         rh_make_trace_of_all_ranks(&setup->scenario);
-        recording = setup->scenario.source;
-    }
+}
+
+static void write_recording(const rh_program *program, rh_setup *setup, GError **error) {
+    const rh_source *recording = setup->scenario.source;
     const char *path = rh_name_of_recording(program->recording_path, recording, setup->notes);
     if (path != program->recording_path)
         setup->notes_explain_errors = true;
-    rh_trace_writer *write = rh_trace_writer_for(path, NULL);
-    write(recording, path, NULL, error);
+    rh_write_unread_trace(rh_trace_writer_for(path, NULL), recording, path, error);
+}
+
+/* A recording has the computation as it was measured, and a timeline as --set compute changed it. */
+static void add_recording_to_timeline(rh_setup *setup, const char *anchor, GError **error) {
+    const GArray *edits = setup->options.compute_edits;
+    g_autoptr(rh_notes) already_given = rh_notes_new();
+    if (edits->len == 0 || rh_edit_trace(&setup->scenario.source, edits, already_given, error))
+        rh_add_trace_to_timeline(setup->scenario.source, anchor, error);
 }
 
 bool rh_program_run(rh_program *program, rh_setup *setup, const rh_outputs *outputs, GError **error) {
@@ -185,7 +195,13 @@ bool rh_program_run(rh_program *program, rh_setup *setup, const rh_outputs *outp
         rh_answer_with_prediction(setup, command, &result, outputs, error);
     else
         rh_answer_add_stuck_ranks(setup, &result);
-    if (program->live.has_recording)
-        write_recording(program, setup, command, program->live.has_prediction && !result.was_stopped, error);
+    if (!program->live.has_recording)
+        return *error == NULL;
+    bool timeline_needs_it = *error == NULL && rh_timeline_needs_trace(&setup->scenario, &result);
+    complete_recording(program, setup, command, program->live.has_prediction && !result.was_stopped);
+    if (program->recording_path != NULL)
+        write_recording(program, setup, error);
+    if (timeline_needs_it && *error == NULL)
+        add_recording_to_timeline(setup, outputs->timeline_path, error);
     return *error == NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "api/graph_keys.h"
 #include "api/jobs.h"
+#include "api/otf2_timeline.h"
 #include "api/plugin.h"
 #include "api/repeat.h"
 #include "platform/spec.h"
@@ -36,18 +37,37 @@ static bool read_inputs(rh_setup *setup, GError **error) {
            (options->repeats == 0 || rh_absorb_trace(&setup->scenario.source, NULL, error));
 }
 
-bool rh_replay_started(rh_setup *setup, const rh_outputs *outputs, GError **error) {
-    if (setup->options.has_jobs)
-        return rh_replay_jobs(setup, outputs, error);
+static bool predict(rh_setup *setup, const rh_scenario *scenario, const rh_outputs *outputs, GError **error) {
     g_auto(rh_result) result = {0};
-    rh_outputs_request(outputs, &setup->scenario);
-    if (!rh_simulate(&setup->scenario, &result, error)) {
+    if (!rh_simulate(scenario, &result, error)) {
         rh_answer_add_stuck_ranks(setup, &result);
         return false;
     }
     const char *const *operands = setup->options.operands;
     g_autofree char *trace = g_strconcat(operands[0], operands[1] != NULL ? " and others" : "", NULL);
-    return rh_answer_with_prediction(setup, trace, &result, outputs, error);
+    return rh_answer_with_prediction(setup, trace, &result, outputs, error) &&
+           (!rh_timeline_needs_trace(scenario, &result) ||
+            rh_add_trace_to_timeline(setup->scenario.source, outputs->timeline_path, error));
+}
+
+/* An OTF2 timeline may need the trace afterwards. */
+static bool predict_from_copy(rh_setup *setup, const rh_outputs *outputs, GError **error) {
+    rh_source **source = &setup->scenario.source;
+    if ((*source)->copy == NULL && !rh_absorb_trace(source, NULL, error))
+        return false;
+    rh_scenario scenario = setup->scenario;
+    scenario.source = (*source)->copy(*source);
+    bool is_answered = predict(setup, &scenario, outputs, error);
+    scenario.source->free(scenario.source);
+    return is_answered;
+}
+
+bool rh_replay_started(rh_setup *setup, const rh_outputs *outputs, GError **error) {
+    if (setup->options.has_jobs)
+        return rh_replay_jobs(setup, outputs, error);
+    rh_outputs_request(outputs, &setup->scenario);
+    return setup->scenario.keeps_calls ? predict_from_copy(setup, outputs, error)
+                                       : predict(setup, &setup->scenario, outputs, error);
 }
 
 static bool replay_once(void *context, int run, GError **error) {

@@ -352,14 +352,6 @@ bool rh_setup_read_trace(rh_setup *setup, GError **error) {
     return true;
 }
 
-double rh_setup_platform_speed(const rh_setup *setup) {
-    if (setup->settings.recorded_speed > 0)
-        return setup->settings.recorded_speed;
-    int host_count = 0;
-    const rh_host *hosts = rh_machine_hosts(setup->scenario.machine, &host_count);
-    return rh_first_host(hosts, host_count)->speed_before_edits;
-}
-
 static void hold_input(rh_inputs *inputs, const char *path) {
     g_autoptr(GError) unread = NULL;
     if (path != NULL && g_file_test(path, G_FILE_TEST_EXISTS))

@@ -71,7 +71,4 @@ bool rh_setup_start(rh_setup *setup, int ranks, GError **error);
 /* Refuses, for --only, a name that no region has. */
 bool rh_check_region(const rh_definitions *definitions, const char *name, GError **error);
 
-/* The speed at which a started setup's platform takes recorded computation to have run, if no option says. */
-double rh_setup_platform_speed(const rh_setup *setup);
-
 #endif

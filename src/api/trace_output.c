@@ -21,6 +21,14 @@ rh_trace_writer *rh_trace_writer_for(const char *path, GError **error) {
     return writer;
 }
 
+bool rh_write_unread_trace(rh_trace_writer *write, const rh_source *source, const char *path,
+                           GError **error) {
+    rh_source *copy = source->copy(source);
+    bool is_written = write(copy, path, NULL, error);
+    copy->free(copy);
+    return is_written;
+}
+
 bool rh_check_trace_output(const char *path, GError **error) {
     static const char *const FOREIGN_ENDINGS[] = {"otf2", "def", "evt", "meta", "bin", NULL};
     rh_place place = {path, 0};

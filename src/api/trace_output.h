@@ -14,6 +14,9 @@ rh_trace_writer *rh_trace_writer_named(const char *name);
 /* The writer that the path's ending asks for. */
 rh_trace_writer *rh_trace_writer_for(const char *path, GError **error);
 
+/* Writes a copy, so the source must have one, and stays unread. */
+bool rh_write_unread_trace(rh_trace_writer *write, const rh_source *source, const char *path, GError **error);
+
 /* Refuses, before any work is done, a path that cannot be written or that should not be. */
 bool rh_check_trace_output(const char *path, GError **error);
 

@@ -52,6 +52,13 @@ static void free_trace(rh_source *source) {
     g_free(trace);
 }
 
+static rh_source *copy_trace(const rh_source *source) {
+    whole_trace *copy = g_memdup2(RH_CONTAINER_OF(source, whole_trace, source), sizeof(whole_trace));
+    copy->stored = copy->stored->copy(copy->stored);
+    copy->spawned = g_new0(spawned_rank, (size_t)(source->ranks - copy->first_spawned));
+    return &copy->source;
+}
+
 static bool is_placed_alike(const rh_scenario *scenario) {
     const rh_placement *live = scenario->placement;
     int host_count = 0;
@@ -111,5 +118,6 @@ void rh_make_trace_of_all_ranks(rh_scenario *scenario) {
                            g_new0(spawned_rank, (size_t)(stored->ranks - first_spawned))};
     trace->source.next = next_action;
     trace->source.free = free_trace;
+    trace->source.copy = copy_trace;
     scenario->source = &trace->source;
 }

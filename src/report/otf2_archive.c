@@ -30,15 +30,16 @@ static bool is_own_anchor(const char *path) {
            memmem(contents, length, "\0" RH_OTF2_OWN_CREATOR " ", sizeof RH_OTF2_OWN_CREATOR + 1) != NULL;
 }
 
-static bool is_file_of_location(const char *name) {
+static bool is_file_of_archive(const char *name) {
     const char *ending = name + strspn(name, "0123456789");
-    return ending > name && (g_str_equal(ending, ".evt") || g_str_equal(ending, ".def"));
+    return ending > name ? g_str_equal(ending, ".evt") || g_str_equal(ending, ".def")
+                         : g_str_equal(name, RH_OTF2_TRACE_FILE);
 }
 
-static bool holds_only_locations(const char *folder) {
+static bool holds_only_archive(const char *folder) {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     const char *name = NULL;
-    while (listing != NULL && (name = g_dir_read_name(listing)) != NULL && is_file_of_location(name))
+    while (listing != NULL && (name = g_dir_read_name(listing)) != NULL && is_file_of_archive(name))
         continue;
     return listing != NULL && name == NULL;
 }
@@ -52,7 +53,7 @@ bool rh_check_otf2_output(const char *path, GError **error) {
     bool is_own = is_own_anchor(path);
     for (size_t i = G_N_ELEMENTS(ENDINGS); i-- > 0;) {
         g_autofree char *part = g_strconcat(stem, ENDINGS[i], NULL);
-        if (g_file_test(part, G_FILE_TEST_EXISTS) && !(is_own && (i > 0 || holds_only_locations(part))))
+        if (g_file_test(part, G_FILE_TEST_EXISTS) && !(is_own && (i > 0 || holds_only_archive(part))))
             return rh_refuse(error, ((rh_place){path, 0}),
                              "the archive would overwrite '%s', which is not from an earlier --timeline",
                              part);
@@ -106,26 +107,23 @@ static void write_contents(const rh_report *report, OTF2_Archive *archive, const
     OTF2_Archive_SetCreator(archive, RH_OTF2_OWN_CREATOR " " PACKAGE_VERSION);
     OTF2_Archive_SetDescription(archive, description);
     OTF2_Archive_OpenEvtFiles(archive);
-    bool calls_on_other_streams = false;
     for (int rank = 0; rank < report->scenario->source->definitions.ranks && *failure == OTF2_SUCCESS; rank++)
-        calls_on_other_streams |= rh_otf2_write_rank(report, rank, definitions, archive);
+        rh_otf2_write_rank(report, rank, definitions, archive);
     OTF2_Archive_CloseEvtFiles(archive);
     if (*failure == OTF2_SUCCESS)
         rh_otf2_write_definitions(definitions, archive);
-    if (calls_on_other_streams)
-        rh_note(
-            report->scenario->notes, RH_NOWHERE,
-            "the OTF2 archive shows every stream, but holds no order between them. A replay of it has only "
-            "each rank's first");
 }
 
-static OTF2_ErrorCode write_archive(const rh_report *report, const char *folder, const char *name) {
+static OTF2_ErrorCode write_archive(const rh_report *report, bool falls_short, const char *folder,
+                                    const char *name) {
     OTF2_ErrorCode failure = OTF2_SUCCESS;
     uint64_t longest = (uint64_t)report->scenario->source->definitions.ranks * DEFINITION_BYTES_FOR_A_RANK;
     OTF2_Error_RegisterCallback(keep_failure, &failure);
     OTF2_Archive *archive = OTF2_Archive_Open(folder, name, OTF2_FILEMODE_WRITE, OTF2_CHUNK_SIZE_MIN,
                                               CLAMP(longest, OTF2_CHUNK_SIZE_MIN, OTF2_CHUNK_SIZE_MAX),
                                               OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
+    if (archive != NULL && falls_short)
+        OTF2_Archive_SetBoolProperty(archive, RH_OTF2_FALLS_SHORT_PROPERTY, true, false);
     if (archive != NULL)
         write_contents(report, archive, &failure);
     OTF2_Archive_Close(archive);
@@ -133,7 +131,7 @@ static OTF2_ErrorCode write_archive(const rh_report *report, const char *folder,
     return failure;
 }
 
-bool rh_write_otf2(const rh_report *report, const char *path, GError **error) {
+bool rh_write_otf2(const rh_report *report, bool falls_short, const char *path, GError **error) {
     const rh_place place = {path, 0};
     g_autofree char *stem = without_ending(path);
     g_autofree char *folder = g_path_get_dirname(path);
@@ -145,7 +143,7 @@ bool rh_write_otf2(const rh_report *report, const char *path, GError **error) {
     if (g_mkdtemp(hidden) == NULL)
         return rh_refuse(error, place, "cannot write it: %s", g_strerror(errno));
     g_autofree char *unfinished = g_build_filename(hidden, "unfinished", NULL);
-    OTF2_ErrorCode failure = write_archive(report, hidden, "unfinished");
+    OTF2_ErrorCode failure = write_archive(report, falls_short, hidden, "unfinished");
     bool is_written =
         (failure == OTF2_SUCCESS && move_archive(unfinished, stem)) ||
         rh_refuse(error, place, "cannot write it: %s",

@@ -200,14 +200,13 @@ static double end_polls(const rank_writer *writer, timeline *line, rh_action_kin
     return now;
 }
 
-/* Returns whether it was a call of MPI's. */
-static bool write_logged(rank_writer *writer, const rh_logged_call *logged) {
+static void write_logged(rank_writer *writer, const rh_logged_call *logged) {
     timeline *line = timeline_of(writer, logged->who, logged->begin);
     double end = logged->end >= 0 ? logged->end : writer->end;
     line->last = logged;
     if (logged->kind == RH_LOGGED_POLL) {
         line->polling_since = line->polling_since >= 0 ? line->polling_since : logged->begin;
-        return false;
+        return;
     }
     rh_action action =
         logged->kind == RH_LOGGED_ACTION ? rh_logged_action(logged, &writer->lists) : PASSING_TIME;
@@ -216,7 +215,6 @@ static bool write_logged(rank_writer *writer, const rh_logged_call *logged) {
         write_action(writer, line, &action, begin, end);
     else if (logged->kind == RH_LOGGED_IDLE)
         write_pause(writer, line, "idle", begin, end);
-    return rh_action_is_call(&action);
 }
 
 /* After its last action, a rank waits for its other streams and for its open requests. */
@@ -249,7 +247,7 @@ static void close_timeline(const rank_writer *writer, timeline *line, rh_stream_
     g_array_unref(line->regions);
 }
 
-bool rh_otf2_write_rank(const rh_report *report, int rank, rh_otf2_definitions *definitions,
+void rh_otf2_write_rank(const rh_report *report, int rank, rh_otf2_definitions *definitions,
                         OTF2_Archive *archive) {
     const rh_call_log *log = report->result->calls;
     const rh_logged_call *logged = rh_call_log_first(log, rank);
@@ -261,10 +259,9 @@ bool rh_otf2_write_rank(const rh_report *report, int rank, rh_otf2_definitions *
                           recorder,
                           .timelines = timelines,
                           .end = report->result->times[rank].end};
-    bool calls_on_other_streams = false;
     timeline_of(&writer, (rh_stream_name){rank, 0}, logged != NULL ? logged->begin : writer.end);
     for (; logged != NULL; logged = rh_call_log_next(log, logged))
-        calls_on_other_streams |= write_logged(&writer, logged) && logged->who.stream > 0;
+        write_logged(&writer, logged);
     for (guint stream = 0; stream < timelines->len; stream++) {
         timeline *line = &g_array_index(timelines, timeline, stream);
         if (line->regions != NULL)
@@ -272,5 +269,4 @@ bool rh_otf2_write_rank(const rh_report *report, int rank, rh_otf2_definitions *
     }
     rh_persistent_clear(&writer.persistent);
     rh_list_storage_clear(&writer.lists);
-    return calls_on_other_streams;
 }

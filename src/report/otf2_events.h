@@ -4,8 +4,7 @@
 
 #include "report/otf2_definitions.h"
 
-/* Returns whether a stream other than the rank's first has called MPI. */
-bool rh_otf2_write_rank(const rh_report *report, int rank, rh_otf2_definitions *definitions,
+void rh_otf2_write_rank(const rh_report *report, int rank, rh_otf2_definitions *definitions,
                         OTF2_Archive *archive);
 
 #endif

@@ -43,6 +43,19 @@ typedef struct {
     rh_progress *progress; /* may be NULL */
 } rh_scenario;
 
+/* The speed at which the platform takes recorded computation to have run, if no option says. */
+static inline double rh_platforms_recorded_speed(const rh_scenario *scenario) {
+    if (scenario->settings->recorded_speed > 0)
+        return scenario->settings->recorded_speed;
+    int count = 0;
+    const rh_host *hosts = rh_machine_hosts(scenario->machine, &count);
+    return rh_first_host(hosts, count)->speed_before_edits;
+}
+
+static inline double rh_recorded_speed(const rh_scenario *scenario) {
+    return scenario->recorded_speed > 0 ? scenario->recorded_speed : rh_platforms_recorded_speed(scenario);
+}
+
 static inline rh_work_clock rh_work_clock_of(const rh_scenario *scenario, int host) {
     return (rh_work_clock){rh_history_of_host(&scenario->conditions, host).speed, scenario->start};
 }

@@ -33,6 +33,9 @@ class Archives:
         self.assertEqual((again["messages"], again["bytes"]), (original["messages"], original["bytes"]))
         return again
 
+    def has_trace(self):
+        return (self.folder / "run/trace.rtz").exists()
+
     def assert_round_trip(self, trace, *options, **tolerance):
         return self.assert_repeats(self.result(trace, *options, "--timeline", "run.otf2"), *options, **tolerance)
 
@@ -104,11 +107,13 @@ class Replays(Archives, ReplayTest):
                 steps = [line for _ in range(25) for line in random_step(draw, ranks)]
                 again = self.assert_round_trip(self.lines(ranks, head, *steps, "all win_free win=w"), *PLATFORM)
                 self.assertEqual([note for note in again["notes"] if note.startswith("run.otf2")], [])
+                self.assertFalse(self.has_trace())
 
     def test_every_verb_and_the_shipped_traces(self):
         for trace in ROOT / "tests/data/version-1.trace", *sorted((ROOT / "traces").glob("*.t*")):
             with self.subTest(trace.name):
                 self.assert_round_trip(trace, *PLATFORM, tolerance=1e-3)
+                self.assertFalse(self.has_trace())
 
     def test_the_events_have_the_times_of_the_model(self):
         trace = self.own_trace("enter solve;compute 1ms;send to=1 bytes=1MB tag=7;leave solve", "recv from=any tag=any")
@@ -173,8 +178,47 @@ class Replays(Archives, ReplayTest):
         self.assert_round_trip(trace, *PLATFORM)
         self.assertEqual({event[1] for event in self.events("ENTER")}, {0, 1, 1 << 32})
         trace = self.lines(2, "0/1 send to=1 bytes=1MB;1 recv from=0")
-        self.assert_noted("OTF2 archive shows every stream, but holds no order", trace, "--timeline", "run.otf2")
+        self.assert_round_trip(trace, *PLATFORM)
         self.assertEqual([event[1] for event in self.events("MPI_SEND")], [1 << 32])
+
+    def test_graphs_replay_on_any_platform(self):
+        for trace, *ranks in ("overlap.goal",), ("training-step.trace", "--ranks=8"):
+            for platform in "ideal:", "loggops:", "fat-tree:node=archer2":
+                with self.subTest(trace, platform=platform):
+                    graph = ROOT / "examples" / trace, *ranks
+                    original = self.result(*graph, "--platform", platform, "--timeline", "run.otf2")
+                    self.assert_repeats(original, "--platform", platform)
+                    self.assertEqual(self.time("run.otf2", *PLATFORM), self.time(*graph, *PLATFORM))
+
+    def test_computation_is_not_stretched_twice(self):
+        for work in "1ms", "1Mflop":
+            trace = self.own_trace(*[f"compute {work} bytes=1MB;barrier"] * 2)
+            for options, seconds in (
+                (["--set=speed=x0.5"], 2e-3),
+                (["--ranks-per-host=2"], 2e-3),
+                (["--set=mem-bw=250MBps"], 4e-3),
+                (["--at=500us:speed=x0.25"], 2.5e-3),
+                (["--noise=every=1ms,length=500us"], None),
+            ):
+                with self.subTest(work=work, options=options):
+                    again = self.assert_round_trip(trace, "--platform=cluster:lat=1ns", *options)
+                    self.assertGreater(again["simulated_time"], 1.4e-3)
+                    if seconds:
+                        self.assert_close(again["simulated_time"], seconds, 1e-2)
+
+    def test_a_pattern_and_a_job_keep_their_traces(self):
+        self.assert_round_trip("halo:ranks=8,compute=1ms", "--set=speed=x2")
+        graph = ROOT / "examples/overlap.goal"
+        self.result("--job", f"{graph},name=a", "--job", "halo:ranks=2", "--timeline", "run.otf2")
+        self.assertEqual(self.time("run.a.otf2"), self.time(graph))
+
+    def test_an_archive_that_has_lost_its_trace_says_so(self):
+        self.result("halo:ranks=2,compute=1ms", "--set=speed=x2", "--timeline", "run.otf2")
+        (self.folder / "run/trace.rtz").unlink()
+        self.assert_noted("lacks its trace.rtz.*stretched again", "run.otf2")
+        self.result("halo:ranks=2,compute=1ms", "--set=speed=x2", "--timeline", "run.otf2")
+        self.result("halo:ranks=2,compute=1ms", "--timeline", "run.otf2")
+        self.assertFalse(self.has_trace())
 
     def test_a_graph_has_its_messages(self):
         ranks = (
@@ -223,3 +267,18 @@ class LiveRuns(Archives, LiveTest):
             with self.subTest(source):
                 _, live = self.succeed(built_live(source), *arguments, flags=["--timeline", "run.otf2"])
                 self.assert_repeats(live, tolerance=1e-3)
+                self.assertFalse(self.has_trace())
+
+    def test_threads_and_stretched_computation(self):
+        outputs = "--timeline", "run.otf2", "--record", "run.rtz"
+        for source, *arguments in (
+            ("threads.c", "requests_handed_over"),
+            ("examples/task_farm.c",),
+            ("spawning.c", "children"),
+        ):
+            with self.subTest(source):
+                flags = *outputs, "--set=speed=x0.5", "--set=compute=x3"
+                _, live = self.succeed(built_live(source), *arguments, flags=flags, compute="measured")
+                self.assertTrue(self.has_trace())
+                self.assert_repeats(live, "--set=speed=x0.5", tolerance=1e-3)
+                self.assert_close(self.time("run.rtz", *flags[4:]), live["simulated_time"], 1e-3)

@@ -84,7 +84,7 @@ static bool find_reference_speed(void *context, void *answer, GError **error) {
     if (varies_platform(&tried->job->request->sweep) && !names_recorded_speed(&setup->options) &&
         (tried->job->subject == RH_SUBJECT_PROGRAM ? tried->job->request->program.measures_computation
                                                    : has_recorded_computation(setup, error)))
-        *(double *)answer = rh_setup_platform_speed(setup);
+        *(double *)answer = rh_platforms_recorded_speed(&setup->scenario);
     return *error == NULL;
 }
 

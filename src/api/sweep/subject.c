@@ -238,7 +238,7 @@ char *rh_subject_digest(const rh_sweep_job *job) {
 
 /* Left alone, each platform would be its own reference, and a faster one would compute no faster. */
 static void impose_reference_speed(rh_setup *setup, double speed) {
-    double own_speed = rh_setup_platform_speed(setup);
+    double own_speed = rh_platforms_recorded_speed(&setup->scenario);
     if (speed == 0 || speed == own_speed)
         return;
     setup->scenario.recorded_speed = speed;

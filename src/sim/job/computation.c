@@ -13,16 +13,9 @@ static const rh_host *first_host(const rh_job_context *job) {
     return rh_first_host(hosts, count);
 }
 
-static double choose_recorded_speed(const rh_job_context *job) {
-    if (job->scenario->recorded_speed > 0)
-        return job->scenario->recorded_speed;
-    return job->settings->recorded_speed > 0 ? job->settings->recorded_speed
-                                             : first_host(job)->speed_before_edits;
-}
-
 static double recorded_speed(rh_computation *computation) {
     if (computation->recorded_speed == 0)
-        computation->recorded_speed = choose_recorded_speed(computation->job);
+        computation->recorded_speed = rh_recorded_speed(computation->job->scenario);
     return computation->recorded_speed;
 }
 

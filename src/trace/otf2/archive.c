@@ -40,6 +40,13 @@ void rh_otf2_close(rh_otf2_archive *archive) {
     g_free(archive->complaint);
 }
 
+bool rh_otf2_has_property(rh_otf2_archive *archive, const char *name) {
+    bool value = false;
+    bool is_given = OTF2_Reader_GetBoolProperty(archive->reader, name, &value) == OTF2_SUCCESS;
+    g_clear_pointer(&archive->complaint, g_free);
+    return is_given && value;
+}
+
 /* Local definitions hold a location's own numbering and clock, which libotf2 applies once they have been
  * read. An archive may have none. */
 static bool read_local_definitions(rh_otf2_archive *archive, uint64_t location, size_t *found,

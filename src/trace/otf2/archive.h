@@ -92,6 +92,9 @@ typedef struct {
 bool rh_otf2_open(rh_otf2_archive *archive, const char *path, GError **error);
 void rh_otf2_close(rh_otf2_archive *archive);
 
+/* Whether the anchor has this property, and it is true. */
+bool rh_otf2_has_property(rh_otf2_archive *archive, const char *name);
+
 /* Refuses with the library's own reason unless `holds`. */
 bool rh_otf2_check(rh_otf2_archive *archive, bool holds, const char *part, GError **error);
 

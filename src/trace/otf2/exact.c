@@ -1,5 +1,9 @@
 #include "trace/otf2/exact.h"
 
+char *rh_otf2_path_of_trace(const char *anchor) {
+    return g_strdup_printf("%.*s/" RH_OTF2_TRACE_FILE, (int)(strlen(anchor) - strlen(".otf2")), anchor);
+}
+
 char *rh_otf2_exact_text(rh_action action) {
     action.place = RH_NOWHERE;
     action.site = 0;

@@ -12,6 +12,14 @@
 #define RH_OTF2_ACTION_ATTRIBUTE "Rehearse action"
 #define RH_OTF2_OWN_CREATOR "Rehearse"
 
+/* An archive has this property if its events are not enough to replay its run. The run's trace is then this
+ * file, beside the events. */
+#define RH_OTF2_FALLS_SHORT_PROPERTY "REHEARSE::EVENTS_FALL_SHORT"
+#define RH_OTF2_TRACE_FILE "trace.rtz"
+
+/* For g_free. */
+char *rh_otf2_path_of_trace(const char *anchor);
+
 /* For g_free. */
 char *rh_otf2_exact_text(rh_action action);
 

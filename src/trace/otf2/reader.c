@@ -1,5 +1,6 @@
 #include "base/file_head.h"
 #include "base/quantity.h"
+#include "trace/native/native.h"
 #include "trace/otf2/otf2.h"
 #include "trace/otf2/rank.h"
 #include "trace/otf2/unclaimed.h"
@@ -142,15 +143,25 @@ static rh_source *read_events(reader *job, rh_progress *progress, GError **error
     return g_steal_pointer(&source);
 }
 
+static rh_source *read_archive(reader *job, rh_progress *progress, GError **error) {
+    bool falls_short = rh_otf2_has_property(&job->archive, RH_OTF2_FALLS_SHORT_PROPERTY);
+    g_autofree char *trace = falls_short ? rh_otf2_path_of_trace(job->archive.place.file) : NULL;
+    if (falls_short && g_file_test(trace, G_FILE_TEST_IS_REGULAR))
+        return rh_packed_read(g_intern_string(trace), progress, error);
+    rh_source *source =
+        rh_otf2_tables_read(&job->tables, &job->archive, error) ? read_events(job, progress, error) : NULL;
+    if (source != NULL && falls_short)
+        rh_origin_warn(&source->origin,
+                       "the archive lacks its " RH_OTF2_TRACE_FILE ", so only each rank's first stream is "
+                       "replayed, and computation that the run's platform stretched is stretched again");
+    rh_otf2_survey_clear(&job->survey);
+    rh_otf2_tables_clear(&job->tables);
+    return source;
+}
+
 rh_source *rh_otf2_read(const char *path, rh_progress *progress, GError **error) {
     reader job = {0};
-    rh_source *source = NULL;
-    if (rh_otf2_open(&job.archive, path, error)) {
-        if (rh_otf2_tables_read(&job.tables, &job.archive, error))
-            source = read_events(&job, progress, error);
-        rh_otf2_survey_clear(&job.survey);
-        rh_otf2_tables_clear(&job.tables);
-    }
+    rh_source *source = rh_otf2_open(&job.archive, path, error) ? read_archive(&job, progress, error) : NULL;
     rh_call_paths_free(job.call_paths);
     rh_origin_clear(&job.doubts.void_calls);
     rh_otf2_close(&job.archive);

@@ -93,5 +93,6 @@ rh_source *rh_renumber_ti_requests(rh_source *source) {
     *self = (renumbered){*source, source, g_new0(rank_numbers, (size_t)source->ranks)};
     self->source.next = next_action;
     self->source.free = free_source;
+    self->source.copy = NULL;
     return &self->source;
 }
