@@ -249,9 +249,10 @@ class Jobs(ReplayTest):
     def test_each_has_an_otf2_archive_that_replays_to_its_time(self):
         pattern = "halo:ranks=4,steps=3,compute=8ms,allreduce=8"
         result = self.result(pattern, "--job", f"{pattern},start=4.5ms,name=b", *IN_STEP, "--timeline", "t.otf2")
-        for job in result["jobs"]:
+        again = self.result("t.job1.otf2", "--job=t.b.otf2,start=4.5ms", *IN_STEP)
+        for job, replayed in zip(result["jobs"], again["jobs"], strict=True):
             self.assertGreater(job["simulated_time"], 0.026)
-            self.assert_close(self.time(f"t.{job['name']}.otf2"), job["simulated_time"], 1e-3)
+            self.assert_close(replayed["simulated_time"], job["simulated_time"], 1e-3)
 
     def test_diff_does_not_take_their_missing_path_for_zeros(self):
         self.rehearse("replay", "halo:ranks=2", "--json=one.json")
