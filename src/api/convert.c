@@ -1,6 +1,5 @@
 #include "api/convert.h"
 
-#include "api/algorithms.h"
 #include "api/goal/writer.h"
 #include "api/graph_keys.h"
 #include "api/paths.h"
@@ -31,12 +30,12 @@ static bool read_format(const rh_key *key, void *field, const char *value, rh_pl
     return rh_read_text(key, field, value, place, error);
 }
 
-static bool read_algorithm(const rh_key *key, void *options, const char *value, rh_place place,
-                           GError **error) {
+static bool read_as_replay_does(const rh_key *key, void *options, const char *value, rh_place place,
+                                GError **error) {
     const rh_key *of_replay = rh_option_keys;
     while (!g_str_equal(of_replay->name, key->name))
         of_replay++;
-    return of_replay->read(of_replay, options, value, place, error);
+    return of_replay->read(of_replay, (char *)options + of_replay->field, value, place, error);
 }
 
 /* clang-format off */
@@ -46,15 +45,17 @@ static const rh_key KEYS[] = {
     {"to", "trace|rtz|ti|goal", "The format, whatever OUT's ending",
      read_format, .field = offsetof(rh_convert_request, format)},
     {"recorded-speed", "SPEED", "For TI, seconds of computation become flops at this speed;\nfor GOAL, flops become seconds",
-     rh_read_quantity, offsetof(rh_convert_request, recorded_speed), .noun = "the speed", .dimension = RH_SPEED},
+     rh_read_quantity, offsetof(rh_convert_request, setup.options.recorded_speed), .noun = "the speed", .dimension = RH_SPEED},
     {"ti-syntax", "old|new", "For a TI trace that reads either way; old is without tags",
      rh_read_choice, offsetof(rh_convert_request, ti_syntax), .choices = {RH_TI_OLD, RH_TI_NEW}},
+    {"platform", "FILE|SPEC", "For GOAL: the machine that places the ranks, and that times\nthe copying and reducing of collectives",
+     read_as_replay_does, offsetof(rh_convert_request, setup.options), .traits = RH_KEY_INPUT | RH_KEY_ANY_TEXT},
     {"rules", "NAME|FILE", "For GOAL: whose rules choose the algorithms. Default: mpich",
-     rh_read_text, offsetof(rh_convert_request, options.rules), .traits = RH_KEY_INPUT | RH_KEY_ANY_TEXT},
+     rh_read_text, offsetof(rh_convert_request, setup.options.rules), .traits = RH_KEY_INPUT | RH_KEY_ANY_TEXT},
     {"coll", "NAME=ALGORITHM", "For GOAL: force one, as in allreduce=ring",
-     read_algorithm, offsetof(rh_convert_request, options), .traits = RH_KEY_REPEATS},
-    {"ranks-per-host", "N", "For GOAL: what the algorithms are to assume. Default: 1",
-     rh_read_count, offsetof(rh_convert_request, options.placement.ranks_per_host),
+     read_as_replay_does, offsetof(rh_convert_request, setup.options), .traits = RH_KEY_REPEATS},
+    {"ranks-per-host", "N", "For GOAL: what the algorithms are to assume. Default: one\nfor each core",
+     rh_read_count, offsetof(rh_convert_request, setup.options.placement.ranks_per_host),
      .noun = "the number", .least = 1, .most = RH_MAX_RANKS},
     {0},
 };
@@ -64,13 +65,13 @@ void rh_convert_request_init(rh_convert_request *request, rh_progress *progress)
     *request = (rh_convert_request){.progress = progress, .ti_syntax = RH_TI_DETECT, .notes = rh_notes_new()};
     rh_config_init(&request->config);
     rh_config_add_table(&request->config, KEYS, request);
-    rh_options_init(&request->options);
-    rh_config_add_graph_keys(&request->config, &request->options.graph);
+    rh_setup_init(&request->setup);
+    rh_config_add_graph_keys(&request->config, &request->setup.options.graph);
 }
 
 void rh_convert_request_clear(rh_convert_request *request) {
     g_strfreev(request->inputs);
-    rh_options_clear(&request->options);
+    rh_setup_clear(&request->setup);
     rh_notes_free(request->notes);
     rh_config_clear(&request->config);
 }
@@ -86,11 +87,12 @@ static bool take_operands(rh_convert_request *request, GError **error) {
     request->inputs = rh_paths_of_trace(request->operands, count);
     if (request->format == NULL)
         request->format = rh_path_ending(request->output);
-    if (request->recorded_speed > 0 && !is_ti(request->format) && !is_goal(request->format))
+    if (request->setup.options.recorded_speed > 0 && !is_ti(request->format) && !is_goal(request->format))
         return rh_refuse(error, ((rh_place){"--recorded-speed", 0}),
                          "only TI needs it here, and GOAL; give it to 'rehearse replay'");
-    const rh_options *options = &request->options;
-    const char *of_goal = options->rules != NULL                  ? "--rules"
+    const rh_options *options = &request->setup.options;
+    const char *of_goal = !rh_has_default_platform(options)       ? "--platform"
+                          : options->rules != NULL                ? "--rules"
                           : options->algorithms->len > 0          ? "--coll"
                           : options->placement.ranks_per_host > 0 ? "--ranks-per-host"
                                                                   : NULL;
@@ -106,8 +108,9 @@ bool rh_convert_prepare(rh_convert_request *request, GError **error) {
     if (!take_operands(request, error))
         return false;
     if (rh_is_file_of_trace(request->output, (const char *const *)request->inputs) ||
-        rh_is_same_file(request->output, request->options.graph.groups) ||
-        rh_is_same_file(request->output, request->options.rules))
+        rh_is_same_file(request->output, request->setup.options.graph.groups) ||
+        rh_is_same_file(request->output, request->setup.options.platform) ||
+        rh_is_same_file(request->output, request->setup.options.rules))
         return rh_refuse(error, ((rh_place){request->output, 0}), "the output would overwrite this input");
     return rh_check_trace_output(request->output, error);
 }
@@ -115,7 +118,7 @@ bool rh_convert_prepare(rh_convert_request *request, GError **error) {
 /* No later reader could make the TI reader's notes again, so they become part of the trace. */
 static rh_source *read_input(const rh_convert_request *request, rh_notes *notes, GError **error) {
     rh_source *source = rh_trace_read_with((const char *const *)request->inputs, request->ti_syntax,
-                                           &request->options.graph, notes, request->progress, error);
+                                           &request->setup.options.graph, notes, request->progress, error);
     if (source == NULL) {
         rh_suggest_shipped("traces", request->inputs[0], error);
         return NULL;
@@ -130,15 +133,14 @@ static rh_source *read_input(const rh_convert_request *request, rh_notes *notes,
     return rh_renumber_ti_requests(source);
 }
 
+/* The setup's notes are left out, since they speak of a simulation. */
 static bool write_goal(rh_convert_request *request, rh_source *source, GError **error) {
-    rh_algorithms algorithms = {0};
-    request->options.rules = request->options.rules != NULL ? request->options.rules : "mpich";
-    rh_goal_choices choices = {&algorithms.selection, request->options.placement.ranks_per_host,
-                               request->recorded_speed, request->notes, request->progress};
-    bool is_written = rh_algorithms_load(&algorithms, &request->options, error) &&
-                      rh_goal_write(source, request->output, &choices, error);
-    rh_algorithms_clear(&algorithms);
-    return is_written;
+    rh_setup *setup = &request->setup;
+    rh_goal_choices choices = {&setup->scenario, !rh_has_default_platform(&setup->options), request->notes,
+                               request->progress};
+    return rh_setup_prepare(setup, error) && rh_setup_load(setup, source->ranks, error) &&
+           rh_setup_start(setup, source->ranks, error) &&
+           rh_goal_write(source, request->output, &choices, error);
 }
 
 bool rh_convert(rh_convert_request *request, GError **error) {
@@ -148,7 +150,7 @@ bool rh_convert(rh_convert_request *request, GError **error) {
     if (is_goal(request->format))
         return write_goal(request, source, error);
     if (is_ti(request->format))
-        return rh_ti_write(source, request->output, request->recorded_speed, request->notes,
+        return rh_ti_write(source, request->output, request->setup.options.recorded_speed, request->notes,
                            request->progress, error);
     return rh_trace_writer_named(request->format)(source, request->output, request->progress, error);
 }

@@ -2,17 +2,16 @@
 #ifndef RH_API_CONVERT_H
 #define RH_API_CONVERT_H
 
-#include "api/options.h"
+#include "api/setup.h"
 
-/* The request owns its notes and its inputs. */
+/* The request owns its notes, its setup and its inputs. */
 typedef struct {
     rh_config config;
     const char *const *operands; /* the files of one trace, the output, then NULL; borrowed */
     rh_progress *progress;       /* borrowed; may be NULL */
     const char *format;
-    double recorded_speed;
     rh_ti_syntax ti_syntax;
-    rh_options options; /* those for reading a graph, and for expanding collectives */
+    rh_setup setup; /* its options say how to read a graph, and for which machine to write GOAL */
     rh_notes *notes;
 
     /* Set by rh_convert_prepare. */

@@ -339,7 +339,7 @@ const rh_key rh_job_keys[] = {
 void rh_options_init(rh_options *options) {
     static const char *const NO_OPERANDS[] = {NULL};
     *options = (rh_options){.operands = NO_OPERANDS,
-                            .platform = "cluster:",
+                            .platform = RH_DEFAULT_PLATFORM,
                             .edits = g_array_new(FALSE, FALSE, sizeof(rh_edit)),
                             .node_edits = g_array_new(FALSE, FALSE, sizeof(rh_node_edit)),
                             .spec_edits = g_array_new(FALSE, FALSE, sizeof(rh_spec_edit)),

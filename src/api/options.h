@@ -61,6 +61,12 @@ extern const rh_key rh_option_keys[];
 /* The same, for the use cases that can run several jobs. */
 extern const rh_key rh_job_keys[];
 
+#define RH_DEFAULT_PLATFORM "cluster:"
+
+static inline bool rh_has_default_platform(const rh_options *options) {
+    return g_str_equal(options->platform, RH_DEFAULT_PLATFORM);
+}
+
 void rh_options_init(rh_options *options);
 void rh_options_clear(rh_options *options);
 

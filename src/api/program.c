@@ -118,8 +118,7 @@ static void prepare_threads(rh_program *program, rh_setup *setup) {
 /* The default platform has a host for each rank, which would leave none for their children. Idle hosts change
  * no time there. */
 static int spare_slots(const rh_program *program, const rh_setup *setup) {
-    return g_str_equal(setup->options.platform, "cluster:") &&
-                   rh_program_may_spawn(program->live.launch.command)
+    return rh_has_default_platform(&setup->options) && rh_program_may_spawn(program->live.launch.command)
                ? SPARE_HOSTS
                : 0;
 }

@@ -186,6 +186,28 @@ class Converting(ReplayTest):
                     self.assert_close(after["simulated_time"], before["simulated_time"], 0.01)
                     self.assertEqual((after["messages"], after["bytes"]), (before["messages"], before["bytes"]))
 
+    def test_ties_fall_alike_under_loggops(self):
+        """These seeds have a tie at the end of a non-blocking collective, or within a sendrecv."""
+        for seed in 8, 22, 38, 67, 85, 91, 96:
+            trace = self.write("run.trace", random_trace(seed))
+            self.convert(trace, "out.goal")
+            for platform in "loggops:", "loggops:O=1ns":
+                with self.subTest(seed=seed, platform=platform):
+                    self.assert_close(*(self.time(each, "--platform", platform) for each in ("out.goal", trace)))
+
+    def test_a_platform_times_the_copying_and_reducing(self):
+        trace = self.own_trace(*["allreduce bytes=1MB"] * 2)
+        self.convert(trace, "out.goal", "--platform=cluster:reduce=2GBps", "--coll=allreduce=recursive-doubling")
+        self.assertEqual(re.findall(r"calc (\d+)", (self.folder / "out.goal").read_text()), ["500000"] * 2)
+        cases = [(self.write(f"{seed}.trace", random_trace(seed)), "--platform=gigabit-ethernet") for seed in range(5)]
+        cases += [("lammps-melt", "--platform=gigabit-ethernet"), (trace, "--platform=cluster:cores=2,reduce=1GBps")]
+        cases += [(ROOT / "examples/training-step.trace", "--platform=cluster:reduce=5GBps", "--ranks=8")]
+        for trace, platform, *ranks in cases:
+            with self.subTest(trace):
+                self.assertIn("takes to copy and reduce", self.convert(trace, "out.goal", platform, *ranks))
+                self.assert_close(self.time("out.goal", platform), self.time(trace, platform, *ranks), 0.01)
+        self.assertIn("only GOAL needs it", self.rehearse("convert", trace, "out.rtz", platform).stderr)
+
     def test_a_graph_with_collectives_keeps_its_time_as_goal(self):
         trace, choices = ROOT / "examples/training-step.trace", ("--ranks", "8", "--coll", "allreduce=ring")
         self.assertIn("without their copying and reducing", self.convert(trace, "out.goal", *choices))

@@ -3,6 +3,7 @@
 #include "base/arrays.h"
 #include "coll/layout.h"
 #include "sim/collectives/call.h"
+#include "sim/nodes/local_work.h"
 
 /* What the first member chose for all. */
 typedef struct {
@@ -18,14 +19,15 @@ typedef struct {
 
 struct rh_goal_expander {
     rh_goal_schedule *schedule;
-    const rh_selection *selection;
-    int ranks_per_host;
+    const rh_scenario *scenario;
     rh_notes *notes;
+    rh_core *cores;
     GHashTable *layouts;    /* by rh_group */
     GHashTable *agreements; /* by tag */
     GArray *open;
     rh_call_lists lists;
     rh_steps steps;
+    bool has_local_work;
 };
 
 static void free_layout(void *layout) {
@@ -33,12 +35,12 @@ static void free_layout(void *layout) {
     g_free(layout);
 }
 
-rh_goal_expander *rh_goal_expander_new(rh_goal_schedule *schedule, const rh_selection *selection,
-                                       int ranks_per_host, rh_notes *notes) {
+rh_goal_expander *rh_goal_expander_new(rh_goal_schedule *schedule, const rh_scenario *scenario,
+                                       rh_notes *notes) {
     rh_goal_expander expander = {schedule,
-                                 selection,
-                                 MAX(ranks_per_host, 1),
+                                 scenario,
                                  notes,
+                                 rh_cores_of_ranks(scenario->machine, scenario->placement),
                                  g_hash_table_new_full(NULL, NULL, NULL, free_layout),
                                  g_hash_table_new_full(NULL, NULL, NULL, g_free),
                                  .open = g_array_new(FALSE, FALSE, sizeof(open_transfer))};
@@ -46,6 +48,7 @@ rh_goal_expander *rh_goal_expander_new(rh_goal_schedule *schedule, const rh_sele
 }
 
 void rh_goal_expander_free(rh_goal_expander *expander) {
+    g_free(expander->cores);
     g_hash_table_unref(expander->layouts);
     g_hash_table_unref(expander->agreements);
     g_array_unref(expander->open);
@@ -61,9 +64,11 @@ static const rh_layout *layout_of(rh_goal_expander *expander, const rh_group *gr
     int size = group != NULL ? group->size : 1;
     g_autofree int *hosts = rh_new_zeroed(int, (size_t)size);
     for (int i = 0; group != NULL && i < size; i++)
-        hosts[i] = group->members[i] / expander->ranks_per_host;
+        hosts[i] = expander->cores[group->members[i]].host;
     layout = g_new(rh_layout, 1);
-    rh_layout_init(layout, size, hosts, expander->schedule->definitions->ranks);
+    int host_count = 0;
+    rh_machine_hosts(expander->scenario->machine, &host_count);
+    rh_layout_init(layout, size, hosts, host_count);
     g_hash_table_insert(expander->layouts, (void *)group, layout);
     return layout;
 }
@@ -71,7 +76,8 @@ static const rh_layout *layout_of(rh_goal_expander *expander, const rh_group *gr
 static void agree(rh_goal_expander *expander, int32_t tag, rh_call *call) {
     void *key = GINT_TO_POINTER(tag); /* NOLINT(performance-no-int-to-ptr) */
     if (!g_hash_table_contains(expander->agreements, key)) {
-        agreement first = {rh_select(expander->selection, call, expander->notes), call->element_bytes};
+        agreement first = {rh_select(&expander->scenario->selection, call, expander->notes),
+                           call->element_bytes};
         g_hash_table_insert(expander->agreements, key, g_memdup2(&first, sizeof first));
     }
     const agreement *agreed = g_hash_table_lookup(expander->agreements, key);
@@ -95,8 +101,32 @@ static void end_round(GArray *open, int round, GArray *front) {
     g_array_set_size(open, kept);
 }
 
+/* A replay scales a calc by its host's speed, which copying and reducing do not follow. */
+static void pay_for_local_work(rh_goal_expander *expander, rh_local_work *unpaid, uint8_t cpu,
+                               GArray *front) {
+    const rh_scenario *scenario = expander->scenario;
+    const rh_core *core = &expander->cores[expander->schedule->rank];
+    double speed = rh_machine_hosts(scenario->machine, &(int){0})[core->host].speed;
+    double seconds = rh_local_work_alone(scenario, core, unpaid) * speed / rh_recorded_speed(scenario);
+    *unpaid = (rh_local_work){.working_set = unpaid->working_set};
+    if (seconds <= 0)
+        return;
+    rh_goal_front_add(front, rh_goal_calc(expander->schedule, seconds, (rh_goal_units){cpu, 0}, front),
+                      false);
+    expander->has_local_work = true;
+}
+
+static void write_transfer(rh_goal_expander *expander, const rh_step *step, rh_side side, rh_goal_units units,
+                           GArray *front) {
+    uint32_t label = rh_goal_message(expander->schedule, step->kind != RH_STEP_RECV, side, units, front);
+    rh_goal_front_add(front, label, step->kind != RH_STEP_BLOCKING_SEND);
+    if (step->kind != RH_STEP_BLOCKING_SEND)
+        g_array_append_vals(expander->open, &(open_transfer){label, step->due}, 1);
+}
+
+/* As in a replay, local steps before a round's first transfer come at once, and the others after its end. */
 void rh_goal_expand(rh_goal_expander *expander, const rh_action *action, uint32_t number, rh_goal_units units,
-                    GArray *front) {
+                    uint8_t local_cpu, GArray *front) {
     rh_goal_schedule *schedule = expander->schedule;
     const rh_comm_definition *comm = rh_comm_defined(schedule->definitions, action->comm);
     if (comm->group == NULL)
@@ -109,24 +139,30 @@ void rh_goal_expand(rh_goal_expander *expander, const rh_action *action, uint32_
     rh_call call = rh_call_of_action(action, &facts, member, &expander->lists);
     int32_t tag = rh_goal_collective_tag(schedule, action->comm, number);
     agree(expander, tag, &call);
-    const rh_rules *rules = expander->selection->rules;
+    const rh_rules *rules = expander->scenario->selection.rules;
+    rh_local_work unpaid = {.working_set = rh_call_working_set(&call, member)};
     int rounds = rh_call_rounds(rules, &call, member);
     for (int round = 0; round < rounds; round++) {
         expander->steps.count = 0;
         call.choice->algorithm->round(&call, member, round, &expander->steps);
-        for (size_t i = 0; i < expander->steps.count; i++) {
-            const rh_step *step = &expander->steps.list[i];
-            bool is_send = step->kind != RH_STEP_RECV;
-            const rh_range *range = is_send ? &step->from : &step->to;
-            if (!rh_step_is_transfer(step) || rh_call_skips(rules, &call, range))
-                continue;
-            uint32_t label =
-                rh_goal_message(schedule, is_send,
-                                (rh_side){comm->group->members[step->peer], tag, range->bytes}, units, front);
-            rh_goal_front_add(front, label, step->kind != RH_STEP_BLOCKING_SEND);
-            if (step->kind != RH_STEP_BLOCKING_SEND)
-                g_array_append_vals(expander->open, &(open_transfer){label, step->due}, 1);
+        const rh_step *step = expander->steps.list;
+        const rh_step *end = step + expander->steps.count;
+        for (; step < end && !rh_step_is_transfer(step); step++)
+            rh_local_work_add(&unpaid, &call, step);
+        pay_for_local_work(expander, &unpaid, local_cpu, front);
+        for (; step < end; step++) {
+            const rh_range *range = step->kind != RH_STEP_RECV ? &step->from : &step->to;
+            if (!rh_step_is_transfer(step))
+                rh_local_work_add(&unpaid, &call, step);
+            else if (!rh_call_skips(rules, &call, range))
+                write_transfer(expander, step, (rh_side){comm->group->members[step->peer], tag, range->bytes},
+                               units, front);
         }
         end_round(expander->open, round + 1 < rounds ? round : G_MAXINT, front);
     }
+    pay_for_local_work(expander, &unpaid, local_cpu, front);
+}
+
+bool rh_goal_has_local_work(const rh_goal_expander *expander) {
+    return expander->has_local_work;
 }

@@ -57,7 +57,9 @@ static span write_operation(rh_goal_writing *writing, const rh_graph_operation *
     g_autoptr(GArray) front = rh_goal_front_new();
     rh_goal_front_add(front, first, false);
     if (operation->type == RH_OPERATION_COLLECTIVE) {
-        rh_goal_expand(writing->expander, action, (uint32_t)action->number, units, front);
+        /* A graph's collectives run beside all its CPUs. */
+        uint8_t spare_cpu = (uint8_t)MIN(writing->source->graphs->cpus, RH_MOST_CPUS - 1);
+        rh_goal_expand(writing->expander, action, (uint32_t)action->number, units, spare_cpu, front);
         writing->lost.collectives++;
     }
     return (span){first, rh_goal_calc(schedule, 0, units, front)};

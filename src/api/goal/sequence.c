@@ -121,8 +121,11 @@ static void write_collective(sequence *own, const rh_action *action) {
         front = open_request(own, action);
         rh_goal_front_add(front, launch, false);
     }
-    rh_goal_expand(own->writing->expander, action, own->calls[action->comm]++,
-                   action->request != RH_BLOCKING ? BESIDE : OWN_CPU, front);
+    rh_goal_units units = action->request != RH_BLOCKING ? BESIDE : OWN_CPU;
+    rh_goal_expand(own->writing->expander, action, own->calls[action->comm]++, units, units.cpu, front);
+    /* The call is over only when its CPU is free, and a send may end before that. */
+    if (action->request != RH_BLOCKING)
+        rh_goal_front_add(front, rh_goal_calc(own->writing->schedule, 0, BESIDE, front), false);
     own->writing->lost.collectives++;
 }
 

@@ -4,25 +4,35 @@
 #include "base/output_file.h"
 #include "base/quantity.h"
 
-static const double DEFAULT_SPEED = 1e9;
-
 static void note_count(rh_notes *notes, rh_place place, const char *what, uint64_t count,
                        const char *consequence) {
     if (count > 0)
         rh_note(notes, place, "%s (%s) %s", what, rh_format_count(count).text, consequence);
 }
 
+static void note_collectives(const rh_goal_writing *writing, const rh_goal_choices *choices, rh_place place) {
+    const rh_placement *placement = choices->scenario->placement;
+    const char *local_work =
+        rh_goal_has_local_work(writing->expander) ? "with the time that a rank by itself takes to copy and "
+                                                    "reduce. Where that work shares a core, a "
+                                                    "cache or memory, the trace is slower than the schedule"
+        : choices->is_users_platform ? "without their copying and reducing, which are free on this platform"
+                                     : "without their copying and reducing; --platform times those";
+    rh_note(choices->notes, place,
+            "collectives are written as the messages that %s's rules give with %d to a host, %s",
+            choices->scenario->selection.rules->name, placement->ranks_on_host[placement->host_of_rank[0]],
+            local_work);
+}
+
 static void note_losses(const rh_goal_writing *writing, const rh_goal_choices *choices, rh_place place) {
     rh_notes *notes = choices->notes;
     const rh_graphs *graphs = writing->source->graphs;
+    const rh_scenario *scenario = choices->scenario;
     if (writing->lost.collectives > 0)
-        rh_note(
-            notes, place,
-            "collectives are written as the messages that %s's rules give with %d to a host, without their "
-            "copying and reducing; --rules, --coll and --ranks-per-host change that",
-            choices->selection->rules->name, MAX(choices->ranks_per_host, 1));
-    note_count(notes, place, "computations in flops", choices->speed == 0 ? writing->lost.flops : 0,
-               "are written as their time at 1Gf; --recorded-speed gives another speed");
+        note_collectives(writing, choices, place);
+    bool has_speed = scenario->recorded_speed > 0 || choices->is_users_platform;
+    note_count(notes, place, "computations in flops", has_speed ? 0 : writing->lost.flops,
+               "are written as their time at 1Gf; --recorded-speed or --platform gives another speed");
     note_count(notes, place, "computations with threads or memory traffic", writing->lost.details,
                "keep only their time on one core");
     note_count(notes, place, "synchronous and buffered sends", writing->lost.modes,
@@ -53,10 +63,9 @@ bool rh_goal_write(rh_source *source, const char *path, const rh_goal_choices *c
         return false;
     g_autoptr(GHashTable) tags = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     rh_goal_schedule schedule = {output.stream, &source->definitions, .tags = tags};
-    g_autoptr(rh_goal_expander) expander =
-        rh_goal_expander_new(&schedule, choices->selection, choices->ranks_per_host, choices->notes);
-    rh_goal_writing writing = {source, &schedule, expander,
-                               choices->speed > 0 ? choices->speed : DEFAULT_SPEED, .error = error};
+    g_autoptr(rh_goal_expander) expander = rh_goal_expander_new(&schedule, choices->scenario, choices->notes);
+    rh_goal_writing writing = {source, &schedule, expander, rh_recorded_speed(choices->scenario),
+                               .error = error};
     bool is_ordered = source->graphs == NULL || rh_collectives_have_one_order(source);
     (void)fprintf(output.stream, "num_ranks %d\n", source->ranks);
     for (; schedule.rank < source->ranks; schedule.rank++) {

@@ -4,12 +4,12 @@
 
 #include "action/source.h"
 #include "base/progress.h"
-#include "coll/rules.h"
+#include "sim/scenario.h"
 
 typedef struct {
-    const rh_selection *selection;
-    int ranks_per_host; /* may be 0 */
-    double speed;       /* at which flops become time; 0 for that of the default platform */
+    const rh_scenario
+        *scenario; /* gives the algorithms, the ranks' hosts and their speeds. It needs no source */
+    bool is_users_platform;
     rh_notes *notes;
     rh_progress *progress; /* may be NULL */
 } rh_goal_choices;

@@ -27,6 +27,7 @@ typedef struct {
     size_t next_step, first_transfer;
     bool is_posting;        /* some of the round's transfers are yet to be posted */
     bool has_paid_for_step; /* the send overhead of the next step */
+    bool is_in_last_turn;   /* under LogGOPS */
     bool has_deferred, runs_plugin;
     rh_local_work unpaid; /* with the call's working set */
 
@@ -76,20 +77,9 @@ void rh_rounds_give_back(rh_rounds *rounds, rh_collective_part *part) {
     rh_part_store_give_back(rounds->parts, running->rank, running);
 }
 
-/* Our reduce algorithms copy their input into the sum. A library sends it, or reduces it, from where it is.
- */
-static bool is_read_in_place(const running_part *running, const rh_step *copy) {
-    return running->part.call.collective == RH_REDUCE && copy->from.buffer == RH_INPUT;
-}
-
 static void do_local_step(running_part *running, const rh_step *step) {
     rh_data *data = running->owner->job->data;
-    if (step->kind != RH_STEP_COPY) {
-        running->unpaid.reduced += step->to.bytes;
-    } else if (step->to.bytes > 0 && !is_read_in_place(running, step)) {
-        running->unpaid.copied += step->to.bytes * step->strides.repeats;
-        running->unpaid.pieces += step->strides.repeats;
-    }
+    rh_local_work_add(&running->unpaid, &running->part.call, step);
     data->apply(data, running->buffers, step);
 }
 
@@ -265,6 +255,16 @@ static bool follows_blocking_send(const running_part *running) {
            running->steps.list[running->next_step - 1].kind == RH_STEP_BLOCKING_SEND;
 }
 
+/* A call in the background ends as it began, with a turn on a CPU. So it does in its GOAL form too. */
+static bool waits_to_finish(running_part *running, rh_loggops *loggops) {
+    if (!rh_task_is_in_background(&running->task))
+        return rh_loggops_waits_for_cpu(loggops, &running->task);
+    running->is_in_last_turn = !running->is_in_last_turn;
+    if (running->is_in_last_turn)
+        rh_loggops_take_turn(loggops, &running->task);
+    return running->is_in_last_turn;
+}
+
 static void resume(rh_task *task) {
     running_part *running = RH_CONTAINER_OF(task, running_part, task);
     rh_loggops *loggops = running->owner->job->loggops;
@@ -282,7 +282,7 @@ static void resume(rh_task *task) {
             return;
         end_round(running);
     }
-    if (!rh_task_is_asleep(task) && (loggops == NULL || !rh_loggops_waits_for_cpu(loggops, task)))
+    if (!rh_task_is_asleep(task) && (loggops == NULL || !waits_to_finish(running, loggops)))
         finish(running);
 }
 
@@ -319,8 +319,7 @@ static void start(rh_collective_part *part, rh_counter *completion, rh_request *
     running->blocking_send = running->due = (rh_counter){.waiter = &running->task};
     running->has_deferred = false;
     running->unpaid = (rh_local_work){.may_overlap = request != NULL,
-                                      .working_set = rh_call_input_bytes(&part->call, part->member) +
-                                                     rh_call_output_bytes(&part->call, part->member)};
+                                      .working_set = rh_call_working_set(&part->call, part->member)};
     running->completion = completion;
     rh_counter_add(running->completion);
     if (request != NULL)

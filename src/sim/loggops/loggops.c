@@ -30,6 +30,11 @@ typedef struct {
         struct {
             double flops, bytes;
         } work;
+        struct {
+            rh_stream *stream;
+            rh_stream_step *post;
+            void *context;
+        } receive;
         rh_sending message;
     };
 } cpu_claim;
@@ -143,15 +148,20 @@ static cpu_claim *new_claim(rh_loggops *model, int rank, int number, void (*gran
     return made;
 }
 
-/* Suspends the task until its claim has been served. */
-static cpu_claim *new_claim_of_task(rh_loggops *model, rh_task *task, rh_operation_type type,
+static cpu_claim *new_claim_in_turn(rh_loggops *model, rh_task *task, rh_operation_type type,
                                     void (*grant)(rh_claim *, rh_task *)) {
     cpu_claim *made = new_claim(model, rh_task_rank(task), rh_task_cpu(task), grant);
     made->task = task;
     made->claim.seniority =
         rh_cpus_seniority(model->job->cpus, holder_of(made->cpu)->own_turn, rh_task_rank(task), type);
-    rh_task_suspend(task);
     return made;
+}
+
+/* Suspends the task until its claim has been served. */
+static cpu_claim *new_claim_of_task(rh_loggops *model, rh_task *task, rh_operation_type type,
+                                    void (*grant)(rh_claim *, rh_task *)) {
+    rh_task_suspend(task);
+    return new_claim_in_turn(model, task, type, grant);
 }
 
 /* The CPU was taking messages in, so that time was no computation. */
@@ -383,6 +393,28 @@ static rh_cpu *cpu_of(const rh_loggops *model, const rh_task *task) {
     return rh_cpus_at(model->job->cpus, rh_task_rank(task), rh_task_cpu(task));
 }
 
+/* The task's next claim counts from now. */
+static void begin_turn(const rh_loggops *model, holder *holding) {
+    holding->own_turn = rh_cpus_turn(model->job->cpus);
+    holding->is_due = false;
+}
+
+static void post_in_turn(rh_claim *claim, rh_task *running) {
+    cpu_claim *granted = RH_CONTAINER_OF(claim, cpu_claim, claim);
+    begin_turn(granted->model, holder_of(granted->cpu));
+    rh_task_follow(running, rh_task_ideal_time(granted->task));
+    granted->receive.post(granted->receive.context, granted->receive.stream);
+    rh_pool_return(&granted->model->claims, granted);
+}
+
+void rh_loggops_receive_in_turn(rh_loggops *model, rh_stream *stream, rh_stream_step *post, void *context) {
+    cpu_claim *made = new_claim_in_turn(model, rh_stream_task(stream), RH_OPERATION_RECEIVE, post_in_turn);
+    made->receive.stream = stream;
+    made->receive.post = post;
+    made->receive.context = context;
+    rh_cpu_await(made->cpu, &made->claim);
+}
+
 void rh_loggops_follow_matches(rh_loggops *model, const rh_task *task) {
     holder *holding = holder_of(cpu_of(model, task));
     if (holding->match_turn == 0 || holding->match_turn < holding->own_turn)
@@ -394,9 +426,7 @@ void rh_loggops_follow_matches(rh_loggops *model, const rh_task *task) {
 
 void rh_loggops_launch(rh_loggops *model, rh_task *collective) {
     rh_task_set_units(collective, BACKGROUND_CPU, 0);
-    holder *holding = holder_of(cpu_of(model, collective));
-    holding->own_turn = rh_cpus_turn(model->job->cpus);
-    holding->is_due = false;
+    begin_turn(model, holder_of(cpu_of(model, collective)));
 }
 
 void rh_loggops_end_background(rh_loggops *model, const rh_task *collective) {
@@ -418,8 +448,7 @@ bool rh_loggops_waits_to_receive(rh_loggops *model, rh_task *task) {
         await(model, task, cpu_of(model, task));
         return true;
     }
-    holding->own_turn = rh_cpus_turn(model->job->cpus);
-    holding->is_due = false;
+    begin_turn(model, holding);
     return false;
 }
 

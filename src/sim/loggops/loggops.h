@@ -6,7 +6,7 @@
 #ifndef RH_SIM_LOGGOPS_LOGGOPS_H
 #define RH_SIM_LOGGOPS_LOGGOPS_H
 
-#include "sim/rank/context.h"
+#include "sim/rank/stream.h"
 
 /* The job must have its CPUs, and still the world's model of hosts. */
 rh_loggops *rh_loggops_new(const rh_job_context *job);
@@ -22,6 +22,9 @@ bool rh_loggops_waits_for_cpu(rh_loggops *model, rh_task *task);
 
 /* The same before a receive is posted, which also takes its turn among the claims on a free CPU. */
 bool rh_loggops_waits_to_receive(rh_loggops *model, rh_task *task);
+
+/* The same for a stream that cannot pause: `post` is called in that turn, while the stream is blocked. */
+void rh_loggops_receive_in_turn(rh_loggops *model, rh_stream *stream, rh_stream_step *post, void *context);
 
 /* Puts the task to sleep until it has had its CPU, for no time. */
 void rh_loggops_take_turn(rh_loggops *model, rh_task *task);

@@ -34,20 +34,9 @@ static bool is_void(const rh_action *action, const rh_side *side) {
     return side->peer == RH_PROC_NULL || rh_action_is(action, RH_WAS_CANCELLED);
 }
 
-static void receive_in_turn(void *messages, rh_stream *stream) {
-    rh_start_receive(messages, stream);
-}
-
-void rh_start_receive(rh_point_to_point *messages, rh_stream *stream) {
+static inline void post_receive(rh_point_to_point *messages, rh_stream *stream) {
     rh_data *data = messages->job->data;
     const rh_action *action = rh_stream_action(stream);
-    rh_loggops *loggops = messages->job->loggops;
-    /* A sendrecv cannot pause here, since its next step would wait for its send. */
-    if (loggops != NULL && action->kind == RH_ACTION_RECV && !is_void(action, &action->recv) &&
-        rh_loggops_waits_to_receive(loggops, rh_stream_task(stream))) {
-        rh_stream_then(stream, receive_in_turn, messages);
-        return;
-    }
     rh_post post;
     prepare_post(stream, &post);
     if (is_void(action, &action->recv))
@@ -61,6 +50,38 @@ void rh_start_receive(rh_point_to_point *messages, rh_stream *stream) {
             : 0;
     post.data = data->take_receive(data, post.envelope.destination);
     rh_transfers_receive(messages->transfers, &post);
+}
+
+static void receive_in_turn(void *messages, rh_stream *stream) {
+    rh_start_receive(messages, stream);
+}
+
+static void receive_beside_send(void *messages, rh_stream *stream) {
+    post_receive(messages, stream);
+    rh_counter_complete(rh_stream_operations(stream), 0, 0);
+}
+
+/* Under LogGOPS, a receive is posted when its CPU is next free. The next step of a sendrecv would wait for
+ * its send as well, so its receive goes ahead without the stream. */
+static bool defers_receive(rh_point_to_point *messages, rh_stream *stream) {
+    rh_loggops *loggops = messages->job->loggops;
+    const rh_action *action = rh_stream_action(stream);
+    if (is_void(action, &action->recv))
+        return false;
+    if (action->kind == RH_ACTION_SENDRECV && !is_void(action, &action->send)) {
+        rh_counter_add(rh_stream_operations(stream));
+        rh_loggops_receive_in_turn(loggops, stream, receive_beside_send, messages);
+        return true;
+    }
+    bool waits = rh_loggops_waits_to_receive(loggops, rh_stream_task(stream));
+    if (waits)
+        rh_stream_then(stream, receive_in_turn, messages);
+    return waits;
+}
+
+void rh_start_receive(rh_point_to_point *messages, rh_stream *stream) {
+    if (messages->job->loggops == NULL || !defers_receive(messages, stream))
+        post_receive(messages, stream);
 }
 
 static inline void send_prepared(rh_point_to_point *messages, rh_post *post) {

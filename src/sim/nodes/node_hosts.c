@@ -3,10 +3,7 @@
 #include "base/pool.h"
 #include "sim/hosts/smpi_rules.h"
 #include "sim/nodes/inbox.h"
-
-/* Each further piece of a scattered copy starts with a cache miss, in which a core would have copied about
- * this much. */
-static const double BYTES_A_PIECE_COSTS = 768;
+#include "sim/nodes/local_work.h"
 
 typedef struct {
     rh_host_model interface;
@@ -94,28 +91,10 @@ static void poll_for(rh_host_model *interface, rh_task *task, double seconds) {
     rh_task_sleep(task, seconds);
 }
 
-/* Within its cache, a core copies as fast as the best message between its nearest neighbours. */
-static double seconds_to_copy(const rh_node *node, double bytes, double miss_ratio) {
-    if (node->copy_bandwidth == 0)
-        return 0;
-    const rh_curve *nearest = rh_node_curve(node, RH_LEVEL_CACHE);
-    double in_cache = MAX(node->copy_bandwidth, nearest != NULL ? rh_curve_peak_rate(nearest) : 0);
-    return bytes * (miss_ratio / node->copy_bandwidth + (1 - miss_ratio) / in_cache);
-}
-
 static void work_locally(rh_host_model *interface, rh_task *task, const rh_local_work *work) {
     node_hosts *model = own_state(interface);
     int rank = rh_task_rank(task);
-    const rh_core *core = &model->nodes->cores[rank];
-    double rate = model->nodes->scenario->reduce_rate > 0 ? model->nodes->scenario->reduce_rate
-                                                          : core->node->reduce_rate;
-    double miss_ratio = rh_miss_ratio(core, (double)work->working_set);
-    double copied = core->node->copy_bandwidth > 0 ? (double)work->copied : 0;
-    double reduced = rate > 0 ? (double)work->reduced : 0;
-    double calls = work->pieces > 1 ? (double)(work->pieces - 1) * BYTES_A_PIECE_COSTS : 0;
-    double seconds = seconds_to_copy(core->node, copied, miss_ratio) + seconds_to_copy(core->node, calls, 1) +
-                     (rate > 0 ? reduced / rate : 0);
-    rh_work on_core = rh_copy_work(rank, rank, rank, seconds, copied + reduced, miss_ratio);
+    rh_work on_core = rh_local_work_on_core(model->nodes->scenario, &model->nodes->cores[rank], rank, work);
     work_in_call(model, task, &on_core, work->may_overlap);
 }
 
