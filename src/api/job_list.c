@@ -177,7 +177,7 @@ static bool add_file(GArray *jobs, const char *path, GError **error) {
     if (!rh_lines_open(&lines, path, error))
         return false;
     for (char *line; *error == NULL && (line = rh_lines_next(&lines, error)) != NULL;) {
-        if (line[strspn(line, ",; \t\"")] == '\0' || g_ascii_strncasecmp(line, "sep=", 4) == 0)
+        if (rh_csv_is_blank(line))
             continue;
         if (headings == NULL)
             separator = rh_csv_separator(line);

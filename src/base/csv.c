@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+bool rh_csv_is_blank(const char *line) {
+    const char *text = line + strspn(line, RH_CSV_FILLING);
+    return *text == '\0' || g_ascii_strncasecmp(text, "sep=", strlen("sep=")) == 0;
+}
+
 char rh_csv_separator(const char *headings) {
     if (strchr(headings, ';') != NULL)
         return ';';

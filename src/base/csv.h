@@ -4,6 +4,12 @@
 
 #include "base/error.h"
 
+/* What stands around empty cells. */
+#define RH_CSV_FILLING ",; \t\""
+
+/* Whether it holds no cell: an empty row, or the line in which Excel names the separator. */
+bool rh_csv_is_blank(const char *line);
+
 /* That of a line of headings: a semicolon or a tab if it has one, and otherwise a comma. */
 char rh_csv_separator(const char *headings);
 

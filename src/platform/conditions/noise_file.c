@@ -119,11 +119,10 @@ static bool read_pair(reader *in, char *line) {
 }
 
 static bool read_line(reader *in, char *line) {
-    const char *text = line + strspn(line, ",; \t\"");
-    if (*text == '\0' || g_ascii_strncasecmp(text, "sep=", strlen("sep=")) == 0 ||
-        (!g_ascii_isdigit(*line) && read_headings(in, line)))
+    if (rh_csv_is_blank(line) || (!g_ascii_isdigit(*line) && read_headings(in, line)))
         return true;
-    bool is_period = g_ascii_strncasecmp(text, "period", strlen("period")) == 0;
+    bool is_period =
+        g_ascii_strncasecmp(line + strspn(line, RH_CSV_FILLING), "period", strlen("period")) == 0;
     return in->separator != '\0' && !is_period ? read_row(in, line) : read_pair(in, line);
 }
 

@@ -133,12 +133,17 @@ static void count_hosts(rh_job_queue *queue, int host_count) {
     }
 }
 
+/* If all jobs repeat, none has given the run an end. */
+static bool was_stopped(const batch_system *system) {
+    double until = system->scenario->until;
+    return until > 0 && now_of(system) == until &&
+           (system->not_ended > 0 || system->queue->whole.whole_time == 0);
+}
+
 static void sum_up(batch_system *system) {
     rh_job_queue *queue = system->queue;
     rh_result *whole = &queue->whole;
-    whole->was_stopped = system->not_ended > 0 || whole->whole_time == 0;
-    whole->was_stopped =
-        whole->was_stopped && now_of(system) == system->scenario->until && now_of(system) > 0;
+    whole->was_stopped = was_stopped(system);
     whole->simulated_time = whole->whole_time = whole->was_stopped ? now_of(system) : whole->whole_time;
     if (system->scenario->until > 0 && !whole->was_stopped)
         rh_note(system->scenario->notes, RH_NOWHERE, "--until changes nothing: the run has ended by then");
