@@ -164,9 +164,17 @@ static void add_sites(table *into, const json_t *const *results, int side) {
     }
 }
 
+static void add_named_times(table *into, const json_t *list, const char *key, int side) {
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *entry = json_array_get(list, i);
+        if (json_is_string(json_object_get(entry, "name")))
+            change_named(into, json_string_value(json_object_get(entry, "name")))->seconds[side] +=
+                json_number_value(json_object_get(entry, key));
+    }
+}
+
 static void add_times(table *into, rh_breakdown breakdown, const json_t *const *results, int side) {
     const json_t *result = results[side];
-    const json_t *regions = breakdown == RH_OF_REGIONS ? json_object_get(result, "regions") : NULL;
     const json_t *parts = breakdown == RH_OF_PATH        ? member(result, "analysis", "critical_path")
                           : breakdown == RH_OF_MEAN_TIME ? json_object_get(result, "mean_time")
                           : breakdown == RH_OF_WAITING   ? member(result, "analysis", "mean_waiting")
@@ -181,12 +189,10 @@ static void add_times(table *into, rh_breakdown breakdown, const json_t *const *
         change_named(into, "fences")->seconds[side] -= post_and_wait;
         change_named(into, "post_and_wait")->seconds[side] += post_and_wait;
     }
-    for (size_t i = 0; i < json_array_size(regions); i++) {
-        const json_t *region = json_array_get(regions, i);
-        if (json_is_string(json_object_get(region, "name")))
-            change_named(into, json_string_value(json_object_get(region, "name")))->seconds[side] +=
-                json_number_value(json_object_get(region, "mean_time"));
-    }
+    if (breakdown == RH_OF_JOBS)
+        add_named_times(into, json_object_get(result, "jobs"), "simulated_time", side);
+    if (breakdown == RH_OF_REGIONS)
+        add_named_times(into, json_object_get(result, "regions"), "mean_time", side);
     if (breakdown == RH_OF_SITES)
         add_sites(into, results, side);
 }
@@ -207,6 +213,8 @@ void rh_difference_find(rh_difference *difference, const json_t *first, const js
             spread > difference->spread ? is_assumed : difference->is_spread_assumed;
         difference->spread = fmax(difference->spread, spread);
         difference->seconds[side] = json_number_value(json_object_get(results[side], "simulated_time"));
+        const json_t *energy = json_object_get(results[side], "energy");
+        difference->joules[side] = json_is_number(energy) ? json_number_value(energy) : NAN;
         difference->has_sites[side] = json_array_size(member(results[side], "analysis", "sites")) > 0;
     }
     compare_options(difference->options, first, second);

@@ -5,6 +5,7 @@
 #include "analysis/sites.h"
 
 typedef enum {
+    RH_OF_JOBS,
     RH_OF_PATH,
     RH_OF_MEAN_TIME,
     RH_OF_WAITING,
@@ -27,7 +28,8 @@ typedef struct {
 
 typedef struct {
     double seconds[2];
-    double spread; /* the wider of the two runs', in seconds; 0 if neither has one */
+    double joules[2]; /* NAN for a platform without watts */
+    double spread;    /* the wider of the two runs', in seconds; 0 if neither has one */
     bool is_spread_assumed;
     GArray *options;                   /* of rh_option_change */
     GArray *times[RH_BREAKDOWN_COUNT]; /* of rh_time_change, the largest change first */
@@ -38,8 +40,8 @@ void rh_difference_find(rh_difference *difference, const json_t *first, const js
 void rh_difference_clear(rh_difference *difference);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rh_difference, rh_difference_clear)
 
-static inline double rh_change_of(const double seconds[static 2]) {
-    return seconds[1] - seconds[0];
+static inline double rh_change_of(const double values[static 2]) {
+    return values[1] - values[0];
 }
 
 /* The width of a result's `spread`; failing that, what its measured computation is assumed to vary by. */

@@ -11,6 +11,7 @@ enum {
 static const struct {
     const char *key, *heading;
 } BREAKDOWNS[RH_BREAKDOWN_COUNT] = {
+    [RH_OF_JOBS] = {"jobs", "Jobs, each from its own start"},
     [RH_OF_PATH] = {"critical_path", "Critical path"},
     [RH_OF_MEAN_TIME] = {"mean_time", "Where the average rank spends it"},
     [RH_OF_WAITING] = {"mean_waiting", "Why the average rank waits"},
@@ -26,20 +27,38 @@ static bool is_within_spread(const rh_difference *difference) {
     return difference->spread > 0 && fabs(rh_change_of(difference->seconds)) <= difference->spread;
 }
 
+static bool has_energy(const rh_difference *difference) {
+    return !isnan(rh_change_of(difference->joules));
+}
+
+/* The labels are of the two values, and of the size of their change. */
+static void add_values(GString *text, const rh_label *labels, double change, const char *name) {
+    g_autofree char *signed_change = g_strconcat(change < 0   ? "-"
+                                                 : change > 0 ? "+"
+                                                              : "",
+                                                 labels[2].text, NULL);
+    g_string_append_printf(text, "  %10s  %10s  %11s  %s\n", labels[0].text, labels[1].text, signed_change,
+                           name);
+}
+
 static void add_change(GString *text, const rh_difference *difference, const double *seconds,
                        const char *name) {
     int digits = digits_of(difference);
     double change = rh_change_of(seconds);
-    g_autofree char *signed_change = g_strconcat(change < 0   ? "-"
-                                                 : change > 0 ? "+"
-                                                              : "",
-                                                 rh_format_rounded(fabs(change), digits).text, NULL);
-    g_string_append_printf(text, "  %10s  %10s  %11s  %s\n", rh_format_rounded(seconds[0], digits).text,
-                           rh_format_rounded(seconds[1], digits).text, signed_change, name);
+    const rh_label labels[] = {rh_format_rounded(seconds[0], digits), rh_format_rounded(seconds[1], digits),
+                               rh_format_rounded(fabs(change), digits)};
+    add_values(text, labels, change, name);
+}
+
+static void add_energy(GString *text, const double *joules) {
+    double change = rh_change_of(joules);
+    const rh_label labels[] = {rh_format_prefixed(joules[0], "J"), rh_format_prefixed(joules[1], "J"),
+                               rh_format_prefixed(fabs(change), "J")};
+    add_values(text, labels, change, "energy");
 }
 
 static char *name_of(rh_breakdown breakdown, const rh_time_change *change) {
-    bool is_ours = breakdown != RH_OF_REGIONS && breakdown != RH_OF_SITES;
+    bool is_ours = breakdown != RH_OF_JOBS && breakdown != RH_OF_REGIONS && breakdown != RH_OF_SITES;
     return is_ours ? rh_name_in_words(change->name) : g_strdup(change->name);
 }
 
@@ -74,6 +93,10 @@ static const rh_time_change *main_change(const rh_difference *difference, rh_bre
 
 static char *verdict_of(const rh_difference *difference) {
     double change = rh_change_of(difference->seconds);
+    const GArray *jobs = difference->times[RH_OF_JOBS];
+    if (change == 0 && jobs->len > 0 && is_telling(difference, &g_array_index(jobs, rh_time_change, 0)))
+        return g_strdup_printf("The last job ends at the same time in both, but the time of %s changes.",
+                               g_array_index(jobs, rh_time_change, 0).name);
     if (change == 0)
         return g_strdup("The two take the same time.");
     GString *text = g_string_new("The second takes ");
@@ -106,6 +129,8 @@ char *rh_difference_summary(const rh_difference *difference, const char *const *
     g_string_printf(text, "First:  %s\nSecond: %s\n\n  %10s  %10s  %11s\n", paths[0], paths[1], "first",
                     "second", "change");
     add_change(text, difference, difference->seconds, "predicted time");
+    if (has_energy(difference))
+        add_energy(text, difference->joules);
     for (guint i = 0; i < difference->options->len; i++) {
         const rh_option_change *option = &g_array_index(difference->options, rh_option_change, i);
         g_string_append(text, i == 0 ? "\nWhat differs between them\n" : "");
@@ -121,9 +146,8 @@ char *rh_difference_summary(const rh_difference *difference, const char *const *
     return g_string_free(text, FALSE);
 }
 
-static json_t *times_json(const double *seconds) {
-    return json_pack("{sf sf sf}", "first", seconds[0], "second", seconds[1], "change",
-                     rh_change_of(seconds));
+static json_t *values_json(const double *values) {
+    return json_pack("{sf sf sf}", "first", values[0], "second", values[1], "change", rh_change_of(values));
 }
 
 static json_t *breakdown_json(const rh_difference *difference, rh_breakdown breakdown) {
@@ -134,7 +158,7 @@ static json_t *breakdown_json(const rh_difference *difference, rh_breakdown brea
                             ? json_pack("{ss ss? ss}", "place", change->site.place, "function",
                                         change->site.function, "call", change->site.call)
                             : json_pack("{ss}", "name", change->name);
-        json_object_update_new(entry, times_json(change->seconds));
+        json_object_update_new(entry, values_json(change->seconds));
         json_array_append_new(list, entry);
     }
     return list;
@@ -149,8 +173,10 @@ char *rh_difference_json(const rh_difference *difference) {
                                                  option->values[0], "second", option->values[1]));
     }
     json_t *json =
-        json_pack("{so sb ss so}", "simulated_time", times_json(difference->seconds), "within_spread",
+        json_pack("{so sb ss so}", "simulated_time", values_json(difference->seconds), "within_spread",
                   is_within_spread(difference), "verdict", verdict, "options", options);
+    json_object_set_new(json, "energy",
+                        has_energy(difference) ? values_json(difference->joules) : json_null());
     for (rh_breakdown breakdown = 0; breakdown < RH_BREAKDOWN_COUNT; breakdown++)
         json_object_set_new(json, BREAKDOWNS[breakdown].key, breakdown_json(difference, breakdown));
     /* Released scripts read the options under this name. */

@@ -9,6 +9,7 @@
 #include "platform/loggops_spec.h"
 #include "platform/node_kinds.h"
 #include "platform/spec.h"
+#include "report/difference.h"
 #include "trace/chakra/groups.h"
 #include "trace/native/packed.h"
 #include "trace/pattern/pattern.h"
@@ -134,6 +135,15 @@ static void read_results(GBytes *bytes, GError **error) {
     rh_read_results(&measurements, &(rh_results_file){"input", RH_LEVEL_COUNT - 1}, bytes, notes, error);
 }
 
+/* The input is a list of the two results. */
+static void compare_results(const char *text) {
+    json_auto_t *results = json_loads(text, 0, NULL);
+    g_auto(rh_difference) difference;
+    rh_difference_find(&difference, json_array_get(results, 0), json_array_get(results, 1));
+    g_free(rh_difference_summary(&difference, (const char *[]){"a", "b"}));
+    g_free(rh_difference_json(&difference));
+}
+
 /* An option's value and a platform's attributes can name files, which must not be outside the folder. */
 static void read_on_machine(const char *parser, const GString *input, GError **error) {
     const char *text = input->str;
@@ -180,6 +190,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t count) { /* NOLINT: libFu
         read_pattern(input->str, &error);
     else if (g_str_equal(parser, "benchmark"))
         read_benchmark(input->str, &error);
+    else if (g_str_equal(parser, "diff"))
+        compare_results(input->str);
     else if (g_str_equal(parser, "host-set"))
         fuzz_host_set(input->str, &error);
     else if (g_str_equal(parser, "profile"))

@@ -9,7 +9,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["REHEARSE"]).parent
 SOURCES = """base/*.c action/*.c measure/*.c coll/**/*.c trace/**/*.c platform/**/*.c machine/**/*.c calibrate/*.c
-    api/keys.c api/options.c api/job_list.c api/paths.c report/plain.c"""
+    api/keys.c api/options.c api/job_list.c api/paths.c report/plain.c report/difference.c
+    analysis/difference.c analysis/sites.c analysis/spread.c"""
 SEED_FILES: dict[str, list[str]] = {
     "ti": ["traces/*.txt", "../shared/data/ti/*/*.txt", "../shared/cases/*/*/rank0.txt"],
     "trace": ["traces/*.trace", "tests/data/*.*", "tests/data/traces/*"],
@@ -65,6 +66,15 @@ SEED_TEXTS = {
     "pattern": [
         "halo:ranks=12,dims=2,bytes=64kB,compute=1ms,steps=2,allreduce=8",
         *(f"{name}:ranks=8,steps=2" for name in ("transpose", "wavefront", "random", "shift", "training")),
+    ],
+    "diff": [
+        """[{"simulated_time": 1, "energy": 5, "measured": true, "trace": "a", "options": {"set": ["latency=1us"]},
+        "algorithms": [{"collective": "bcast", "algorithm": "flat"}], "regions": [{"name": "r", "mean_time": 1}],
+        "jobs": [{"name": "a", "simulated_time": 1}], "analysis": {"critical_path": {"computation": 1}, "sites":
+        [{"place": "a.c:1", "call": "MPI_Send", "function": "f", "waiting": 1, "caused": 1}]}},
+        {"simulated_time": 2, "energy": 4, "spread": {"times": [1, 2], "low": 1, "high": 2}, "mean_time": {"a": 1},
+        "options": {"set": ["lat=1000ns", "bw=x2"], "seed": 4}, "analysis": {"mean_post_and_wait": 1, "sites":
+        [{"place": "A.c:1", "call": "MPI_Send"}], "mean_waiting": {"fences": 2}}}]"""
     ],
     "benchmark": [
         "rehearse-ranks 2\nrehearse-node 4 1 1 1 8e6 2 0 1e9 1e9 2e9\nrehearse-level 0\nrehearse-busy 2 8 1 1\n"
