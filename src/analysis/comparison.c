@@ -5,6 +5,15 @@
 /* Times closer than this are a tie, which the last winner keeps. */
 static const double SAME_TIME = 1e-6;
 
+double rh_longest_compared(const rh_comparison *comparison) {
+    double longest = 0;
+    for (guint size = 0; size < comparison->sizes->len; size++) {
+        for (guint algorithm = 0; algorithm < comparison->choices->len; algorithm++)
+            longest = MAX(longest, rh_compared_at(comparison, size)->seconds[algorithm]);
+    }
+    return longest;
+}
+
 bool rh_is_among_fastest(const rh_compared_size *size, int algorithm) {
     return isfinite(size->seconds[algorithm]) &&
            size->seconds[algorithm] * (1 - SAME_TIME) <= size->seconds[size->fastest];

@@ -49,6 +49,9 @@ static inline const rh_compared_size *rh_compared_at(const rh_comparison *compar
     return &g_array_index(comparison->sizes, rh_compared_size, index);
 }
 
+/* The time of the slowest algorithm, at the size at which that is longest. */
+double rh_longest_compared(const rh_comparison *comparison);
+
 /* Whether the algorithm is the fastest, or ties with it. */
 bool rh_is_among_fastest(const rh_compared_size *size, int algorithm);
 

@@ -24,28 +24,31 @@ static void note_changes(const rh_scenario *scenario, const int *ranks_on_host, 
     }
 }
 
-static void note_noise(const rh_scenario *scenario, const int *ranks_on_host) {
-    const GArray *sources = scenario->conditions.noise_sources;
-    if (sources->len > 0 && scenario->conditions.hosts != NULL)
+static void note_noise_source(const rh_scenario *scenario, guint number, const int *ranks_on_host) {
+    const rh_conditions *conditions = &scenario->conditions;
+    const rh_noise_source *source = &g_array_index(conditions->noise_sources, rh_noise_source, number);
+    int count = 0;
+    rh_machine_hosts(scenario->machine, &count);
+    bool is_felt = false;
+    bool meets_changing_speed = false;
+    for (int host = 0; host < count; host++) {
+        if (ranks_on_host[host] > 0 && rh_noise_is_on_host(conditions->noise, number, host)) {
+            is_felt = true;
+            meets_changing_speed = meets_changing_speed || rh_history_of_host(conditions, host).speed != NULL;
+        }
+    }
+    if (meets_changing_speed)
         rh_note(scenario->notes, RH_NOWHERE,
                 "a computation that spans a change of speed takes its detours after its work, so it can be "
                 "off by their length, times the ratio of the speeds");
-    for (guint i = 0; i < sources->len; i++) {
-        const rh_noise_source *source = &g_array_index(sources, rh_noise_source, i);
-        if (source->has_bare_numbers)
-            rh_note(scenario->notes, (rh_place){source->file, 0},
-                    "its numbers without a unit are nanoseconds");
-        if (source->hosts == NULL)
-            continue;
-        g_autoptr(rh_host_index) index = rh_host_index_new(scenario->machine);
-        g_autoptr(GArray) hosts = rh_host_set_parse(index, source->hosts, RH_NOWHERE, NULL);
-        if (!is_any_in_use(hosts, ranks_on_host))
-            rh_note(scenario->notes, RH_NOWHERE, "the noise on %s changes nothing: no rank runs there",
-                    source->hosts);
-    }
+    if (source->has_bare_numbers)
+        rh_note(scenario->notes, (rh_place){source->file, 0}, "its numbers without a unit are nanoseconds");
+    if (!is_felt && source->hosts != NULL)
+        rh_note(scenario->notes, RH_NOWHERE, "the noise on %s changes nothing: no rank runs there",
+                source->hosts);
 }
 
-static void note_power(const rh_scenario *scenario, const int *ranks_on_host) {
+void rh_note_gaps_in_energy(const rh_scenario *scenario, const int *ranks_on_host) {
     int count = 0;
     const rh_host *hosts = rh_machine_hosts(scenario->machine, &count);
     const rh_power *power = rh_machine_power(scenario->machine);
@@ -62,8 +65,8 @@ static void note_power(const rh_scenario *scenario, const int *ranks_on_host) {
                 "the upper");
 }
 
-void rh_note_unused_conditions(const rh_scenario *scenario, const int *ranks_on_host, double seconds) {
+void rh_note_conditions(const rh_scenario *scenario, const int *ranks_on_host, double seconds) {
     note_changes(scenario, ranks_on_host, seconds);
-    note_noise(scenario, ranks_on_host);
-    note_power(scenario, ranks_on_host);
+    for (guint source = 0; source < scenario->conditions.noise_sources->len; source++)
+        note_noise_source(scenario, source, ranks_on_host);
 }

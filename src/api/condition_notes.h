@@ -5,6 +5,8 @@
 #include "sim/scenario.h"
 
 /* After a run that took so many seconds on the hosts that have ranks. */
-void rh_note_unused_conditions(const rh_scenario *scenario, const int *ranks_on_host, double seconds);
+void rh_note_conditions(const rh_scenario *scenario, const int *ranks_on_host, double seconds);
+
+void rh_note_gaps_in_energy(const rh_scenario *scenario, const int *ranks_on_host);
 
 #endif

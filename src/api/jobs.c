@@ -97,7 +97,8 @@ static bool answer(rh_setup *setup, const rh_outputs *outputs, GError **error) {
     rh_spread spread = {0};
     rh_await_spread(setup, &queue->whole, &spread);
     note_choices_of_all(setup);
-    rh_note_unused_conditions(&setup->scenario, queue->ranks_on_host, queue->whole.whole_time);
+    rh_note_conditions(&setup->scenario, queue->ranks_on_host, queue->whole.whole_time);
+    rh_note_gaps_in_energy(&setup->scenario, queue->ranks_on_host);
     g_autofree char *options = rh_config_describe_but(&setup->config, "job");
     rh_jobs_report report = {
         {.options = options,

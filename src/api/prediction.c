@@ -149,7 +149,8 @@ bool rh_answer_with_prediction(rh_setup *setup, const char *subject, const rh_re
     if (!check_focus(&setup->scenario, result, error))
         return false;
     rh_await_spread(setup, result, &spread);
-    rh_note_unused_conditions(&setup->scenario, setup->placement.ranks_on_host, result->whole_time);
+    rh_note_conditions(&setup->scenario, setup->placement.ranks_on_host, result->whole_time);
+    rh_note_gaps_in_energy(&setup->scenario, setup->placement.ranks_on_host);
     rh_note_unused_choices(setup, result);
     int digits = count_digits(setup, result, &spread);
     g_auto(rh_diagnosis) diagnosis;

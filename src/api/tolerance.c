@@ -118,7 +118,7 @@ static bool measure(rh_setup *setup, outcome *found, GError **error) {
     rh_route_facts route = rh_route_between(setup->scenario.engine, hosts[0], hosts[ranks - 1]);
     *found = (outcome){result.simulated_time, {route.latency, route.bandwidth}};
     rh_note_unused_choices(setup, &result);
-    rh_note_unused_conditions(&setup->scenario, setup->placement.ranks_on_host, result.whole_time);
+    rh_note_conditions(&setup->scenario, setup->placement.ranks_on_host, result.whole_time);
     note_values_over_time(setup);
     if (setup->placement.hosts_used == 1)
         rh_note(setup->notes, RH_NOWHERE, "all ranks are on one host, and its loopback is not varied");

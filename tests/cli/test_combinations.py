@@ -262,6 +262,29 @@ class Jobs(ReplayTest):
             self.assertEqual(done.returncode, 2)
             self.assertRegex(done.stderr, "^two.json: a run with --job")
 
+    def test_diff_gives_each_jobs_time_and_the_energy(self):
+        for name, work in ("a", "1ms"), ("b", "3ms"):
+            jobs = f"--job=halo:ranks=1,steps=1,compute={work},name=Short", "--job=halo:ranks=1,steps=1,compute=1s"
+            self.rehearse("replay", *jobs, f"--set=watts=0:{100 * int(work[0])}", f"--json={name}.json")
+        found = json.loads(self.rehearse("diff", "a.json", "b.json", "--json").stdout)
+        self.assertEqual([job["name"] for job in found["jobs"]], ["Short", "job2"])
+        self.assert_close(found["jobs"][0]["change"], 2e-3)
+        self.assert_close(found["energy"]["change"], 300 * 1.003 - 100 * 1.001)
+        text = self.rehearse("diff", "a.json", "b.json").stdout
+        self.assertRegex(text, r"(?s)\+200.8 J  energy.*\+2 ms  Short.*the time of Short changes")
+
+
+class LoneCollectives(ReplayTest):
+    def test_a_change_that_comes_too_late_gets_a_note(self):
+        for command in "compare bcast --size=1MB", "explain bcast binomial --size=1MB", "tune bcast --sizes=1MB -o r":
+            for time, is_late in ("1s", True), ("1us", False):
+                with self.subTest(command, time=time):
+                    done = self.rehearse(
+                        "coll", *command.split(), "-n4", "--platform=cluster:", f"--at={time}:bandwidth=x0.5"
+                    )
+                    self.assertEqual(done.returncode, 0, done.stderr)
+                    self.assertEqual("the run has ended by then" in done.stdout + done.stderr, is_late)
+
 
 class Tolerance(ReplayTest):
     def test_a_value_of_at_does_not_hide_the_search(self):

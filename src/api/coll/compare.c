@@ -1,6 +1,7 @@
 #include "api/coll/compare.h"
 
 #include "api/coll/candidates.h"
+#include "api/condition_notes.h"
 #include "api/paths.h"
 #include "api/plugin.h"
 #include "api/shipped.h"
@@ -78,6 +79,7 @@ static char *rules_of_winners(const rh_ranking *ranking) {
 static bool answer(rh_compare_request *request, const rh_comparison *comparison, const char *contrast,
                    GError **error) {
     rh_setup *setup = &request->coll.setup;
+    rh_note_conditions(&setup->scenario, setup->placement.ranks_on_host, rh_longest_compared(comparison));
     g_autofree char *options = rh_config_describe(&setup->config);
     rh_ranking ranking = {comparison, setup->platform.description, options, contrast};
     rh_answer_set(setup, rh_ranking_text(&ranking), rh_ranking_json(&ranking));

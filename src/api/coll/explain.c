@@ -1,6 +1,7 @@
 #include "api/coll/explain.h"
 
 #include "analysis/comparison.h"
+#include "api/condition_notes.h"
 #include "api/paths.h"
 #include "base/output_file.h"
 #include "base/units.h"
@@ -63,7 +64,10 @@ static bool answer(rh_explain_request *request, const rh_explanation *explanatio
     const rh_round_log *round_log = explanation->round_log;
     if (request->round > round_log->rounds)
         return rh_refuse(error, ((rh_place){"--round", 0}), "there are only %d rounds", round_log->rounds);
-    rh_answer_set(&request->coll.setup, rh_rounds_text(explanation), rh_rounds_json(explanation));
+    rh_setup *setup = &request->coll.setup;
+    if (round_log->fault == NULL)
+        rh_note_conditions(&setup->scenario, setup->placement.ranks_on_host, explanation->seconds);
+    rh_answer_set(setup, rh_rounds_text(explanation), rh_rounds_json(explanation));
     for (guint i = 0; i < request->coll.reports->len; i++) {
         const char *path = request->coll.reports->pdata[i];
         rh_write_text(path,

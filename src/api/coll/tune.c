@@ -1,6 +1,7 @@
 #include "api/coll/tune.h"
 
 #include "api/coll/candidates.h"
+#include "api/condition_notes.h"
 #include "api/plugin.h"
 #include "base/arrays.h"
 #include "base/children.h"
@@ -74,6 +75,7 @@ typedef struct {
 
 typedef struct {
     size_t count;
+    double longest; /* of all the calls that were timed */
     rh_tuned_range ranges[MOST_RANGES];
 } winners;
 
@@ -123,6 +125,7 @@ static bool add_ranges(const rh_comparison *comparison, int library, winners *fo
         return rh_refuse(error, COMMAND, "the winner changes too often; give fewer sizes");
     memcpy(found->ranges + found->count, ranges->data, ranges->len * sizeof(rh_tuned_range));
     found->count += ranges->len;
+    found->longest = MAX(found->longest, rh_longest_compared(comparison));
     return true;
 }
 
@@ -151,6 +154,7 @@ static bool tune_ranks(void *context, void *found, GError **error) {
             !tune_collective(job, collective, found, error))
             return false;
     }
+    rh_note_conditions(&setup->scenario, setup->placement.ranks_on_host, ((winners *)found)->longest);
     for (size_t i = 0; i < rh_notes_count(setup->notes); i++) {
         g_autofree char *note = rh_notes_text(setup->notes, i);
         g_string_append_printf(job->notes, "%s\n", note);

@@ -157,10 +157,15 @@ void rh_noise_free(rh_noise *noise) {
     g_free(noise);
 }
 
+bool rh_noise_is_on_host(const rh_noise *noise, guint source, int host) {
+    GHashTable *hosts = noise->sources[source].hosts;
+    return hosts == NULL || g_hash_table_contains(hosts, key_of(host));
+}
+
 /* How far into its period the source is on that core at time 0; negative if it is not on that host. */
 static double phase_of(const rh_noise *noise, guint number, int host, int core) {
     const placed_source *source = &noise->sources[number];
-    if (source->hosts != NULL && !g_hash_table_contains(source->hosts, key_of(host)))
+    if (!rh_noise_is_on_host(noise, number, host))
         return -1;
     rh_random generator = rh_random_with(rh_random_with((rh_random){noise->seed}, number),
                                          (uint64_t)host << 32 | (uint64_t)core);

@@ -40,6 +40,9 @@ typedef struct rh_noise rh_noise;
 rh_noise *rh_noise_new(const GArray *sources, const rh_host_index *hosts, uint32_t seed, GError **error);
 void rh_noise_free(rh_noise *noise);
 
+/* `source` is an index among the sources. */
+bool rh_noise_is_on_host(const rh_noise *noise, guint source, int host);
+
 /* When a core has been free for `seconds` since `since`, and is in no detour. */
 double rh_noise_end_of_work(const rh_noise *noise, int host, int core, double since, double seconds);
 
