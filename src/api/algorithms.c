@@ -130,3 +130,14 @@ bool rh_algorithms_complete(rh_algorithms *algorithms, const rh_settings *settin
         algorithms->selection.rules = rh_rules_find("mpich", RH_NOWHERE, error);
     return true;
 }
+
+void rh_note_unused_algorithms(const rh_selection *selection, unsigned called, const char *subject,
+                               rh_notes *notes) {
+    for (rh_collective collective = 0; collective < RH_COLLECTIVE_COUNT; collective++) {
+        const rh_choice *forced = selection->forced[collective];
+        if (forced != NULL && !rh_collective_is_in(collective, called))
+            rh_note(notes, RH_NOWHERE, "%s=%s changes nothing: the %s has no %s",
+                    rh_collective_name(collective), rh_choice_label(forced), subject,
+                    rh_collective_name(collective));
+    }
+}

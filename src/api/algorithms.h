@@ -22,4 +22,8 @@ bool rh_algorithms_load(rh_algorithms *algorithms, const rh_options *options, GE
 bool rh_algorithms_complete(rh_algorithms *algorithms, const rh_settings *settings, rh_notes *notes,
                             GError **error);
 
+/* Notes each forced algorithm whose collective is not in the set `called`. `subject` is "trace" or "run". */
+void rh_note_unused_algorithms(const rh_selection *selection, unsigned called, const char *subject,
+                               rh_notes *notes);
+
 #endif

@@ -65,13 +65,7 @@ void rh_note_unused_choices(const rh_setup *setup, const rh_result *result) {
         has_reduced = has_reduced || rh_collective_reduces(use->collective);
         has_run_plugin = has_run_plugin || rh_choice_has_plugin(use->choice);
     }
-    for (rh_collective collective = 0; collective < RH_COLLECTIVE_COUNT; collective++) {
-        const rh_choice *forced = setup->algorithms.selection.forced[collective];
-        if (forced != NULL && !rh_collective_is_in(collective, called))
-            rh_note(setup->notes, RH_NOWHERE, "%s=%s changes nothing: the %s has no %s",
-                    rh_collective_name(collective), rh_choice_label(forced), subject,
-                    rh_collective_name(collective));
-    }
+    rh_note_unused_algorithms(&setup->algorithms.selection, called, subject, setup->notes);
     if (setup->options.reduce_rate > 0 && !has_reduced)
         rh_note(setup->notes, RH_NOWHERE, "--set reduce changes nothing: the %s has no reduction", subject);
     if (setup->options.plugins->len > 0 && !has_run_plugin)

@@ -208,6 +208,14 @@ class Converting(ReplayTest):
                 self.assert_close(self.time("out.goal", platform), self.time(trace, platform, *ranks), 0.01)
         self.assertIn("only GOAL needs it", self.rehearse("convert", trace, "out.rtz", platform).stderr)
 
+    def test_persistent_collectives_may_start_in_any_order(self):
+        definitions = "bcast_init bytes=8 root=0 req=1;bcast_init bytes=100MB root=0 req=2"
+        first = f"{definitions};start req=1;start req=2;wait req=1,2;start req=2;wait req=2"
+        second = f"{definitions};start req=2;start req=1;wait req=1;compute 10ms;wait req=2;start req=2;wait req=2"
+        trace = self.own_trace(first, second)
+        self.convert(trace, "out.goal")
+        self.assert_close(self.time("out.goal"), self.time(trace))
+
     def test_a_graph_with_collectives_keeps_its_time_as_goal(self):
         trace, choices = ROOT / "examples/training-step.trace", ("--ranks", "8", "--coll", "allreduce=ring")
         self.assertIn("without their copying and reducing", self.convert(trace, "out.goal", *choices))
@@ -233,4 +241,6 @@ class Converting(ReplayTest):
         self.assertFalse((self.folder / "out.goal").exists())
         notes = self.convert(self.own_trace("ssend to=1 bytes=8", "probe from=0; recv from=0"), "out.goal")
         self.assertRegex(notes, r"(?s)synchronous and buffered sends \(1\).*probes and failed polls \(1\)")
+        notes = self.convert(self.own_trace("sleep 1ms"), "out.goal", "--coll=bcast=binomial")
+        self.assertRegex(notes, r"(?s)bcast=binomial changes nothing.*sleeps \(1\) become computation")
         self.assertIn("this trace is a graph", self.rehearse("convert", "out.goal", "out.ti").stderr)

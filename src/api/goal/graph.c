@@ -60,7 +60,7 @@ static span write_operation(rh_goal_writing *writing, const rh_graph_operation *
         /* A graph's collectives run beside all its CPUs. */
         uint8_t spare_cpu = (uint8_t)MIN(writing->source->graphs->cpus, RH_MOST_CPUS - 1);
         rh_goal_expand(writing->expander, action, (uint32_t)action->number, units, spare_cpu, front);
-        writing->lost.collectives++;
+        writing->collectives |= RH_FOR(action->collective);
     }
     return (span){first, rh_goal_calc(schedule, 0, units, front)};
 }

@@ -9,16 +9,18 @@ typedef struct {
     rh_source *source;
     rh_goal_schedule *schedule;
     rh_goal_expander *expander;
-    double speed; /* at which flops become seconds */
+    double speed;         /* at which flops become seconds */
+    unsigned collectives; /* the set of those that have been written */
     /* What GOAL has no word for. */
     struct {
-        uint64_t flops, modes, pushes, polls, details, collectives;
+        uint64_t flops, modes, pushes, polls, details, sleeps;
     } lost;
     GError **error;
 } rh_goal_writing;
 
 static inline double rh_goal_seconds(rh_goal_writing *writing, const rh_action *action) {
     writing->lost.flops += action->kind == RH_ACTION_COMPUTE;
+    writing->lost.sleeps += action->kind == RH_ACTION_SLEEP;
     writing->lost.details += rh_action_has_memory_traffic(action) || rh_action_is_parallel(action);
     return action->kind == RH_ACTION_COMPUTE ? action->amount / writing->speed : action->amount;
 }

@@ -113,7 +113,8 @@ static void write_exchange(sequence *own, const rh_action *action) {
         rh_goal_front_add(own->front, send, false);
 }
 
-static void write_collective(sequence *own, const rh_action *action) {
+/* `number` is the same on all members. */
+static void write_collective(sequence *own, const rh_action *action, uint32_t number) {
     GArray *front = own->front;
     if (action->request != RH_BLOCKING) {
         uint32_t launch = rh_goal_calc(own->writing->schedule, 0, OWN_CPU, own->front);
@@ -122,21 +123,24 @@ static void write_collective(sequence *own, const rh_action *action) {
         rh_goal_front_add(front, launch, false);
     }
     rh_goal_units units = action->request != RH_BLOCKING ? BESIDE : OWN_CPU;
-    rh_goal_expand(own->writing->expander, action, own->calls[action->comm]++, units, units.cpu, front);
+    rh_goal_expand(own->writing->expander, action, number, units, units.cpu, front);
     /* The call is over only when its CPU is free, and a send may end before that. */
     if (action->request != RH_BLOCKING)
         rh_goal_front_add(front, rh_goal_calc(own->writing->schedule, 0, BESIDE, front), false);
-    own->writing->lost.collectives++;
+    own->writing->collectives |= RH_FOR(action->collective);
 }
 
 static bool write_action(sequence *own, rh_action *action) {
     rh_goal_writing *writing = own->writing;
+    bool is_start = action->kind == RH_ACTION_START;
     if (rh_action_is(action, RH_PERSISTENT)) {
+        /* Persistent collectives match by the order of their definitions. */
+        if (action->kind == RH_ACTION_COLLECTIVE)
+            action->number = own->calls[action->comm]++;
         rh_persistent_define(&own->persistent, action);
         return true;
     }
-    if (action->kind == RH_ACTION_START &&
-        !rh_persistent_start(&own->persistent, action, action, writing->error))
+    if (is_start && !rh_persistent_start(&own->persistent, action, action, writing->error))
         return false;
     switch (action->kind) {
     case RH_ACTION_COMPUTE:
@@ -156,10 +160,10 @@ static bool write_action(sequence *own, rh_action *action) {
     case RH_ACTION_COMM_CREATE:
         action->collective = RH_ALLREDUCE;
         action->recv.bytes = action->element_bytes = 8;
-        write_collective(own, action);
+        write_collective(own, action, own->calls[action->comm]++);
         return true;
     case RH_ACTION_COLLECTIVE:
-        write_collective(own, action);
+        write_collective(own, action, is_start ? (uint32_t)action->number : own->calls[action->comm]++);
         return true;
     case RH_ACTION_WAIT:
     case RH_ACTION_REQUEST_FREE:

@@ -1,5 +1,6 @@
 #include "api/goal/writer.h"
 
+#include "api/algorithms.h"
 #include "api/goal/ranks.h"
 #include "base/output_file.h"
 #include "base/quantity.h"
@@ -28,13 +29,16 @@ static void note_losses(const rh_goal_writing *writing, const rh_goal_choices *c
     rh_notes *notes = choices->notes;
     const rh_graphs *graphs = writing->source->graphs;
     const rh_scenario *scenario = choices->scenario;
-    if (writing->lost.collectives > 0)
+    if (writing->collectives != 0)
         note_collectives(writing, choices, place);
+    rh_note_unused_algorithms(&scenario->selection, writing->collectives, "trace", notes);
     bool has_speed = scenario->recorded_speed > 0 || choices->is_users_platform;
     note_count(notes, place, "computations in flops", has_speed ? 0 : writing->lost.flops,
                "are written as their time at 1Gf; --recorded-speed or --platform gives another speed");
     note_count(notes, place, "computations with threads or memory traffic", writing->lost.details,
                "keep only their time on one core");
+    note_count(notes, place, "sleeps", writing->lost.sleeps,
+               "become computation, which follows the host's speed");
     note_count(notes, place, "synchronous and buffered sends", writing->lost.modes,
                "become standard ones, which may change the time, or deadlock");
     note_count(notes, place, "pushed sends", writing->lost.pushes,
