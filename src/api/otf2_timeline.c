@@ -10,26 +10,28 @@
 static const double NEGLIGIBLE_SHARE = 1e-6;
 
 /* A replay takes the time between calls for work at the recorded speed. If the host, other ranks or noise
- * have stretched that time, the replay would stretch it again. */
-static bool is_stretched(const rh_scenario *scenario, const rh_logged_call *logged, double speed,
-                         rh_list_storage *lists) {
+ * have stretched that time, the replay would stretch it again. Nor does the time tell its memory traffic. */
+static bool hides_work(const rh_scenario *scenario, const rh_logged_call *logged, double speed,
+                       rh_list_storage *lists) {
     if (logged->kind != RH_LOGGED_ACTION || logged->end < 0)
         return false;
     rh_action action = rh_logged_action(logged, lists);
     double seconds = action.kind == RH_ACTION_COMPUTE ? action.amount / speed : action.amount;
+    bool is_stretched = fabs(logged->end - logged->begin - seconds) >
+                        2 * scenario->settings->precision + NEGLIGIBLE_SHARE * seconds;
     return rh_action_is_computation(&action) &&
-           fabs(logged->end - logged->begin - seconds) >
-               2 * scenario->settings->precision + NEGLIGIBLE_SHARE * seconds;
+           (is_stretched || rh_action_has_memory_traffic(&action) || scenario->memory_traffic > 0);
 }
 
 bool rh_otf2_events_fall_short(const rh_scenario *scenario, const rh_result *result) {
     double speed = rh_recorded_speed(scenario);
     rh_list_storage lists = {0};
-    bool falls_short = scenario->source->graphs != NULL;
+    /* Polls come back as a sleep of the same length, which takes less energy. */
+    bool falls_short = scenario->source->graphs != NULL || rh_machine_power(scenario->machine) != NULL;
     for (int rank = 0; rank < scenario->source->definitions.ranks && !falls_short; rank++) {
         for (const rh_logged_call *logged = rh_call_log_first(result->calls, rank);
              logged != NULL && !falls_short; logged = rh_call_log_next(result->calls, logged))
-            falls_short = logged->who.stream > 0 || is_stretched(scenario, logged, speed, &lists);
+            falls_short = logged->who.stream > 0 || hides_work(scenario, logged, speed, &lists);
     }
     rh_list_storage_clear(&lists);
     return falls_short;

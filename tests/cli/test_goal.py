@@ -243,4 +243,7 @@ class Converting(ReplayTest):
         self.assertRegex(notes, r"(?s)synchronous and buffered sends \(1\).*probes and failed polls \(1\)")
         notes = self.convert(self.own_trace("sleep 1ms"), "out.goal", "--coll=bcast=binomial")
         self.assertRegex(notes, r"(?s)bcast=binomial changes nothing.*sleeps \(1\) become computation")
+        trace = self.own_trace(*["ibarrier req=1;wait req=1"] * 2)
+        self.assertIn("a CPU of their own", self.convert(trace, "out.goal", "--platform=cluster:overhead=1us"))
+        self.assertIn("take a port in another order", self.convert(trace, "out.goal", "--platform=ideal:one-port=yes"))
         self.assertIn("this trace is a graph", self.rehearse("convert", "out.goal", "out.ti").stderr)

@@ -206,6 +206,14 @@ class Replays(Archives, ReplayTest):
                     if seconds:
                         self.assert_close(again["simulated_time"], seconds, 1e-2)
 
+    def test_memory_traffic_and_energy_are_kept(self):
+        for work in "1ms bytes=1MB", "1Mflop":
+            options = "--platform=cluster:cores=4,mem-bw=10GBps", "--memory-traffic=5GBps"
+            again = self.assert_round_trip(self.own_trace(*[f"compute {work}"] * 4), *options)
+            self.assert_close(again["simulated_time"], 1e-3)
+        again = self.assert_round_trip(self.own_trace("failed_tests count=1000"), "--set=watts=1:9")
+        self.assert_close(again["energy"], 9 * 1000 * 100e-9)
+
     def test_a_pattern_and_a_job_keep_their_traces(self):
         self.assert_round_trip("halo:ranks=8,compute=1ms", "--set=speed=x2")
         graph = ROOT / "examples/overlap.goal"
@@ -215,7 +223,7 @@ class Replays(Archives, ReplayTest):
     def test_an_archive_that_has_lost_its_trace_says_so(self):
         self.result("halo:ranks=2,compute=1ms", "--set=speed=x2", "--timeline", "run.otf2")
         (self.folder / "run/trace.rtz").unlink()
-        self.assert_noted("lacks its trace.rtz.*stretched again", "run.otf2")
+        self.assert_noted("lacks its trace.rtz.*first stream", "run.otf2")
         self.result("halo:ranks=2,compute=1ms", "--set=speed=x2", "--timeline", "run.otf2")
         self.result("halo:ranks=2,compute=1ms", "--timeline", "run.otf2")
         self.assertFalse(self.has_trace())

@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["REHEARSE"]).parent
 SOURCES = """base/*.c action/*.c measure/*.c coll/**/*.c trace/**/*.c platform/**/*.c machine/**/*.c calibrate/*.c
     api/keys.c api/options.c api/job_list.c api/paths.c report/plain.c report/difference.c
-    analysis/diagnosis.c analysis/difference.c analysis/sites.c analysis/spread.c"""
+    analysis/diagnosis.c analysis/difference.c analysis/sites.c analysis/spread.c sim/observe/journal.c"""
 SEED_FILES: dict[str, list[str]] = {
     "ti": ["traces/*.txt", "../shared/data/ti/*/*.txt", "../shared/cases/*/*/rank0.txt"],
     "trace": ["traces/*.trace", "tests/data/*.*", "tests/data/traces/*"],

@@ -13,7 +13,7 @@ typedef struct {
     unsigned collectives; /* the set of those that have been written */
     /* What GOAL has no word for. */
     struct {
-        uint64_t flops, modes, pushes, polls, details, sleeps;
+        uint64_t flops, modes, pushes, polls, details, sleeps, backgrounds;
     } lost;
     GError **error;
 } rh_goal_writing;

@@ -127,6 +127,7 @@ static void write_collective(sequence *own, const rh_action *action, uint32_t nu
     /* The call is over only when its CPU is free, and a send may end before that. */
     if (action->request != RH_BLOCKING)
         rh_goal_front_add(front, rh_goal_calc(own->writing->schedule, 0, BESIDE, front), false);
+    own->writing->lost.backgrounds += action->request != RH_BLOCKING;
     own->writing->collectives |= RH_FOR(action->collective);
 }
 

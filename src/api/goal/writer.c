@@ -4,6 +4,7 @@
 #include "api/goal/ranks.h"
 #include "base/output_file.h"
 #include "base/quantity.h"
+#include "sim/nodes/nodes.h"
 
 static void note_count(rh_notes *notes, rh_place place, const char *what, uint64_t count,
                        const char *consequence) {
@@ -37,6 +38,13 @@ static void note_losses(const rh_goal_writing *writing, const rh_goal_choices *c
                "are written as their time at 1Gf; --recorded-speed or --platform gives another speed");
     note_count(notes, place, "computations with threads or memory traffic", writing->lost.details,
                "keep only their time on one core");
+    note_count(notes, place, "non-blocking collectives",
+               rh_scenario_has_nodes(scenario) ? writing->lost.backgrounds : 0,
+               "get a CPU of their own, where on this platform they would share the rank's core");
+    if (scenario->settings->has_one_port)
+        rh_note(notes, place,
+                "messages that are ready at one instant may take a port in another order, which changes the "
+                "time");
     note_count(notes, place, "sleeps", writing->lost.sleeps,
                "become computation, which follows the host's speed");
     note_count(notes, place, "synchronous and buffered sends", writing->lost.modes,

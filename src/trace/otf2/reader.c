@@ -153,7 +153,7 @@ static rh_source *read_archive(reader *job, rh_progress *progress, GError **erro
     if (source != NULL && falls_short)
         rh_origin_warn(&source->origin,
                        "the archive lacks its " RH_OTF2_TRACE_FILE ", so only each rank's first stream is "
-                       "replayed, and computation that the run's platform stretched is stretched again");
+                       "replayed, and computation only as the time that it took");
     rh_otf2_survey_clear(&job->survey);
     rh_otf2_tables_clear(&job->tables);
     return source;
