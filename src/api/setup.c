@@ -327,7 +327,7 @@ bool rh_setup_start(rh_setup *setup, int ranks, GError **error) {
     scenario->reduce_rate = rh_machine_reduce_rate(scenario->machine);
     setup->options.reduce_rate = edits_reduce_rate(options) ? scenario->reduce_rate : 0;
     scenario->memory_traffic = options->memory_traffic;
-    scenario->only = options->only;
+    scenario->only = scenario->source != NULL ? options->only : NULL;
     scenario->notes = setup->notes;
     scenario->waiting_spins = choose_spinning(setup);
     note_unused_by_nodes(setup);

@@ -55,6 +55,12 @@ class Provenance(ReplayTest):
         lasting = [(thread, start, -end) for thread, start, end in slices if -end > start]
         self.assertEqual([(a, b) for a, b in zip(lasting, lasting[1:]) if a[0] == b[0] and b[1] < a[2] < b[2]], [])
 
+    def test_only_leaves_a_lone_collective_its_time(self):
+        command = ["coll", "compare", "bcast", "flat", "-n2", "--sizes=1MB", "--platform=ideal:bw=1GBps,lat=0s"]
+        result = json.loads(self.rehearse(*command, "--only=solve", "--json").stdout)
+        self.assertIn("--only changes nothing", result["notes"][0])
+        self.assert_close(result["sizes"][0]["times"]["flat"], 1e-3, 1e-3)
+
 
 class Failures(ReplayTest):
     def test_files_are_written_though_standard_output_fails(self):
