@@ -38,9 +38,19 @@ def text_of(value: Any, separator: str = "=") -> str:
     )
 
 
+def _axis(name: Any, values: Any) -> str:
+    """A line for each value, since a value may have commas of its own."""
+    if isinstance(values, Mapping):
+        values = [values]
+    text = "".join(f"{text_of(value)}\n" for value in values) if is_list(values) else text_of(values)
+    return f"{text_of(name)}={text}"
+
+
 def _values_of(key: Mapping[str, Any], value: Any) -> Iterator[str]:
+    if key is KEYS["sweep"]["vary"] and isinstance(value, Mapping):
+        yield from (_axis(name, values) for name, values in value.items())
     # One source of noise, or one job, has several keys.
-    if key["repeats"] and isinstance(value, Mapping) and "KEYS" not in key["value"]:
+    elif key["repeats"] and isinstance(value, Mapping) and "KEYS" not in key["value"]:
         yield from (text_of({name: part}, key["separator"]) for name, part in value.items())
     elif key["repeats"] and is_list(value):
         for item in value:

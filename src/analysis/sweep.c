@@ -78,9 +78,49 @@ static bool add_range(GPtrArray *values, const GMatchInfo *range, GError **error
     return true;
 }
 
-static bool add_values(GPtrArray *values, const char *text, GError **error) {
-    /* A comma before KEY=VALUE belongs to a spec or to an algorithm's parameters. every= begins a noise. */
-    g_auto(GStrv) items = g_regex_split_simple(",(?![\\s\\w-]+=)|,(?=\\s*every\\s*=)", text, G_REGEX_RAW, 0);
+/* The KEY of a text that starts with KEY=, for g_free; otherwise NULL. */
+static char *leading_key(const char *text) {
+    return g_regex_match_simple("^[\\s\\w-]+=", text, G_REGEX_RAW, 0)
+               ? g_strstrip(g_strndup(text, strcspn(text, "=")))
+               : NULL;
+}
+
+/* KEY=VALUE belongs to the spec, algorithm, job or noise whose `count` pieces come before it. */
+static bool goes_on(char *const *pieces, guint count, const char *axis) {
+    g_autofree char *key = leading_key(pieces[count]);
+    g_autofree char *first_key = leading_key(pieces[0]);
+    g_autofree char *first = g_strstrip(g_strdup(pieces[0]));
+    if (key == NULL || *first == '\0' || rh_same_name(first, "none"))
+        return false;
+    /* A file of measured noise has no period or length. */
+    if (first_key == NULL)
+        return !rh_same_name(axis, "noise") || !(rh_same_name(key, "every") || rh_same_name(key, "length"));
+    for (guint i = 0; i < count; i++) {
+        g_autofree char *earlier = leading_key(pieces[i]);
+        if (rh_same_name(earlier, key))
+            return false;
+    }
+    return true;
+}
+
+/* For g_strfreev. */
+static GStrv split_at_commas(const char *text, const char *axis) {
+    g_auto(GStrv) pieces = g_strsplit(text, ",", -1);
+    g_autoptr(GStrvBuilder) values = g_strv_builder_new();
+    for (char **piece = pieces; *piece != NULL;) {
+        g_autoptr(GString) value = g_string_new(*piece);
+        guint count = 1;
+        while (piece[count] != NULL && goes_on(piece, count, axis))
+            g_string_append_printf(value, ",%s", piece[count++]);
+        g_strv_builder_add(values, value->str);
+        piece += count;
+    }
+    return g_strv_builder_end(values);
+}
+
+static bool add_values(GPtrArray *values, const char *axis, const char *text, GError **error) {
+    g_auto(GStrv) items =
+        strchr(text, '\n') != NULL ? g_strsplit(text, "\n", -1) : split_at_commas(text, axis);
     g_autoptr(GRegex) pattern = g_regex_new("^(x?\\d[^/]*?)\\s*\\.\\.\\s*(x?\\d[^/:]*)(?::([x+])(.+))?$",
                                             G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
     for (char **item = items; *item != NULL; item++) {
@@ -96,16 +136,15 @@ static bool add_values(GPtrArray *values, const char *text, GError **error) {
 bool rh_sweep_add_axis(rh_sweep *sweep, const char *text, GError **error) {
     g_auto(GStrv) parts = g_strsplit(text, "=", 2);
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
-    if (g_strv_length(parts) == 2 && !add_values(values, parts[1], error))
+    if (g_strv_length(parts) == 2 && !add_values(values, g_strstrip(parts[0]), parts[1], error))
         return false;
     if (values->len == 0)
         return rh_refuse(error, OPTION, "'%.60s' is not KEY=VALUES, as in latency=1us,10us", text);
-    if (rh_sweep_find_axis(sweep, g_strstrip(parts[0])) != G_MAXUINT)
+    if (rh_sweep_find_axis(sweep, parts[0]) != G_MAXUINT)
         return rh_refuse(error, OPTION, "%.60s is varied twice", parts[0]);
     sweep->count *= values->len;
     g_array_append_vals(sweep->axes,
-                        &(rh_axis){g_intern_string(g_strstrip(parts[0])), .values = g_steal_pointer(&values)},
-                        1);
+                        &(rh_axis){g_intern_string(parts[0]), .values = g_steal_pointer(&values)}, 1);
     return sweep->count <= RH_MAX_POINTS ||
            rh_refuse(error, OPTION, "a sweep is limited to %d points", RH_MAX_POINTS);
 }

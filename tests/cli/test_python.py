@@ -183,6 +183,17 @@ class Tables(PythonTest):
         self.assertEqual(others[1], {"bytes": "i", "chain": "f", "fastest": "O"})
         self.assertEqual((others[2]["bytes"], others[2]["load"]), ("f", "f"))
 
+    def test_the_values_of_vary_arrive_whole(self):
+        jobs, noises = self.python(
+            """
+            def values(**vary): show([point["values"][key] for point in rehearse.sweep("halo:ranks=2", vary=vary).points for key in vary])
+            values(job=[{"trace": "halo", "start": 0}, {"trace": "halo", "start": "1ms"}])
+            values(noise=[{"every": "1ms", "length": "1us"}, {"hosts": [0, 1], "every": "2ms", "length": "1us"}])
+            """
+        )
+        self.assertEqual(jobs, ["trace=halo,start=0", "trace=halo,start=1ms"])
+        self.assertEqual(noises, ["every=1ms,length=1us", "hosts=0,1,every=2ms,length=1us"])
+
 
 class LoadedTraces(PythonTest):
     def test_replays_need_no_file_and_leave_each_other_alone(self):

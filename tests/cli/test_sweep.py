@@ -84,6 +84,16 @@ class Points(SweepTest):
         self.assertIn(name, ElementTree.parse(self.folder / "p.svg").getroot().itertext())
         self.assertNotIn("<b>", (self.folder / "p.html").read_text())
 
+    def test_where_a_value_ends(self):
+        first, second = "length=50us,every=100us", "hosts=0,every=1ms,length=1us"
+        for values, separator in (
+            ([first], ","),
+            (["none", first, first + ",in-step=yes"], ","),
+            ([first, second], "\n"),
+        ):
+            rows, _ = self.sweep("halo:ranks=2", "--vary=noise=" + separator.join(values))
+            self.assertEqual([row["noise"] for row in rows], values)
+
 
 class Resuming(SweepTest):
     def test_a_killed_sweep_resumes_to_the_same_csv(self):
