@@ -11,7 +11,8 @@ import time
 import unittest
 import xml.etree.ElementTree as ElementTree
 
-from support import REHEARSE, ROOT, ReplayTest, cluster, run
+from live import built_live
+from support import REHEARSE, ROOT, ReplayTest, cluster, run, with_sanitizer
 
 HALO = ROOT / "traces/halo.txt"
 
@@ -139,6 +140,21 @@ class Resuming(SweepTest):
         self.assertIn("2 of 2 points were kept", told)
         for line, old in zip((self.folder / "out.csv").read_text().splitlines(), stored, strict=True):
             self.assertTrue(line.startswith(old))
+
+    def test_a_program_is_recorded_again_for_another_fixed_platform_or_other_hints(self):
+        def recordings(*options, **environment):
+            command = ["sweep", "-n2", "--compute=none", "--vary=latency=1us,2us", "-o", "out.csv", *options]
+            environment = with_sanitizer({**os.environ, **environment})
+            done = self.rehearse(*command, "--", built_live("amdahl.c"), "1", env=environment, stdin=subprocess.DEVNULL)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            return len(list(self.folder.glob("out.csv.points/*.rtz")))
+
+        self.assertEqual([recordings(), recordings("--vary=bandwidth=x2")], [1, 1])
+        self.assertEqual(recordings("--platform=cluster:cores=2"), 2)
+        for count, hosts in (3, "n0:2"), (4, "n0\nn1"):
+            self.assertEqual(recordings("--hostfile", self.write("hosts", hosts)), count)
+        for count, hints in (5, "cb_nodes 1\n"), (6, "cb_nodes 12\n"):
+            self.assertEqual(recordings(ROMIO_HINTS=self.write("hints", hints)), count)
 
 
 class Integrity(SweepTest):

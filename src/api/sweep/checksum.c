@@ -78,6 +78,24 @@ char *rh_checksum_of_inputs(const rh_setup *setup, const char *trace_digest) {
     return g_strdup(g_checksum_get_string(checksum));
 }
 
+char *rh_checksum_of_fixed_platform(const rh_setup *setup) {
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autoptr(GArray) no_edits = g_array_new(FALSE, FALSE, sizeof(rh_spec_edit));
+    for (guint i = 0; i < setup->config.given->len; i++) {
+        const rh_given_key *given = rh_config_given(&setup->config, i);
+        if (given->key->group != RH_PLATFORM_KEYS || given->is_varied ||
+            rh_config_is_replaced(&setup->config, i))
+            continue;
+        g_autofree char *line = g_strdup_printf("%s=%s\n", given->key->name, given->value);
+        g_checksum_update(checksum, (const guchar *)line, -1);
+        if (given->key->traits & RH_KEY_INPUT)
+            add_file(checksum, setup, given->value);
+        if (rh_is_platform_key(given->key))
+            add_file(checksum, setup, rh_node_file_of(given->value, no_edits));
+    }
+    return g_strdup(g_checksum_get_string(checksum));
+}
+
 char *rh_checksum_with_model(const char *inputs) {
     g_autofree char *text = g_strdup_printf("%s model %d", inputs, RH_MODEL);
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);

@@ -14,7 +14,11 @@ enum {
  * were loaded. For g_free. */
 char *rh_checksum_of_inputs(const rh_setup *setup, const char *trace_digest);
 
-/* Of that checksum and RH_MODEL, so that no release takes another model's point for its own. For g_free. */
+/* Of the platform and the placement, as far as all points share them. For g_free. */
+char *rh_checksum_of_fixed_platform(const rh_setup *setup);
+
+/* Of a checksum of the inputs and RH_MODEL, so that no release takes another model's point for its own. For
+ * g_free. */
 char *rh_checksum_with_model(const char *inputs);
 
 #endif

@@ -54,6 +54,11 @@ char *rh_digest_of_command(const rh_sweep_job *job) {
         g_autofree char *state = stamp(path_in(*argument));
         g_string_append_printf(text, "%s\n", g_file_test(mark, G_FILE_TEST_EXISTS) ? "" : state);
     }
+    const char *hints = g_getenv("ROMIO_HINTS");
+    if (hints != NULL) {
+        g_autofree char *hints_stamp = stamp(hints);
+        g_string_append_printf(text, "ROMIO_HINTS=%s %s\n", hints, hints_stamp);
+    }
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, (gssize)text->len);
 }
 

@@ -8,7 +8,7 @@
 /* For g_free. */
 char *rh_digest_of_executable(const char *command);
 
-/* Of the chosen point's command, the files that it names, and standard input. For g_free. */
+/* Of the chosen point's command, the files that it names, standard input, and MPI-IO's hints. For g_free. */
 char *rh_digest_of_command(const rh_sweep_job *job);
 
 /* Each run reads standard input anew, so that has to be a file on this machine, or empty. */

@@ -2,6 +2,7 @@
 
 #include "api/repeat.h"
 #include "api/replay.h"
+#include "api/sweep/checksum.h"
 #include "api/sweep/program_inputs.h"
 #include "api/sweep/subject.h"
 #include "base/children.h"
@@ -36,13 +37,16 @@ static bool run_once(void *context, int run, GError **error) {
     return run_program(context, error);
 }
 
-/* The name holds all that shapes the program's work. For g_free. */
+/* The name holds all that shapes the program's work, which may depend on the ranks that share a host. For
+ * g_free. */
 static char *path_of_recording(const rh_sweep_job *job, int run) {
     const rh_program *program = &job->request->program;
     g_autofree char *command = rh_subject_digest(job);
-    g_autofree char *text = g_strdup_printf(
-        "%s %d %d %d %" G_GUINT64_FORMAT, command, job->request->setup.options.placement.cores_per_rank,
-        program->measures_computation, program->filters_jitter, program->live.fold_above);
+    g_autofree char *platform = rh_checksum_of_fixed_platform(&job->request->setup);
+    g_autofree char *text =
+        g_strdup_printf("%s %s %d %d %d %" G_GUINT64_FORMAT, command, platform,
+                        job->request->setup.options.placement.cores_per_rank, program->measures_computation,
+                        program->filters_jitter, program->live.fold_above);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
     return g_strdup_printf("%s/%d-ranks-%.12s-%d.rtz", job->folder, rh_subject_ranks(job), digest, run);
 }
