@@ -88,6 +88,10 @@ static bool read_trace(held_trace *trace, const char *name, const rh_options *op
     if (trace->source == NULL)
         return rh_suggest_shipped("traces", trace->paths[0], error);
     rh_origin_note_gaps(&trace->source->origin, trace->paths[0], notes);
+    return true;
+}
+
+static bool absorb_trace(held_trace *trace, GError **error) {
     return rh_plugins_prove(trace->source->ranks, error) &&
            rh_absorb_trace(&trace->source, trace->source->is_pattern ? NULL : &trace->digest, error);
 }
@@ -96,8 +100,9 @@ static const held_trace *trace_of(const rh_job_inputs *inputs, const rh_queued_j
     return g_hash_table_lookup(inputs->traces, job->request.trace);
 }
 
-bool rh_job_inputs_read(rh_job_inputs *inputs, const rh_options *options, rh_notes *notes,
+bool rh_job_inputs_read(rh_job_inputs *inputs, const rh_options *options, rh_source *loaded, rh_notes *notes,
                         rh_progress *progress, GError **error) {
+    g_autoptr(rh_source) of_operand = loaded;
     g_autoptr(GArray) requests = g_array_new(FALSE, FALSE, sizeof(rh_job_request));
     if (!list_requests(requests, options, error))
         return false;
@@ -113,7 +118,11 @@ bool rh_job_inputs_read(rh_job_inputs *inputs, const rh_options *options, rh_not
         held_trace *added = trace_of(inputs, job) == NULL ? g_new0(held_trace, 1) : NULL;
         if (added != NULL) {
             g_hash_table_insert(inputs->traces, (void *)job->request.trace, added);
-            if (!read_trace(added, job->request.trace, options, notes, progress, error))
+            if (g_strcmp0(job->request.trace, options->operands[0]) == 0)
+                added->source = g_steal_pointer(&of_operand);
+            if ((added->source == NULL &&
+                 !read_trace(added, job->request.trace, options, notes, progress, error)) ||
+                !absorb_trace(added, error))
                 return false;
         }
         job->source = trace_of(inputs, job)->source;

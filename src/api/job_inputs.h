@@ -13,8 +13,8 @@ typedef struct {
 void rh_job_inputs_clear(rh_job_inputs *inputs);
 
 /* Makes the queue from the options, whose operand is the first job. A later call, with further options, reads
- * only the traces that are new. */
-bool rh_job_inputs_read(rh_job_inputs *inputs, const rh_options *options, rh_notes *notes,
+ * only the traces that are new. `loaded` is NULL, or the operand's trace, which it then takes. */
+bool rh_job_inputs_read(rh_job_inputs *inputs, const rh_options *options, rh_source *loaded, rh_notes *notes,
                         rh_progress *progress, GError **error);
 
 /* Gives each trace the seed, and the changes of --set compute. */

@@ -338,7 +338,8 @@ bool rh_setup_start(rh_setup *setup, int ranks, GError **error) {
 bool rh_setup_read_trace(rh_setup *setup, GError **error) {
     rh_options *options = &setup->options;
     if (options->has_jobs)
-        return rh_job_inputs_read(&setup->jobs, options, setup->notes, setup->scenario.progress, error);
+        return rh_job_inputs_read(&setup->jobs, options, g_steal_pointer(&setup->loaded_trace), setup->notes,
+                                  setup->scenario.progress, error);
     g_assert(options->operands[0] != NULL && setup->scenario.source == NULL);
     setup->scenario.source = g_steal_pointer(&setup->loaded_trace);
     if (setup->scenario.source != NULL)

@@ -250,6 +250,18 @@ class LoadedTraces(PythonTest):
         (shown,) = self.python('show(rehearse.sweep(rehearse.load("halo:ranks=2"), vary={"ranks": [4, 9]}).points)')
         self.assertEqual([point["simulated_time"] for point in shown], [self.time(f"halo:ranks={n}") for n in (4, 9)])
 
+    def test_it_serves_as_the_first_job(self):
+        (times,) = self.python(
+            """
+            builder = rehearse.TraceBuilder(ranks=2)
+            builder.all.compute(2)
+            with rehearse.load(builder) as trace:
+                points = rehearse.sweep(trace, job="halo", vary={"job1:start": [1]}).points
+                show([rehearse.replay(trace, job="halo").simulated_time, points[0].simulated_time])
+            """
+        )
+        self.assertEqual(times, [2, 3])
+
 
 class BuiltTraces(PythonTest):
     def test_random_chains_take_the_time_of_their_formula(self):
