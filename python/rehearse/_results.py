@@ -182,6 +182,6 @@ def _row_of(point: dict[str, Any], headings: list[str], cells: list[str]) -> dic
         if key != heading and key in keys:
             row[key] = _number(cell, keys[key].isdigit())
         else:
-            name = f"total_{heading}" if heading in keys else heading
-            row[name] = point[heading] if heading in TEXTS else _number(cell, heading in COUNTS)
+            field = heading.removeprefix("total_")
+            row[heading] = point[field] if field in TEXTS else _number(cell, field in COUNTS)
     return row

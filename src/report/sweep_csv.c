@@ -23,16 +23,28 @@ static void add_cell(GString *csv, const char *text) {
 /* Both rows come from the same calls, so that a column cannot lose its heading. */
 typedef struct {
     GString *csv;
-    bool is_heading;
+    GHashTable *headings; /* those so far; NULL in a row of values */
+    const char *prefix;   /* for a heading that an earlier column has */
 } row;
 
+static void add_heading(row line, const char *wanted) {
+    GString *heading = g_string_new(wanted);
+    while (g_hash_table_contains(line.headings, heading->str))
+        g_string_prepend(heading, line.prefix);
+    add_cell(line.csv, heading->str);
+    g_hash_table_add(line.headings, g_string_free(heading, FALSE));
+}
+
 static void add_text(row line, const char *heading, const char *text) {
-    add_cell(line.csv, line.is_heading ? heading : text);
+    if (line.headings != NULL)
+        add_heading(line, heading);
+    else
+        add_cell(line.csv, text);
 }
 
 static void add_number(row line, const char *heading, double number) {
-    if (line.is_heading)
-        add_cell(line.csv, heading);
+    if (line.headings != NULL)
+        add_heading(line, heading);
     else
         g_string_append_printf(line.csv, "%s,", isnan(number) ? "" : rh_format_exactly(number).text);
 }
@@ -51,7 +63,7 @@ static void add_count(row line, const char *heading, int64_t count, bool is_know
 static void add_numbers(row line, const char *prefix, const char *const *names, const double *numbers,
                         size_t count) {
     for (size_t i = 0; i < count; i++) {
-        g_autofree char *heading = line.is_heading ? g_strconcat(prefix, names[i], NULL) : NULL;
+        g_autofree char *heading = line.headings != NULL ? g_strconcat(prefix, names[i], NULL) : NULL;
         add_number(line, heading, numbers[i]);
     }
 }
@@ -92,6 +104,7 @@ static void add_row(row line, const rh_sweep_report *report, size_t point, const
     add_number(line, "path_noise", outcome->path[RH_PART_NOISE]);
     add_number(line, "energy", outcome->energy);
     add_number(line, "mean_power", outcome->mean_power);
+    line.prefix = "job_";
     for (guint i = 0; i < jobs->len; i++) {
         rh_point_job job = rh_job_of_point(outcome, jobs->pdata[i]);
         add_numbers(line, job.name, (const char *[]){"_time", "_slowdown"},
@@ -108,8 +121,9 @@ char *rh_sweep_csv(const rh_sweep_report *report) {
     g_autoptr(GPtrArray) numbers = g_ptr_array_new_with_free_func(g_free);
     for (guint axis = 0; axis < sweep->axes->len; axis++)
         g_ptr_array_add(numbers, rh_axis_numbers(rh_sweep_axis(sweep, axis)));
-    add_row((row){csv, true}, report, 0, numbers, jobs, has_switches);
+    g_autoptr(GHashTable) headings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    add_row((row){csv, headings, "total_"}, report, 0, numbers, jobs, has_switches);
     for (size_t point = 0; point < sweep->count; point++)
-        add_row((row){csv, false}, report, point, numbers, jobs, has_switches);
+        add_row((row){.csv = csv}, report, point, numbers, jobs, has_switches);
     return g_string_free(csv, FALSE);
 }

@@ -95,6 +95,15 @@ class Points(SweepTest):
             rows, _ = self.sweep("halo:ranks=2", "--vary=noise=" + separator.join(values))
             self.assertEqual([row["noise"] for row in rows], values)
 
+    def test_no_two_columns_have_one_name(self):
+        (row,), _ = self.sweep("halo:ranks=4", "--vary=bytes=2kB")
+        self.assertEqual(
+            (row["bytes"], int(row["total_bytes"])), ("2kB", self.result("halo:ranks=4,bytes=2kB")["bytes"])
+        )
+        trace = self.own_trace("compute 1s")
+        (row,), _ = self.sweep(f"--job={trace},name=simulated", f"--job={trace},start=2s", "--vary=seed=1")
+        self.assertEqual((row["simulated_time"], row["job_simulated_time"]), ("3", "1"))
+
 
 class Resuming(SweepTest):
     def test_a_killed_sweep_resumes_to_the_same_csv(self):
