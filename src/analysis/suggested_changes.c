@@ -37,7 +37,32 @@ static rh_node least_figures(const rh_machine *machine) {
     return least;
 }
 
-GArray *rh_suggest_changes(const rh_scenario *scenario, const rh_result *result) {
+const char *rh_edit_that_scales_links(const GArray *edits, rh_dimension dimension, double factor) {
+    const char *key = dimension == RH_SECONDS ? "latency" : "bandwidth";
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%s=x%.5g", key, factor);
+    bool has_named_value = false;
+    for (guint i = 0; i < edits->len; i++) {
+        const rh_edit *edit = &g_array_index(edits, rh_edit, i);
+        if (edit->dimension != dimension || edit->pattern == NULL)
+            continue;
+        /* A new value would hide this factor. The pattern * is second best, since it takes loopbacks too. */
+        if (edit->is_factor && has_named_value) {
+            g_string_printf(text, "'%s:*=x%.5g'", key, factor);
+            break;
+        }
+        if (edit->is_factor)
+            continue;
+        has_named_value = true;
+        g_autofree char *scaled = g_strdup_printf("%s:%s=%.5g%s", key, edit->pattern, edit->value * factor,
+                                                  rh_base_unit(dimension));
+        g_autofree char *quoted = g_shell_quote(scaled);
+        g_string_append_printf(text, " --set %s", quoted);
+    }
+    return g_intern_string(text->str);
+}
+
+GArray *rh_suggest_changes(const rh_scenario *scenario, const rh_result *result, const GArray *edits) {
     const double *parts = result->path.parts;
     rh_node node = least_figures(scenario->machine);
     const rh_storage *storage = rh_machine_storage(scenario->machine);
@@ -48,8 +73,9 @@ GArray *rh_suggest_changes(const rh_scenario *scenario, const rh_result *result)
         {"Hosts twice as fast", "speed=x2", parts[RH_PART_COMPUTATION] / 2},
         {"Evening out the ranks' work before every single call", "compute=balanced",
          gain_of_balance(scenario, result)},
-        {"Links with a tenth of the latency", "latency=x0.1", MIN(0.9 * parts[RH_PART_LATENCY], of_network)},
-        {"Links with ten times the bandwidth", "bandwidth=x10",
+        {"Links with a tenth of the latency", rh_edit_that_scales_links(edits, RH_SECONDS, 0.1),
+         MIN(0.9 * parts[RH_PART_LATENCY], of_network)},
+        {"Links with ten times the bandwidth", rh_edit_that_scales_links(edits, RH_BANDWIDTH, 10),
          MIN(0.9 * parts[RH_PART_BANDWIDTH] + parts[RH_PART_CONTENTION], of_network)},
         {"Half the overhead for each message", is_loggops ? "o=x0.5" : "overhead=x0.5",
          node.overhead > 0 || is_loggops ? parts[RH_PART_OVERHEAD] / 2 : 0},

@@ -159,8 +159,9 @@ bool rh_answer_with_prediction(rh_setup *setup, const char *subject, const rh_re
     g_autofree char *command = describe_command(setup, options);
     g_autofree char *command_end =
         setup->settings.is_live ? g_strconcat(" -- ", subject, NULL) : g_strdup("");
-    rh_report report = {subject, options, &setup->platform,   &setup->scenario, result,     &diagnosis,
-                        &spread, digits,  setup->is_measured, command,          command_end};
+    rh_report report = {
+        subject, options, &setup->platform,   &setup->scenario, result,      &diagnosis,
+        &spread, digits,  setup->is_measured, command,          command_end, setup->options.edits};
     rh_write_outputs(&report, outputs, error);
     rh_answer_set(setup, rh_report_summary(&report), rh_report_json(&report));
     return *error == NULL;

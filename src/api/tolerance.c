@@ -1,5 +1,6 @@
 #include "api/tolerance.h"
 
+#include "analysis/suggested_changes.h"
 #include "analysis/tolerance.h"
 #include "api/graph_keys.h"
 #include "api/plugin.h"
@@ -183,8 +184,8 @@ static bool search_dimension(search *state, const GArray *percentages, GString *
                        before > 0 ? "not within a factor of a billion"
                                   : "no factor changes 0; give one with --set");
         else
-            rh_add_row(text, label, "at %-12s --set %s=x%.5g",
-                       rh_format_quantity(before * factor, dimension).text, NAMES[dimension], factor);
+            rh_add_row(text, label, "at %-12s --set %s", rh_format_quantity(before * factor, dimension).text,
+                       rh_edit_that_scales_links(state->setup->options.edits, dimension, factor));
         json_array_append_new(rows, json_pack("{ss sf so? so?}", "of", NAMES[dimension], "slowdown",
                                               percentage / 100, "factor", json_real(factor), "route_value",
                                               json_real(before * factor)));

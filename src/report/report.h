@@ -20,6 +20,7 @@ typedef struct {
     int digits;                        /* of its times, that hold */
     bool is_measured;                  /* so another run would give another time */
     const char *command, *command_end; /* that repeat it; further options go between the two */
+    const GArray *edits;               /* of rh_edit, in that command */
 } rh_report;
 
 static inline rh_label rh_report_seconds(const rh_report *report, double seconds) {

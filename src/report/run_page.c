@@ -219,7 +219,7 @@ void rh_page_add_links(GString *page, const rh_machine *machine, const rh_result
 }
 
 static void add_suggestions(GString *page, const rh_report *report) {
-    g_autoptr(GArray) suggestions = rh_suggest_changes(report->scenario, report->result);
+    g_autoptr(GArray) suggestions = rh_suggest_changes(report->scenario, report->result, report->edits);
     if (suggestions->len == 0)
         return;
     g_string_append(

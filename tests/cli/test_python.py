@@ -186,7 +186,9 @@ class Tables(PythonTest):
     def test_the_values_of_vary_arrive_whole(self):
         jobs, noises = self.python(
             """
-            def values(**vary): show([point["values"][key] for point in rehearse.sweep("halo:ranks=2", vary=vary).points for key in vary])
+            def values(**vary):
+                points = rehearse.sweep("halo:ranks=2", vary=vary).points
+                show([point["values"][key] for point in points for key in vary])
             values(job=[{"trace": "halo", "start": 0}, {"trace": "halo", "start": "1ms"}])
             values(noise=[{"every": "1ms", "length": "1us"}, {"hosts": [0, 1], "every": "2ms", "length": "1us"}])
             """

@@ -1,6 +1,7 @@
 """Sweeps and the tolerance search."""
 import csv
 import fcntl
+import html
 import json
 import os
 import re
@@ -302,3 +303,15 @@ class Tolerance(ReplayTest):
 
     def test_a_run_without_messages_bears_anything(self):
         self.assertEqual({row["factor"] for row in self.tolerances(self.trace("compute 1e6", "compute 1"))}, {None})
+
+    def test_the_advice_holds_where_links_are_set_by_name(self):
+        trace = self.trace("send 1 0 8 2", "recv 0 0 8 2")
+        for edits in ["latency:*=5us"], ["latency:n0*=5us"], ["latency:n0*=5us", "latency:n*=x2"]:
+            command = [trace, "--platform=cluster:bw=1e15Bps", *(f"--set={edit}" for edit in edits)]
+            told = self.rehearse("tolerance", *command, "--of=latency", "--slowdown=50").stdout
+            advice = shlex.split(re.search(r"50% slower.*?(--set .*)", told)[1])
+            before = self.time(*command, "--report=r.html")
+            self.assert_close(self.time(*command, *advice), 1.5 * before, 1e-3)
+            page = html.unescape((self.folder / "r.html").read_text())
+            suggested = shlex.split(re.search(r"tenth of the latency.*?<pre>rehearse replay (.*?)</pre>", page)[1])
+            self.assert_close(self.time(*suggested), before / 10, 1e-3)
