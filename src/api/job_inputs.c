@@ -31,14 +31,17 @@ void rh_job_inputs_clear(rh_job_inputs *inputs) {
     g_clear_pointer(&inputs->traces, g_hash_table_unref);
 }
 
+/* --vary JOB:KEY ignores letter case, and takes '_' for '-', so names must differ by more. */
 static bool name_jobs(GArray *requests, GError **error) {
-    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < requests->len; i++) {
         rh_job_request *job = &g_array_index(requests, rh_job_request, i);
         g_autofree char *number = g_strdup_printf("job%u", i + 1);
         job->name = job->name != NULL ? job->name : g_intern_string(number);
-        if (!g_hash_table_add(names, (void *)job->name))
-            return rh_refuse(error, job->place, "two jobs are named '%s'", job->name);
+        if (!g_hash_table_add(names, g_strdelimit(g_ascii_strdown(job->name, -1), "_", '-')))
+            return rh_refuse(error, job->place,
+                             "two jobs are named '%s', where letter case does not count, and '_' is '-'",
+                             job->name);
     }
     return true;
 }

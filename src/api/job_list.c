@@ -104,13 +104,31 @@ static bool is_key(const char *piece) {
            !g_file_test(piece, G_FILE_TEST_EXISTS);
 }
 
+/* `keys` gets it too. */
+static bool check_new_key(GPtrArray *keys, const char *key, rh_place place, GError **error) {
+    for (guint i = 0; i < keys->len; i++) {
+        if (rh_same_name(keys->pdata[i], key))
+            return rh_refuse(error, place, "this job has %.60s twice; each job needs its own --job", key);
+    }
+    g_ptr_array_add(keys, g_strdup(key));
+    return true;
+}
+
 static bool add_one(GArray *jobs, const char *text, rh_place place, GError **error) {
     g_auto(GStrv) pieces = rh_split_keys(text);
     bool starts_with_trace = pieces[0] != NULL && !is_key(pieces[0]);
     rh_job_request job = {.trace = g_intern_string(starts_with_trace ? pieces[0] : ""), .place = place};
+    g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
+    if (starts_with_trace)
+        g_ptr_array_add(keys, g_strdup(NAMES[TRACE]));
+    const char *colon = rh_is_pattern(job.trace) ? strchr(job.trace, ':') : NULL;
+    g_autofree char *of_pattern = colon != NULL ? g_strndup(colon + 1, strcspn(colon + 1, "=")) : NULL;
+    if (of_pattern != NULL && find_key(g_strstrip(of_pattern)) == KEYS)
+        g_ptr_array_add(keys, g_steal_pointer(&of_pattern));
     for (char **piece = pieces + starts_with_trace; *piece != NULL; piece++) {
         g_auto(GStrv) halves = g_strsplit(*piece, "=", 2);
-        if (!rh_job_set_key(&job, g_strstrip(halves[0]), g_strstrip(halves[1]), place, error))
+        if (!check_new_key(keys, g_strstrip(halves[0]), place, error) ||
+            !rh_job_set_key(&job, halves[0], g_strstrip(halves[1]), place, error))
             return false;
     }
     return *job.trace != '\0'

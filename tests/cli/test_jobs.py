@@ -212,6 +212,11 @@ class Lists(JobsTest):
         ):
             self.assert_fails(2, "^j.csv" + pattern, "--job", self.write("j.csv", text))
 
+    def test_names_and_keys_that_clash_are_refused(self):
+        self.assert_fails(2, "two jobs are named 'a'", "--job=halo,name=A", "--job=halo,name=a")
+        for job in "halo,start=1s,START=2s", "halo,trace=incast", "halo:ranks=4,ranks=8":
+            self.assert_fails(2, "this job has .* twice", "--job", job)
+
 
 class Outputs(JobsTest):
     def test_a_sweep_varies_a_jobs_keys(self):
