@@ -77,6 +77,14 @@ char *rh_tuning_rules(const rh_tuning *tuning) {
     return g_string_free(text, FALSE);
 }
 
+void rh_note_rows_left_out(const rh_rules *rules, const char *path, rh_notes *notes) {
+    if (rules != NULL && rules->is_users)
+        rh_note(notes, (rh_place){path, 0},
+                "it has none of the rows of %s, so other calls follow %s. To keep those rows, copy them in "
+                "before its last line",
+                rules->name, rules->otherwise->name);
+}
+
 static int count_groups(const rh_tuning *tuning, const rh_tuned_range *first, const rh_tuned_range *end,
                         bool shares_ranks) {
     int count = 0;

@@ -17,6 +17,9 @@ char *rh_tuning_text(const rh_tuning *tuning);
 char *rh_tuning_json(const rh_tuning *tuning);
 char *rh_tuning_rules(const rh_tuning *tuning);
 
+/* Notes that those have no rows of the user's own rules, if such are in force. `rules` may be NULL. */
+void rh_note_rows_left_out(const rh_rules *rules, const char *path, rh_notes *notes);
+
 /* Every choice must be one of rh_open_mpi_algorithms. */
 char *rh_tuning_open_mpi_rules(const rh_tuning *tuning);
 

@@ -61,6 +61,12 @@ class Provenance(ReplayTest):
         self.assertIn("--only changes nothing", result["notes"][0])
         self.assert_close(result["sizes"][0]["times"]["flat"], 1e-3, 1e-3)
 
+    def test_written_rules_say_that_they_lack_the_rows_in_force(self):
+        rules = self.write("mine.rules", "allreduce ring\notherwise openmpi\n")
+        for command in ["tune", "bcast", "-o", "out.rules"], ["compare", "bcast", "--write-rules=out.rules"]:
+            done = self.rehearse("coll", *command, "--platform=cluster:", "-n2", "--sizes=8", "--rules", rules)
+            self.assertIn("none of the rows of mine.rules, so other calls follow openmpi", done.stderr)
+
 
 class Failures(ReplayTest):
     def test_files_are_written_though_standard_output_fails(self):

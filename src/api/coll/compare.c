@@ -90,8 +90,10 @@ static bool answer(rh_compare_request *request, const rh_comparison *comparison,
     }
     if (request->csv_path != NULL)
         rh_write_text(request->csv_path, rh_ranking_csv(&ranking), error);
-    if (request->rules_path != NULL)
+    if (request->rules_path != NULL) {
+        rh_note_rows_left_out(setup->scenario.selection.rules, request->rules_path, setup->notes);
         rh_write_text(request->rules_path, rules_of_winners(&ranking), error);
+    }
     return *error == NULL;
 }
 

@@ -219,6 +219,8 @@ bool rh_tune_algorithms(rh_tune_request *request, GError **error) {
             "result. For a program that has one, add --noncommutative");
     g_autofree char *options = rh_config_describe(&setup->config);
     const rh_rules *rules = setup->algorithms.selection.rules;
+    if (request->reader != RH_FOR_OPEN_MPI)
+        rh_note_rows_left_out(rules, request->path, setup->notes);
     rh_tuning tuned = {ranges,
                        setup->options.platform,
                        options,
