@@ -188,6 +188,16 @@ static bool check_request(rh_calibrate_request *request, GError **error) {
            (launcher == NULL || request->mpi != RH_ASK_THE_LAUNCHER || find_mpi(request, error));
 }
 
+static void note_unused_keys(const rh_calibrate_request *request) {
+    for (guint i = 0; i < request->config.given->len; i++) {
+        const char *name = rh_config_given(&request->config, i)->key->name;
+        if (g_str_equal(name, "noise-for") && request->noise_path == NULL)
+            rh_note(request->notes, RH_NOWHERE, "--noise-for changes nothing without --noise");
+        if (g_str_equal(name, "mpi") && request->launcher[0] == NULL)
+            rh_note(request->notes, RH_NOWHERE, "--mpi changes nothing without a launcher");
+    }
+}
+
 /* A cluster whose every pair of hosts is like the two ranks. It needs no node keys, so SMPI takes it too. */
 static char *calibrate_pair(const rh_calibrate_request *request, const rh_own_results *results,
                             GError **error) {
@@ -235,6 +245,7 @@ char *rh_run_calibration(rh_calibrate_request *request, GError **error) {
     if (!check_request(request, error) ||
         !rh_read_results_files(&measurements, request->files, request->notes, error))
         return NULL;
+    note_unused_keys(request);
     g_autofree char *output = request->launcher[0] != NULL ? run_benchmark(request, error) : NULL;
     g_autofree char *noise =
         *error == NULL && request->noise_path != NULL

@@ -121,6 +121,10 @@ class Formats(CalibrateTest):
             self.assertIn(cause, self.attempt(word).stderr)
         self.assertEqual((self.folder / "fit.xml").read_text(), table(network))
 
+    def test_options_of_a_measurement_are_noted(self):
+        done = self.attempt("network=" + self.write("a.txt", table(network)), "--noise-for=1s", "--mpi=mpich")
+        self.assertRegex(done.stderr, "--noise-for changes nothing.*\n.*--mpi changes nothing")
+
 
 class Fit(CalibrateTest):
     def test_given_keys_win_and_the_curve_makes_up_for_them(self):

@@ -105,6 +105,13 @@ class Points(SweepTest):
         (row,), _ = self.sweep(f"--job={trace},name=simulated", f"--job={trace},start=2s", "--vary=seed=1")
         self.assertEqual((row["simulated_time"], row["job_simulated_time"]), ("3", "1"))
 
+    def test_options_that_would_be_ignored_are_told_of(self):
+        command = ["sweep", "halo:ranks=4", "--vary=pattern:ranks=16", "-o", "out.csv"]
+        for option, status, told in ("-n8", 2, "ranks already"), ("--vary=ranks=8", 2, "varied twice"):
+            done = self.rehearse(*command, option)
+            self.assertEqual((done.returncode, told in done.stderr), (status, True), done.stderr)
+        self.assertIn("--part only simulates", self.rehearse(*command, "--part=0/1", "--report=r.html").stderr)
+
 
 class Resuming(SweepTest):
     def test_a_killed_sweep_resumes_to_the_same_csv(self):

@@ -74,7 +74,8 @@ static bool refuse_program_keys(const rh_sweep_request *request, GError **error)
 }
 
 static bool check_scaling_keys(const rh_sweep_request *request, bool varies_ranks, GError **error) {
-    if (varies_ranks && request->program.live.launch.ranks > 0)
+    bool varies_patterns_ranks = rh_sweep_find_axis(&request->sweep, "pattern:ranks") != G_MAXUINT;
+    if ((varies_ranks || varies_patterns_ranks) && request->program.live.launch.ranks > 0)
         return rh_refuse(error, ((rh_place){"-n", 0}), "--vary ranks gives the number of ranks already");
     return varies_ranks || (request->targets->len == 0 && request->scaling == RH_SCALING_INFERRED) ||
            rh_refuse(error, RH_NOWHERE, "%s needs --vary ranks, as in ranks=4..64",
@@ -85,6 +86,16 @@ static bool can_be_run(const char *command) {
     g_autofree char *path = g_find_program_in_path(command);
     return path != NULL || !g_file_test(command, G_FILE_TEST_EXISTS) ||
            g_file_test(command, G_FILE_TEST_IS_EXECUTABLE);
+}
+
+static bool check_pattern_axes(const rh_sweep *sweep, GError **error) {
+    for (guint number = 0; number < sweep->axes->len; number++) {
+        const rh_axis *axis = rh_sweep_axis(sweep, number);
+        guint plain = rh_sweep_find_axis(sweep, key_in_pattern(axis));
+        if (plain != number && plain != G_MAXUINT && rh_sweep_axis(sweep, plain)->sets_subject)
+            return rh_refuse(error, VARY, "%.60s is varied twice", axis->key);
+    }
+    return true;
 }
 
 bool rh_subject_identify(rh_sweep_job *job, GError **error) {
@@ -116,7 +127,8 @@ bool rh_subject_identify(rh_sweep_job *job, GError **error) {
                 .sets_subject = true;
         for (guint axis = 0; job->subject == RH_SUBJECT_PATTERN && axis < request->sweep.axes->len; axis++)
             mark_pattern_axis(options, &g_array_index(request->sweep.axes, rh_axis, axis), error);
-        return *error == NULL && refuse_program_keys(request, error);
+        return *error == NULL && check_pattern_axes(&request->sweep, error) &&
+               refuse_program_keys(request, error);
     }
     options->names_trace = false;
     mark_program_axes(job);

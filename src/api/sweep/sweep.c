@@ -203,6 +203,9 @@ static bool run_in_folder(const rh_sweep_job *job, GError **error) {
     rh_sweep_request *request = job->request;
     if (request->tell != NULL)
         request->program.live.launch.tell = request->tell;
+    if (request->tell != NULL && request->parts > 0 &&
+        (request->reports->len > 0 || request->setup.options.wants_json))
+        request->tell("--part only simulates; --report and --json get their results from the run without it");
     if (request->on_start != NULL)
         request->on_start(request->csv_path);
     g_autoptr(rh_pass) pass =
