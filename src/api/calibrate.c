@@ -2,6 +2,7 @@
 
 #include "api/calibrate_machine.h"
 #include "api/calibrate_noise.h"
+#include "api/output_guard.h"
 #include "api/paths.h"
 #include "api/shipped.h"
 #include "base/limits.h"
@@ -143,16 +144,17 @@ static char *run_benchmark(const rh_calibrate_request *request, GError **error) 
     return output_of(command, G_SPAWN_DEFAULT, error);
 }
 
-static bool check_output(const rh_calibrate_request *request, const char *path, GError **error) {
-    for (guint i = 0; i < request->files->len; i++) {
-        if (rh_is_same_file(path, g_array_index(request->files, rh_results_file, i).path))
-            return rh_refuse(error, ((rh_place){path, 0}), "it is an input too, and would be lost");
+static bool check_outputs(const rh_calibrate_request *request, GError **error) {
+    g_autofree const char **inputs = g_new0(const char *, request->files->len + 1);
+    for (guint i = 0; i < request->files->len; i++)
+        inputs[i] = g_array_index(request->files, rh_results_file, i).path;
+    for (guint i = 0; i < request->config.given->len; i++) {
+        const char *path = rh_output_at(&request->config, i);
+        if (path != NULL &&
+            (!rh_guard_output(&request->config, inputs, path, error) || !rh_check_writable(path, error)))
+            return false;
     }
-    if (path != request->xml_path && request->xml_path != NULL &&
-        (g_str_equal(path, request->xml_path) || rh_is_same_file(path, request->xml_path)))
-        return rh_refuse(error, ((rh_place){path, 0}), "it is both the platform and %s",
-                         path == request->noise_path ? "the noise" : "a report");
-    return rh_check_writable(path, error);
+    return true;
 }
 
 static bool check_request(rh_calibrate_request *request, GError **error) {
@@ -178,13 +180,7 @@ static bool check_request(rh_calibrate_request *request, GError **error) {
             request->spec);
     if (request->spec != NULL && !rh_spec_check(request->spec, error))
         return false;
-    if (request->xml_path != NULL)
-        check_output(request, request->xml_path, error);
-    if (request->noise_path != NULL)
-        check_output(request, request->noise_path, error);
-    for (guint i = 0; i < request->reports->len; i++)
-        check_output(request, request->reports->pdata[i], error);
-    return *error == NULL &&
+    return check_outputs(request, error) &&
            (launcher == NULL || request->mpi != RH_ASK_THE_LAUNCHER || find_mpi(request, error));
 }
 

@@ -2,14 +2,17 @@
 
 #include "api/goal/writer.h"
 #include "api/graph_keys.h"
+#include "api/output_guard.h"
 #include "api/paths.h"
 #include "api/shipped.h"
 #include "api/trace_output.h"
+#include "base/file_head.h"
 #include "base/limits.h"
 #include "base/spelling.h"
 #include "trace/ti/renumber.h"
 #include "trace/ti/writer.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static bool is_ti(const char *format) {
@@ -104,14 +107,23 @@ static bool take_operands(rh_convert_request *request, GError **error) {
                                                    ".trace, .rtz, .ti or .goal, or pass --to");
 }
 
+/* What we write starts with rank 0, or lists files. So this is an input, as when OUT is forgotten after a
+ * pattern of the shell. */
+static bool holds_later_ti_rank(const char *path) {
+    g_autofree char *head = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? rh_file_head(path, BUFSIZ) : NULL;
+    return head != NULL &&
+           g_regex_match_simple("^(\\s*#.*\\n)*\\s*0*[1-9]\\d*[ \\t]+[A-Za-z]", head, G_REGEX_RAW, 0);
+}
+
 bool rh_convert_prepare(rh_convert_request *request, GError **error) {
-    if (!take_operands(request, error))
+    bool has_named_output = request->output != NULL;
+    if (!take_operands(request, error) ||
+        !rh_guard_output(&request->config, (const char *const *)request->inputs, request->output, error))
         return false;
-    if (rh_is_file_of_trace(request->output, (const char *const *)request->inputs) ||
-        rh_is_same_file(request->output, request->setup.options.graph.groups) ||
-        rh_is_same_file(request->output, request->setup.options.platform) ||
-        rh_is_same_file(request->output, request->setup.options.rules))
-        return rh_refuse(error, ((rh_place){request->output, 0}), "the output would overwrite this input");
+    if (!has_named_output && holds_later_ti_rank(request->output))
+        return rh_refuse(error, ((rh_place){request->output, 0}),
+                         "the output would overwrite this rank's TI file; name the file to write after it, "
+                         "or give it with -o");
     return rh_check_trace_output(request->output, error);
 }
 

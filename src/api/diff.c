@@ -61,7 +61,7 @@ char *rh_diff(rh_diff_request *request, GError **error) {
                         "name two results, as in 'rehearse diff a.json b.json'");
         return NULL;
     }
-    if (!rh_json_output_check(&request->json, paths, error))
+    if (!rh_json_output_check(&request->json, &request->config, paths, error))
         return NULL;
     json_auto_t *first_file = load(paths[0], error);
     const json_t *first = result_in(first_file, paths[0], error);

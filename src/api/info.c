@@ -1,7 +1,6 @@
 #include "api/info.h"
 
 #include "api/graph_keys.h"
-#include "api/paths.h"
 #include "api/shipped.h"
 #include "report/contents.h"
 
@@ -44,11 +43,7 @@ char *rh_describe_trace(rh_info_request *request, GError **error) {
     g_autoptr(rh_notes) lacks = rh_notes_new();
     g_auto(rh_census) census = {0};
     g_auto(GStrv) paths = rh_paths_of_trace(request->traces, g_strv_length((GStrv)request->traces));
-    if (rh_is_same_file(request->json.path, request->graph.groups)) {
-        (void)rh_refuse(error, ((rh_place){request->json.path, 0}), "the output would overwrite this input");
-        return NULL;
-    }
-    if (!rh_json_output_check(&request->json, (const char *const *)paths, error))
+    if (!rh_json_output_check(&request->json, &request->config, (const char *const *)paths, error))
         return NULL;
     g_autoptr(rh_source) source = rh_trace_read_with((const char *const *)paths, request->ti_syntax,
                                                      &request->graph, lacks, request->progress, error);

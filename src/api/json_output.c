@@ -1,5 +1,6 @@
 #include "api/json_output.h"
 
+#include "api/output_guard.h"
 #include "api/paths.h"
 #include "base/output_file.h"
 
@@ -10,11 +11,10 @@ bool rh_read_json_output(const rh_key *key, void *field, const char *value, rh_p
     return true;
 }
 
-bool rh_json_output_check(rh_json_output *output, const char *const *inputs, GError **error) {
-    if (output->path != NULL && rh_is_file_of_trace(output->path, inputs))
-        return rh_refuse(error, ((rh_place){output->path, 0}), "the output would overwrite this input");
-    output->is_checked = true;
-    return true;
+bool rh_json_output_check(rh_json_output *output, const rh_config *config, const char *const *inputs,
+                          GError **error) {
+    output->is_checked = rh_guard_output(config, inputs, output->path, error);
+    return output->is_checked;
 }
 
 char *rh_json_output_choose(const rh_json_output *output, char *summary, char *json, GError **error) {

@@ -16,8 +16,9 @@ rh_key_reader rh_read_json_output;
 #define RH_JSON_KEY(offset) \
     { "json", "FILE", RH_JSON_HELP, rh_read_json_output, offset, .traits = RH_KEY_OPTIONAL | RH_KEY_OUTPUT }
 
-/* Refuses a file that is one of `inputs`, which end with NULL, or one that they list. */
-bool rh_json_output_check(rh_json_output *output, const char *const *inputs, GError **error);
+/* As rh_guard_output. */
+bool rh_json_output_check(rh_json_output *output, const rh_config *config, const char *const *inputs,
+                          GError **error);
 
 /* Takes both texts, and writes the JSON to its file, if any. Returns the one to print, for g_free; NULL on
  * error. */

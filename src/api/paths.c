@@ -1,9 +1,6 @@
 #include "api/paths.h"
 
 #include "base/spelling.h"
-#include "trace/chakra/chakra.h"
-#include "trace/chakra/files.h"
-#include "trace/ti/files.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -27,32 +24,6 @@ bool rh_is_same_file(const char *a, const char *b) {
 bool rh_is_stream(const char *path) {
     return g_file_test(path, G_FILE_TEST_EXISTS) &&
            !g_file_test(path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR);
-}
-
-bool rh_is_file_of_trace(const char *path, const char *const *traces) {
-    if (path == NULL || *traces == NULL || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return false;
-    bool found = false;
-    bool has_stream = false;
-    for (const char *const *trace = traces; *trace != NULL; trace++) {
-        found = found || rh_is_same_file(path, *trace);
-        has_stream = has_stream || rh_is_stream(*trace);
-    }
-    /* Looking into a pipe would use it up. */
-    if (found || has_stream)
-        return found;
-    if (rh_chakra_recognises(*traces)) {
-        g_autoptr(GPtrArray) files = rh_chakra_files(*traces, NULL);
-        for (guint i = 0; files != NULL && i < files->len; i++)
-            found = found || rh_is_same_file(path, files->pdata[i]);
-        return found;
-    }
-    g_auto(rh_ti_files) listed = {0};
-    g_autoptr(GError) not_an_index = NULL;
-    rh_ti_files_find(&listed, traces, &not_an_index);
-    for (guint i = 0; i < listed.paths->len; i++)
-        found = found || rh_is_same_file(path, listed.paths->pdata[i]);
-    return found;
 }
 
 bool rh_read_report_path(const rh_key *key, void *field, const char *value, rh_place place, GError **error) {

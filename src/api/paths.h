@@ -16,9 +16,6 @@ bool rh_is_same_file(const char *a, const char *b);
 /* Whether the path leads to a pipe, a terminal or the like, which can be read only once. */
 bool rh_is_stream(const char *path);
 
-/* Whether `path` is one of `traces`, which end with NULL, or a file that one of them lists. */
-bool rh_is_file_of_trace(const char *path, const char *const *traces);
-
 /* The name of a page or of a picture, onto a GPtrArray *. */
 rh_key_reader rh_read_report_path;
 

@@ -2,6 +2,7 @@
 
 #include "api/fatal.h"
 #include "api/loggops_options.h"
+#include "api/output_guard.h"
 #include "api/paths.h"
 #include "api/shipped.h"
 #include "base/output_file.h"
@@ -43,59 +44,23 @@ void rh_setup_clear(rh_setup *setup) {
     json_decref(setup->json);
 }
 
-static bool is_input(const rh_setup *setup, const char *path) {
-    const rh_options *options = &setup->options;
-    bool found =
-        rh_is_same_file(path, options->platform) || (options->names_trace && options->operands[0] != NULL &&
-                                                     rh_is_file_of_trace(path, options->operands));
-    const char *node_file = rh_node_file_of(options->platform, options->spec_edits);
-    found = found || (node_file != NULL && rh_is_same_file(path, node_file));
-    for (guint i = 0; i < setup->config.given->len; i++) {
-        const rh_given_key *given = rh_config_given(&setup->config, i);
-        found = found || ((given->key->traits & RH_KEY_INPUT) && rh_is_same_file(path, given->value));
-    }
-    for (guint i = 0; i < options->noise->len; i++)
-        found = found || rh_is_same_file(path, g_array_index(options->noise, rh_noise_source, i).file);
-    for (guint i = 0; i < options->jobs->len; i++)
-        found =
-            found || rh_is_file_of_trace(
-                         path, (const char *[]){g_array_index(options->jobs, rh_job_request, i).trace, NULL});
-    for (guint i = 0; i < setup->more_inputs->len; i++)
-        found = found || rh_is_same_file(path, setup->more_inputs->pdata[i]);
-    for (const char *const *operand = options->operands; *operand != NULL; operand++)
-        found = found || rh_is_same_file(path, *operand);
-    return found;
-}
-
-/* NULL unless that value names an output. */
-static const char *output_at(const rh_config *config, guint index) {
-    const rh_given_key *given = rh_config_given(config, index);
-    return (given->key->traits & RH_KEY_OUTPUT) && !rh_config_is_replaced(config, index) ? given->value
-                                                                                         : NULL;
-}
-
-/* `path` may be a key's own value, which does not clash with itself. */
-static bool is_another_output(const rh_config *config, const char *path) {
-    g_autofree char *whole_path = g_canonicalize_filename(path, NULL);
-    int namings = 0;
-    bool is_given = false;
-    for (guint i = 0; i < config->given->len; i++) {
-        const char *other = output_at(config, i);
-        g_autofree char *whole_other = other != NULL ? g_canonicalize_filename(other, NULL) : NULL;
-        namings += g_strcmp0(whole_path, whole_other) == 0;
-        is_given = is_given || other == path;
-    }
-    return namings > is_given;
-}
-
 bool rh_setup_check_output(const rh_setup *setup, const char *path, GError **error) {
-    if (path == NULL || (path == setup->options.json_path && rh_is_stream(path)))
+    const rh_options *options = &setup->options;
+    if (path == NULL || (path == options->json_path && rh_is_stream(path)))
         return true;
-    if (is_input(setup, path))
-        return rh_refuse(error, ((rh_place){path, 0}), "the output would overwrite this input");
-    if (is_another_output(&setup->config, path))
-        return rh_refuse(error, ((rh_place){path, 0}), "two outputs have this name");
-    return rh_check_writable(path, error);
+    g_autoptr(GPtrArray) inputs = g_ptr_array_copy(setup->more_inputs, NULL, NULL);
+    const char *node_file = rh_node_file_of(options->platform, options->spec_edits);
+    if (node_file != NULL)
+        g_ptr_array_add(inputs, (void *)node_file);
+    /* A shipped platform, and the traces of a list of jobs, are no key's value. */
+    g_ptr_array_add(inputs, (void *)options->platform);
+    for (guint i = 0; i < options->jobs->len; i++)
+        g_ptr_array_add(inputs, (void *)g_array_index(options->jobs, rh_job_request, i).trace);
+    for (const char *const *operand = options->operands; *operand != NULL; operand++)
+        g_ptr_array_add(inputs, (void *)*operand);
+    g_ptr_array_add(inputs, NULL);
+    return rh_guard_output(&setup->config, (const char *const *)inputs->pdata, path, error) &&
+           rh_check_writable(path, error);
 }
 
 bool rh_setup_prepare(rh_setup *setup, GError **error) {
@@ -105,7 +70,7 @@ bool rh_setup_prepare(rh_setup *setup, GError **error) {
         options->operands = setup->trace;
     }
     for (guint i = 0; i < setup->config.given->len; i++) {
-        if (!rh_setup_check_output(setup, output_at(&setup->config, i), error))
+        if (!rh_setup_check_output(setup, rh_output_at(&setup->config, i), error))
             return false;
     }
     return rh_algorithms_load(&setup->algorithms, options, error);

@@ -99,12 +99,6 @@ static bool print_list(const char *const *operands, const rh_json_output *json, 
     return text != NULL && print_text(text, error);
 }
 
-static bool check_output(list_request *request, GError **error) {
-    g_autoptr(GPtrArray) inputs = g_ptr_array_copy(request->plugins, NULL, NULL);
-    g_ptr_array_add(inputs, NULL);
-    return rh_json_output_check(&request->json, (const char *const *)inputs->pdata, error);
-}
-
 static int list(int argc, char **argv) {
     g_autoptr(GPtrArray) plugins = g_ptr_array_new();
     list_request request = {.plugins = plugins};
@@ -114,7 +108,8 @@ static int list(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     const char *const *operands = NULL;
     if (rh_read_command_line(&LIST, &config, argc, argv, &operands, &error) &&
-        check_output(&request, &error) && rh_plugins_load(plugins, &error))
+        rh_json_output_check(&request.json, &config, (const char *[]){NULL}, &error) &&
+        rh_plugins_load(plugins, &error))
         print_list(operands, &request.json, &error);
     return error != NULL ? rh_print_failure(error, &request.json) : 0;
 }

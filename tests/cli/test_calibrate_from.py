@@ -117,7 +117,11 @@ class Formats(CalibrateTest):
 
     def test_a_wrong_command_loses_nothing(self):
         self.write("fit.xml", table(network))
-        for word, cause in ("network=fit.xml", "an input too"), ("rack=a", "not 'rack'"), ("a", "not LEVEL=FILE"):
+        for word, cause in (
+            ("network=fit.xml", "overwrite this input"),
+            ("rack=a", "not 'rack'"),
+            ("a", "not LEVEL=FILE"),
+        ):
             self.assertIn(cause, self.attempt(word).stderr)
         self.assertEqual((self.folder / "fit.xml").read_text(), table(network))
 

@@ -108,3 +108,31 @@ class Failures(ReplayTest):
             self.assertEqual([stuck["rank"] for stuck in result["stuck_ranks"]], list(range(200)))
             self.assertEqual(len(re.findall(r"rank \d+ waits", result["error"])), 200)
             self.assertIn(result["error"], done.stderr)
+
+    def test_no_output_replaces_a_file_that_belongs_to_an_input(self):
+        links = '<link id="l" bandwidth="1GBps" latency="1us" bandwidth_file="bw.csv"/>'
+        hosts = '<host id="a" speed="1Gf"/><host id="b" speed="1Gf"/>'
+        route = '<route src="a" dst="b"><link_ctn id="l"/></route>'
+        platform = self.platform(f'<zone id="z" routing="Full">{hosts}{links}{route}</zone>')
+        self.write("bw.csv", "0 1e6\n")
+        trace = self.own_trace("compute 1s", "compute 1s")
+        self.write("list.csv", f"trace\n{trace}\n")
+        self.write("in.dat", "data")
+        self.write("r0.txt", "0 compute 1\n")
+        self.write("r1.txt", "1 compute 1\n")
+        self.assertEqual(self.rehearse("replay", trace, "--timeline=t.otf2").returncode, 0)
+        before = {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
+        for arguments in (
+            ["replay", trace, "--platform", platform, "--traffic=bw.csv"],
+            [*SWEEP, trace, f"--vary=platform=torus:,{platform}", "--json=bw.csv"],
+            [*SWEEP, "--job=halo", f"--vary=job1:trace=halo,{trace}", f"--json={trace}"],
+            [*SWEEP, "--vary=job=halo,list.csv", f"--json={trace}"],
+            [*SWEEP, "-n2", "-o", "in.dat", "--", "true", "--data=in.dat"],
+            ["replay", "t.otf2", "--json=t.def"],
+            ["info", ".", "--json=t/1.evt"],
+            ["convert", "r0.txt", "r1.txt"],
+            ["calibrate", "--from=network=in.dat", "-o", "./c.xml", "--noise=c.xml"],
+        ):
+            with self.subTest(arguments):
+                self.assertRegex(self.rehearse(*arguments).stderr, "output would overwrite|two outputs have this name")
+                self.assertEqual({path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}, before)

@@ -1,6 +1,7 @@
 #include "api/sweep/request.h"
 
 #include "api/graph_keys.h"
+#include "api/job_list.h"
 #include "api/paths.h"
 #include "api/repeat.h"
 #include "base/limits.h"
@@ -12,6 +13,16 @@ enum {
     MOST_TARGETS = 16,
 };
 
+/* A fault in the list is left for its points to report. */
+static void add_traces_of_jobs(GPtrArray *inputs, const char *list) {
+    g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(rh_job_request));
+    g_autoptr(GError) unread = NULL;
+    if (!rh_is_stream(list))
+        rh_job_list_add(jobs, list, RH_NOWHERE, &unread);
+    for (guint i = 0; i < jobs->len; i++)
+        g_ptr_array_add(inputs, (void *)g_array_index(jobs, rh_job_request, i).trace);
+}
+
 static bool read_axis(const rh_key *key, void *field, const char *value, rh_place place, GError **error) {
     rh_sweep_request *request = field;
     if (!rh_sweep_add_axis(&request->sweep, value, error))
@@ -20,8 +31,10 @@ static bool read_axis(const rh_key *key, void *field, const char *value, rh_plac
     for (guint i = 0; i < axis->values->len; i++) {
         rh_given_key given = rh_axis_key(axis, i);
         request->setup.options.has_jobs |= g_str_equal(given.key->name, "job") && given.part == NULL;
-        if ((given.key->traits & RH_KEY_INPUT) && given.part == NULL)
+        if ((given.key->traits & RH_KEY_INPUT) || rh_same_name(axis->key, "node"))
             g_ptr_array_add(request->setup.more_inputs, axis->values->pdata[i]);
+        if (g_str_equal(given.key->name, "job") && given.part == NULL)
+            add_traces_of_jobs(request->setup.more_inputs, given.value);
     }
     return true;
 }
