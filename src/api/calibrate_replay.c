@@ -33,11 +33,6 @@ static char *trace_of(const rh_curve_point *points, size_t count) {
     return g_string_free(g_string_append(trace, "end\n"), FALSE);
 }
 
-static bool give(rh_setup *setup, const char *key, const char *value, GError **error) {
-    rh_given_key given = {.key = rh_config_find(&setup->config, key, error), .value = value};
-    return given.key != NULL && rh_config_give(&setup->config, given, error);
-}
-
 static bool replay(void *context, void *answer, GError **error) {
     const ping_pong *wanted = context;
     rh_curve_point *points = answer;
@@ -47,8 +42,8 @@ static bool replay(void *context, void *answer, GError **error) {
     rh_setup_init(&setup);
     setup.options.operands = operands;
     g_auto(rh_result) result = {0};
-    if (operands[0] == NULL || !give(&setup, "platform", wanted->spec, error) ||
-        !give(&setup, "ranks-per-host", wanted->core > 0 ? "2" : "1", error) ||
+    if (operands[0] == NULL || !rh_config_give_named(&setup.config, "platform", wanted->spec, error) ||
+        !rh_config_give_named(&setup.config, "ranks-per-host", wanted->core > 0 ? "2" : "1", error) ||
         !rh_setup_prepare(&setup, error) || !rh_setup_read_trace(&setup, error) ||
         !rh_setup_load(&setup, 2, error) || !rh_setup_start(&setup, 2, error))
         return false;

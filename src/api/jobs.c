@@ -5,8 +5,6 @@
 #include "base/output_file.h"
 #include "report/jobs.h"
 
-#include <string.h>
-
 enum {
     MOST_JOURNALS = 500, /* each is an open file */
     MOST_NOTES = 30,
@@ -14,11 +12,7 @@ enum {
 
 /* For g_free; NULL without a path. */
 static char *path_for_job(const char *path, const rh_queued_job *job) {
-    if (path == NULL)
-        return NULL;
-    const char *ending = rh_path_ending(path);
-    ending = *ending != '\0' && strchr(ending, '/') == NULL ? ending - 1 : path + strlen(path);
-    return g_strdup_printf("%.*s.%s%s", (int)(ending - path), path, job->request.name, ending);
+    return path != NULL ? rh_path_with_word(path, job->request.name) : NULL;
 }
 
 static bool check_outputs(const rh_setup *setup, const rh_outputs *outputs, GError **error) {

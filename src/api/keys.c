@@ -113,6 +113,11 @@ bool rh_config_give(rh_config *config, rh_given_key given, GError **error) {
     return key->read(key, target + key->field, given.value, place_of(key), error);
 }
 
+bool rh_config_give_named(rh_config *config, const char *name, const char *value, GError **error) {
+    const rh_key *key = rh_config_find(config, name, error);
+    return key != NULL && rh_config_give(config, (rh_given_key){.key = key, .value = value}, error);
+}
+
 char *rh_given_text(const rh_given_key *given) {
     return given->part != NULL ? g_strdup_printf("%s%c%s", given->part, given->key->separator, given->value)
                                : g_strdup(given->value);

@@ -103,6 +103,9 @@ const rh_key *rh_config_find(const rh_config *config, const char *name, GError *
 /* Records the value, and stores it in the typed configuration. The strings are copied. */
 bool rh_config_give(rh_config *config, rh_given_key given, GError **error);
 
+/* The same, by the key's name. */
+bool rh_config_give_named(rh_config *config, const char *name, const char *value, GError **error);
+
 static inline const rh_given_key *rh_config_given(const rh_config *config, guint index) {
     return &g_array_index(config->given, rh_given_key, index);
 }

@@ -50,11 +50,6 @@ typedef struct {
     GString *json;
 } attempt;
 
-static bool give(rh_setup *setup, const char *key, const char *value, GError **error) {
-    return rh_config_give(&setup->config,
-                          (rh_given_key){rh_config_find(&setup->config, key, error), .value = value}, error);
-}
-
 static bool replay(void *context, void *unused, GError **error) {
     const attempt *tried = context;
     g_autofree char *trace =
@@ -62,8 +57,9 @@ static bool replay(void *context, void *unused, GError **error) {
     g_auto(rh_replay_request) request;
     rh_replay_request_init(&request);
     request.setup.options.operands = (const char *[]){trace, NULL};
-    if (!give(&request.setup, "platform", tried->set->platform, error) ||
-        (tried->set->trace != NULL && !give(&request.setup, "hostfile", tried->path, error)) ||
+    if (!rh_config_give_named(&request.setup.config, "platform", tried->set->platform, error) ||
+        (tried->set->trace != NULL &&
+         !rh_config_give_named(&request.setup.config, "hostfile", tried->path, error)) ||
         !rh_replay(&request, error))
         return false;
     g_autofree char *json = rh_answer_json_text(&request.setup, NULL);

@@ -14,6 +14,12 @@ bool rh_has_ending(const char *path, const char *ending) {
     return rh_same_name(rh_path_ending(path), ending);
 }
 
+char *rh_path_with_word(const char *path, const char *word) {
+    const char *dot = strrchr(path, '.');
+    const char *ending = dot != NULL && strchr(dot, '/') == NULL ? dot : path + strlen(path);
+    return g_strdup_printf("%.*s.%s%s", (int)(ending - path), path, word, ending);
+}
+
 bool rh_is_same_file(const char *a, const char *b) {
     struct stat first;
     struct stat second;

@@ -10,6 +10,9 @@ const char *rh_path_ending(const char *path);
 /* Ignores letter case. `ending` has no dot. */
 bool rh_has_ending(const char *path, const char *ending);
 
+/* The path with ".WORD" before its ending, or at its end if it has none. For g_free. */
+char *rh_path_with_word(const char *path, const char *word);
+
 /* Whether two paths, which may be NULL, lead to one regular file. */
 bool rh_is_same_file(const char *a, const char *b);
 

@@ -95,13 +95,11 @@ bool rh_describe_platform(rh_describe_request *request, GError **error) {
         unsigned traits = rh_config_given(&setup->config, i)->key->traits;
         has_other_keys = has_other_keys || ((traits & RH_KEY_SHAPES) && !(traits & RH_KEY_OF_PLATFORM));
     }
-    rh_given_key platform = {.key = rh_config_find(&setup->config, "platform", error),
-                             .value = options->operands[0]};
     if (has_other_keys)
         return rh_refuse(error, ((rh_place){"rehearse platform", 0}),
                          "placements and algorithms are not part of a platform; give them to each replay");
-    if (!rh_config_give(&setup->config, platform, error) || !rh_setup_prepare(setup, error) ||
-        !rh_setup_load(setup, request->ranks, error))
+    if (!rh_config_give_named(&setup->config, "platform", options->operands[0], error) ||
+        !rh_setup_prepare(setup, error) || !rh_setup_load(setup, request->ranks, error))
         return false;
     rh_catch_simgrid_aborts();
     rh_engine *engine = rh_platform_open_engine(&setup->platform, &setup->settings, 1, false, error);

@@ -46,8 +46,7 @@ bool rh_check_trace_output(const char *path, GError **error) {
 const char *rh_name_of_recording(const char *path, const rh_source *recording, rh_notes *notes) {
     if (!recording->origin.is_incomplete || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return path;
-    const char *ending = rh_path_ending(path);
-    g_autofree char *name = g_strdup_printf("%.*sincomplete.%s", (int)(ending - path), path, ending);
+    g_autofree char *name = rh_path_with_word(path, "incomplete");
     rh_note(notes, RH_NOWHERE, "%s is left as it was; this run's trace is %s", path, name);
     return g_intern_string(name);
 }

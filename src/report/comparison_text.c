@@ -138,16 +138,14 @@ char *rh_ranking_text(const rh_ranking *ranking) {
     return g_string_free(text, FALSE);
 }
 
-/* A label starts with a letter or a digit, so no spreadsheet takes it for a formula. */
 static void add_csv_row(GString *text, const rh_compared_size *size, const rh_choice *choice, double seconds,
                         bool is_fastest) {
-    g_autoptr(GString) label = g_string_new(rh_choice_label(choice));
-    g_string_replace(label, "\"", "\"\"", 0);
-    const char *quote = strpbrk(label->str, ",\"\n") != NULL ? "\"" : "";
-    if (isfinite(seconds))
-        g_string_append_printf(text, "%" PRIu64 ",%s%s%s,%.17g,%d,%d,%d\n", size->bytes, quote, label->str,
-                               quote, seconds, is_fastest, size->libraries[0].choice == choice,
-                               size->libraries[1].choice == choice);
+    if (!isfinite(seconds))
+        return;
+    g_string_append_printf(text, "%" PRIu64 ",", size->bytes);
+    rh_add_csv_cell(text, rh_choice_label(choice));
+    g_string_append_printf(text, "%.17g,%d,%d,%d\n", seconds, is_fastest, size->libraries[0].choice == choice,
+                           size->libraries[1].choice == choice);
 }
 
 char *rh_ranking_csv(const rh_ranking *ranking) {

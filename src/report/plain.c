@@ -11,6 +11,16 @@ void rh_add_row(GString *text, const char *label, const char *format, ...) {
     g_string_append_c(text, '\n');
 }
 
+/* A spreadsheet would take some texts for formulas. */
+void rh_add_csv_cell(GString *csv, const char *text) {
+    g_autoptr(GString) cell = g_string_new(text);
+    if (cell->len > 0 && strchr("=+-@\t\r", cell->str[0]) != NULL)
+        g_string_prepend_c(cell, '\'');
+    g_string_replace(cell, "\"", "\"\"", 0);
+    const char *quote = strpbrk(cell->str, ",;\"\r\n") != NULL ? "\"" : "";
+    g_string_append_printf(csv, "%s%s%s,", quote, cell->str, quote);
+}
+
 void rh_add_options_row(GString *text, const char *options) {
     if (*options != '\0')
         rh_add_row(text, "Options", "%s", options);

@@ -19,6 +19,9 @@ void rh_add_options_row(GString *text, const char *options);
 /* Rows that are each a GStrv, in columns. The first `left` are flush left, as is the last. */
 void rh_add_table(GString *text, const GPtrArray *rows, guint left);
 
+/* A text as a cell of CSV, and a comma. */
+void rh_add_csv_cell(GString *csv, const char *text);
+
 /* Lines of at most 100 columns, each after `indent`. */
 void rh_add_wrapped(GString *text, const char *indent, const char *words);
 

@@ -1,24 +1,14 @@
 /* The columns are a promise to scripts: add to their end, and never rename or remove one. */
 #include "base/quantity.h"
+#include "report/plain.h"
 #include "report/scaling.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 enum {
     MOST_JOBS = 500
 };
-
-/* A spreadsheet would take some texts for formulas. */
-static void add_cell(GString *csv, const char *text) {
-    g_autoptr(GString) cell = g_string_new(text);
-    if (cell->len > 0 && strchr("=+-@\t\r", cell->str[0]) != NULL)
-        g_string_prepend_c(cell, '\'');
-    g_string_replace(cell, "\"", "\"\"", 0);
-    const char *quote = strpbrk(cell->str, ",;\"\r\n") != NULL ? "\"" : "";
-    g_string_append_printf(csv, "%s%s%s,", quote, cell->str, quote);
-}
 
 /* Both rows come from the same calls, so that a column cannot lose its heading. */
 typedef struct {
@@ -31,7 +21,7 @@ static void add_heading(row line, const char *wanted) {
     GString *heading = g_string_new(wanted);
     while (g_hash_table_contains(line.headings, heading->str))
         g_string_prepend(heading, line.prefix);
-    add_cell(line.csv, heading->str);
+    rh_add_csv_cell(line.csv, heading->str);
     g_hash_table_add(line.headings, g_string_free(heading, FALSE));
 }
 
@@ -39,7 +29,7 @@ static void add_text(row line, const char *heading, const char *text) {
     if (line.headings != NULL)
         add_heading(line, heading);
     else
-        add_cell(line.csv, text);
+        rh_add_csv_cell(line.csv, text);
 }
 
 static void add_number(row line, const char *heading, double number) {

@@ -126,9 +126,7 @@ static void write_output(rh_setup *setup, const char *path, char *text, bool spa
         rh_write_text(path, text, error);
         return;
     }
-    const char *dot = strrchr(path, '.');
-    const char *ending = dot != NULL && strchr(dot, '/') == NULL ? dot : path + strlen(path);
-    g_autofree char *spare = g_strdup_printf("%.*s.incomplete%s", (int)(ending - path), path, ending);
+    g_autofree char *spare = rh_path_with_word(path, "incomplete");
     if (!rh_setup_check_output(setup, spare, error))
         g_free(text);
     else if (rh_write_text(spare, text, error))
