@@ -45,8 +45,7 @@ typedef struct {
     GPtrArray *plugins;                    /* paths */
     GArray *settings, *algorithms;         /* of rh_named_value, from --cfg and --coll */
     double recorded_speed, memory_traffic; /* 0 if not given */
-    double reduce_rate; /* once the setup has started, above 0 if --set gave all hosts one */
-    double precision;   /* a fraction; 0 for exact sharing */
+    double precision;                      /* a fraction; 0 for exact sharing */
     rh_network_kind network;
     rh_buffer_mode buffers;
     rh_ti_syntax ti_syntax;

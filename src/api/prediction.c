@@ -72,7 +72,7 @@ void rh_note_unused_choices(const rh_setup *setup, const rh_result *result) {
                     rh_collective_name(collective), rh_choice_label(forced), subject,
                     rh_collective_name(collective));
     }
-    if (setup->options.reduce_rate > 0 && !has_reduced)
+    if (setup->sets_reduce_rate && !has_reduced)
         rh_note(setup->notes, RH_NOWHERE, "--set reduce changes nothing: the %s has no reduction", subject);
     if (setup->options.plugins->len > 0 && !has_run_plugin)
         rh_note(setup->notes, RH_NOWHERE,

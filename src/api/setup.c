@@ -290,7 +290,7 @@ bool rh_setup_start(rh_setup *setup, int ranks, GError **error) {
     scenario->buffers = options->buffers;
     scenario->recorded_speed = options->recorded_speed;
     scenario->reduce_rate = rh_machine_reduce_rate(scenario->machine);
-    setup->options.reduce_rate = edits_reduce_rate(options) ? scenario->reduce_rate : 0;
+    setup->sets_reduce_rate = edits_reduce_rate(options) && scenario->reduce_rate > 0;
     scenario->memory_traffic = options->memory_traffic;
     scenario->only = scenario->source != NULL ? options->only : NULL;
     scenario->notes = setup->notes;

@@ -25,8 +25,9 @@ typedef struct {
 
     rh_source *loaded_trace; /* NULL, or what the operands name, if that was read beforehand */
 
-    int repeating_parent; /* a socket to it, in a run of --repeat; otherwise -1 */
-    bool is_measured;     /* the computation is measured anew for each prediction */
+    int repeating_parent;  /* a socket to it, in a run of --repeat; otherwise -1 */
+    bool is_measured;      /* the computation is measured anew for each prediction */
+    bool sets_reduce_rate; /* --set gave all hosts one; known once the setup has started */
 
     /* The answer. A use case that fails may still have one; see api/answer.h. */
     char *summary;

@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum {
-    MOST_JOBS = 500
+    MOST_JOBS_WITH_COLUMNS = 500
 };
 
 /* Both rows come from the same calls, so that a column cannot lose its heading. */
@@ -106,7 +106,7 @@ static void add_row(row line, const rh_sweep_report *report, size_t point, const
 char *rh_sweep_csv(const rh_sweep_report *report) {
     const rh_sweep *sweep = report->sweep;
     GString *csv = g_string_new(NULL);
-    g_autoptr(GPtrArray) jobs = rh_sweep_jobs(sweep, MOST_JOBS);
+    g_autoptr(GPtrArray) jobs = rh_sweep_jobs(sweep, MOST_JOBS_WITH_COLUMNS);
     bool has_switches = rh_sweep_varies_switches(sweep);
     g_autoptr(GPtrArray) numbers = g_ptr_array_new_with_free_func(g_free);
     for (guint axis = 0; axis < sweep->axes->len; axis++)

@@ -10,17 +10,17 @@ enum {
 };
 
 typedef struct {
-    const rh_sweep_job *job;
+    const rh_sweep_state *state;
     size_t point;
 } tried_point;
 
 /* Tries points that are spread over the sweep, until `work` succeeds. The error is the first point's. */
-static bool try_points(const rh_sweep_job *job, rh_child_work *work, double *answer, GError **error) {
-    size_t count = job->request->sweep.count;
+static bool try_points(const rh_sweep_state *state, rh_child_work *work, double *answer, GError **error) {
+    size_t count = state->request->sweep.count;
     size_t tries = MIN(count, MOST_TRIED_POINTS);
     g_autoptr(GError) first = NULL;
     for (size_t i = 0; i < tries; i++) {
-        if (rh_in_child(work, &(tried_point){job, i * count / tries}, answer, sizeof *answer, &first))
+        if (rh_in_child(work, &(tried_point){state, i * count / tries}, answer, sizeof *answer, &first))
             return true;
     }
     g_propagate_error(error, g_steal_pointer(&first));
@@ -29,13 +29,13 @@ static bool try_points(const rh_sweep_job *job, rh_child_work *work, double *ans
 
 static bool take_values(void *context, void *answer, GError **error) {
     const tried_point *tried = context;
-    const rh_options *options = &tried->job->request->setup.options;
-    return rh_sweep_request_vary(tried->job->request, tried->point, error) &&
+    const rh_options *options = &tried->state->request->setup.options;
+    return rh_sweep_request_vary(tried->state->request, tried->point, error) &&
            (!rh_is_spec(options->platform) || rh_spec_check(options->platform, error));
 }
 
-bool rh_sweep_check_keys(rh_sweep_job *job, GError **error) {
-    return try_points(job, take_values, &(double){0}, error);
+bool rh_sweep_check_keys(rh_sweep_state *state, GError **error) {
+    return try_points(state, take_values, &(double){0}, error);
 }
 
 static bool varies_platform(const rh_sweep *sweep) {
@@ -69,8 +69,8 @@ static bool has_computation_in_seconds(rh_source *source, GError **error) {
 
 static bool has_recorded_computation(const rh_setup *setup, GError **error) {
     const rh_job_queue *queue = &setup->jobs.queue;
-    for (int job = 0; job < queue->count; job++) {
-        if (has_computation_in_seconds(queue->jobs[job].source, error))
+    for (int i = 0; i < queue->count; i++) {
+        if (has_computation_in_seconds(queue->jobs[i].source, error))
             return true;
     }
     return queue->count == 0 && has_computation_in_seconds(setup->scenario.source, error);
@@ -78,18 +78,18 @@ static bool has_recorded_computation(const rh_setup *setup, GError **error) {
 
 static bool find_reference_speed(void *context, void *answer, GError **error) {
     const tried_point *tried = context;
-    rh_setup *setup = &tried->job->request->setup;
-    if (!rh_subject_choose_point(tried->job, tried->point, error) || !rh_subject_start(tried->job, error))
+    rh_setup *setup = &tried->state->request->setup;
+    if (!rh_subject_choose_point(tried->state, tried->point, error) || !rh_subject_start(tried->state, error))
         return false;
-    if (varies_platform(&tried->job->request->sweep) && !names_recorded_speed(&setup->options) &&
-        (tried->job->subject == RH_SUBJECT_PROGRAM ? tried->job->request->program.measures_computation
-                                                   : has_recorded_computation(setup, error)))
+    if (varies_platform(&tried->state->request->sweep) && !names_recorded_speed(&setup->options) &&
+        (tried->state->subject == RH_SUBJECT_PROGRAM ? tried->state->request->program.measures_computation
+                                                     : has_recorded_computation(setup, error)))
         *(double *)answer = rh_platforms_recorded_speed(&setup->scenario);
     return *error == NULL;
 }
 
-bool rh_sweep_check_platforms(rh_sweep_job *job, GError **error) {
-    return try_points(job, find_reference_speed, &job->reference_speed, error);
+bool rh_sweep_check_platforms(rh_sweep_state *state, GError **error) {
+    return try_points(state, find_reference_speed, &state->reference_speed, error);
 }
 
 /* The dimension of the links that a key of a spec sets, or -1. */

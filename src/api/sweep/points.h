@@ -2,7 +2,7 @@
 #ifndef RH_API_SWEEP_POINTS_H
 #define RH_API_SWEEP_POINTS_H
 
-#include "api/sweep/job.h"
+#include "api/sweep/state.h"
 
 typedef enum {
     RH_PASS_SIMULATE, /* the points that are not kept */
@@ -13,8 +13,8 @@ typedef enum {
 /* One visit to the points, each in a child process. */
 typedef struct rh_pass rh_pass;
 
-/* Visits the points of the request's part, or all. NULL on error. `job` must outlive the pass. */
-rh_pass *rh_pass_make(const rh_sweep_job *job, rh_pass_kind kind, GError **error);
+/* Visits the points of the request's part, or all. NULL on error. `state` must outlive the pass. */
+rh_pass *rh_pass_make(const rh_sweep_state *state, rh_pass_kind kind, GError **error);
 void rh_pass_free(rh_pass *pass);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rh_pass, rh_pass_free)
 

@@ -22,9 +22,9 @@ static const char *path_in(const char *argument) {
 }
 
 /* An empty file of this name says that a run has written to the argument. For g_free. */
-static char *mark_of_output(const rh_sweep_job *job, const char *argument) {
+static char *mark_of_output(const rh_sweep_state *state, const char *argument) {
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, argument, -1);
-    return g_strdup_printf("%s/%.24s.written", job->folder, digest);
+    return g_strdup_printf("%s/%.24s.written", state->folder, digest);
 }
 
 char *rh_digest_of_executable(const char *command) {
@@ -33,24 +33,25 @@ char *rh_digest_of_executable(const char *command) {
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
 }
 
-GStrv rh_stamp_named_files(const rh_sweep_job *job) {
-    const char *const *arguments = job->request->setup.options.operands + 1;
+GStrv rh_stamp_named_files(const rh_sweep_state *state) {
+    const char *const *arguments = state->request->setup.options.operands + 1;
     GStrv stamps = g_new0(char *, g_strv_length((GStrv)arguments) + 1);
     for (size_t i = 0; arguments[i] != NULL; i++)
         stamps[i] = stamp(path_in(arguments[i]));
     return stamps;
 }
 
-char *rh_digest_of_command(const rh_sweep_job *job) {
-    const char *const *operands = job->request->setup.options.operands;
+char *rh_digest_of_command(const rh_sweep_state *state) {
+    const char *const *operands = state->request->setup.options.operands;
     g_autofree char *command = rh_shell_words(operands);
     g_autofree char *input = stamp(STANDARD_INPUT);
     const char *threads = g_getenv("OMP_NUM_THREADS");
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%s %d %s\n%s\n%s\n", job->trace_digest, job->request->program.live.launch.ranks,
-                    command, input, threads != NULL ? threads : "");
+    g_string_printf(text, "%s %d %s\n%s\n%s\n", state->trace_digest,
+                    state->request->program.live.launch.ranks, command, input,
+                    threads != NULL ? threads : "");
     for (const char *const *argument = operands + 1; *argument != NULL; argument++) {
-        g_autofree char *mark = mark_of_output(job, *argument);
+        g_autofree char *mark = mark_of_output(state, *argument);
         g_autofree char *state = stamp(path_in(*argument));
         g_string_append_printf(text, "%s\n", g_file_test(mark, G_FILE_TEST_EXISTS) ? "" : state);
     }
@@ -62,12 +63,12 @@ char *rh_digest_of_command(const rh_sweep_job *job) {
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, (gssize)text->len);
 }
 
-void rh_set_written_files_aside(const rh_sweep_job *job, GStrv stamps) {
-    rh_setup *setup = &job->request->setup;
+void rh_set_written_files_aside(const rh_sweep_state *state, GStrv stamps) {
+    rh_setup *setup = &state->request->setup;
     for (size_t i = 0; stamps[i] != NULL; i++) {
         const char *argument = setup->options.operands[i + 1];
         g_autofree char *later = stamp(path_in(argument));
-        g_autofree char *mark = mark_of_output(job, argument);
+        g_autofree char *mark = mark_of_output(state, argument);
         if (!g_str_equal(stamps[i], later) && g_file_set_contents(mark, "", 0, NULL))
             rh_note(setup->notes, RH_NOWHERE,
                     "%s changed during a run, so it is taken for an output, and a change to it does not "

@@ -2,10 +2,10 @@
 #ifndef RH_API_SWEEP_PROGRAM_RUNS_H
 #define RH_API_SWEEP_PROGRAM_RUNS_H
 
-#include "api/sweep/job.h"
+#include "api/sweep/state.h"
 
 /* The point has been chosen, and the setup has not been started. It gets the answer. From here on, the
  * process's standard output and error go to `log`. */
-bool rh_predict_program(const rh_sweep_job *job, const char *log, GError **error);
+bool rh_predict_program(const rh_sweep_state *state, const char *log, GError **error);
 
 #endif

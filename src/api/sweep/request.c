@@ -9,7 +9,7 @@
 #include "platform/spec.h"
 
 enum {
-    MOST_JOBS = 4096,
+    MOST_POINTS_AT_ONCE = 4096,
     MOST_TARGETS = 16,
 };
 
@@ -54,7 +54,8 @@ static bool read_part(const rh_key *key, void *field, const char *value, rh_plac
     return true;
 }
 
-static bool read_jobs(const rh_key *key, void *field, const char *value, rh_place place, GError **error) {
+static bool read_points_at_once(const rh_key *key, void *field, const char *value, rh_place place,
+                                GError **error) {
     if (*value != '\0' && !rh_parse_number(value, &(double){0}))
         return rh_refuse(error, place,
                          "'%.60s' is not a number of points at a time; for a job on the machine, write --job",
@@ -96,7 +97,7 @@ static const rh_key KEYS[] = {
      read_targets, FIELD(targets), .traits = RH_KEY_REPEATS},
     {"jobs", "N", "Points at a time. Default: one for each core it may use,\n"
                   "but one in all while a program's computation is measured",
-     read_jobs, FIELD(jobs), .noun = "the number", .least = 1, .most = MOST_JOBS, .letter = 'j'},
+     read_points_at_once, FIELD(points_at_once), .noun = "the number", .least = 1, .most = MOST_POINTS_AT_ONCE, .letter = 'j'},
     {"slurm", "OPTIONS", "Run it as a job array, with these options for sbatch",
      rh_read_text, FIELD(slurm_options), .traits = RH_KEY_OPTIONAL},
     {"part", "I/N", "Only simulate every Nth point from the Ith, counted from 0", .read = read_part},

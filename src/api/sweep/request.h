@@ -14,7 +14,7 @@ typedef struct {
     const char *csv_path;
     GPtrArray *reports;        /* paths; the request owns the array */
     const char *slurm_options; /* NULL to simulate on this machine */
-    int jobs;                  /* 0 if not given */
+    int points_at_once;        /* 0 if not given */
     int part, parts;           /* `parts` is 0 for the whole sweep */
 
     /* Either may be NULL. The first is for a note that cannot wait for the answer. The second is called once

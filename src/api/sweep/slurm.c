@@ -44,8 +44,8 @@ bool rh_slurm_check_inputs(const rh_sweep_request *request, GError **error) {
 
 /* The end of the tasks' script: the keys that define the points, and the trace. Two commands that give the
  * same text ask for the same sweep. For g_free. */
-static char *task_arguments(const rh_sweep_job *job) {
-    const rh_setup *setup = &job->request->setup;
+static char *task_arguments(const rh_sweep_state *state) {
+    const rh_setup *setup = &state->request->setup;
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < setup->config.given->len; i++) {
         const rh_given_key *given = rh_config_given(&setup->config, i);
@@ -58,14 +58,14 @@ static char *task_arguments(const rh_sweep_job *job) {
     g_autofree char *options = rh_shell_words((const char *const *)words->pdata);
     g_autofree char *traces = rh_shell_words(setup->options.operands);
     return g_strdup_printf("\\\n    %s -- %s\n# The trace's checksum: %s\n", options, traces,
-                           job->trace_digest);
+                           state->trace_digest);
 }
 
-static char *task_script(const rh_sweep_job *job, size_t tasks) {
+static char *task_script(const rh_sweep_state *state, size_t tasks) {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *quoted = g_shell_quote(program != NULL ? program : "rehearse");
-    g_autofree char *output = g_shell_quote(job->request->csv_path);
-    g_autofree char *arguments = task_arguments(job);
+    g_autofree char *output = g_shell_quote(state->request->csv_path);
+    g_autofree char *arguments = task_arguments(state);
     return g_strdup_printf("#!/bin/sh\nexec %s sweep --part \"$SLURM_ARRAY_TASK_ID/%zu\" -o %s %s", quoted,
                            tasks, output, arguments);
 }
@@ -108,30 +108,30 @@ static void tell_of_waiting(const rh_sweep_request *request, const char *slurm_j
         request->tell(note);
 }
 
-static bool is_own_array(const rh_sweep_job *job) {
-    g_autofree char *path = g_build_filename(job->folder, SCRIPT_FILE, NULL);
-    g_autofree char *arguments = task_arguments(job);
+static bool is_own_array(const rh_sweep_state *state) {
+    g_autofree char *path = g_build_filename(state->folder, SCRIPT_FILE, NULL);
+    g_autofree char *arguments = task_arguments(state);
     g_autofree char *script = NULL;
-    return job->request->slurm_options != NULL && g_file_get_contents(path, &script, NULL, NULL) &&
+    return state->request->slurm_options != NULL && g_file_get_contents(path, &script, NULL, NULL) &&
            g_str_has_suffix(script, arguments);
 }
 
-bool rh_slurm_rejoin(const rh_sweep_job *job, bool *has_waited, GError **error) {
-    g_autofree char *path = g_build_filename(job->folder, JOB_FILE, NULL);
+bool rh_slurm_rejoin(const rh_sweep_state *state, bool *has_waited, GError **error) {
+    g_autofree char *path = g_build_filename(state->folder, JOB_FILE, NULL);
     g_auto(GStrv) slurm_job = read_job(path);
     bool is_queued = false;
     if (slurm_job != NULL && !ask_queue(slurm_job, &is_queued, error))
         return false;
     *has_waited = is_queued;
-    if (is_queued && !is_own_array(job))
-        return rh_refuse(error, ((rh_place){job->folder, 0}),
+    if (is_queued && !is_own_array(state))
+        return rh_refuse(error, ((rh_place){state->folder, 0}),
                          "Slurm job %s is filling this folder for another command; wait for it, end it with "
                          "'scancel %s', or choose another -o",
                          slurm_job[0], slurm_job[0]);
     g_autofree char *name =
         is_queued ? g_strdup_printf("Slurm job %s, which was submitted earlier", slurm_job[0]) : NULL;
     if (is_queued)
-        tell_of_waiting(job->request, name);
+        tell_of_waiting(state->request, name);
     for (gulong pause = FIRST_POLL_US; is_queued; pause = MIN(pause + pause / 2, LONGEST_POLL_US)) {
         g_usleep(pause);
         if (!ask_queue(slurm_job, &is_queued, error))
@@ -187,14 +187,15 @@ static bool run_sbatch(GStrv command, const char *job_path, int *ending, GError 
     return true;
 }
 
-bool rh_slurm_run(const rh_sweep_job *job, GError **error) {
-    const rh_sweep_request *request = job->request;
-    size_t tasks = MIN(request->sweep.count, request->jobs > 0 ? (size_t)request->jobs : MOST_TASKS);
-    g_autofree char *folder = g_canonicalize_filename(job->folder, NULL);
+bool rh_slurm_run(const rh_sweep_state *state, GError **error) {
+    const rh_sweep_request *request = state->request;
+    size_t tasks =
+        MIN(request->sweep.count, request->points_at_once > 0 ? (size_t)request->points_at_once : MOST_TASKS);
+    g_autofree char *folder = g_canonicalize_filename(state->folder, NULL);
     g_autofree char *script = g_build_filename(folder, SCRIPT_FILE, NULL);
     g_autofree char *job_path = g_build_filename(folder, JOB_FILE, NULL);
     g_auto(GStrv) command = sbatch_command(folder, script, tasks, request->slurm_options, error);
-    if (command == NULL || !rh_write_text(script, task_script(job, tasks), error))
+    if (command == NULL || !rh_write_text(script, task_script(state, tasks), error))
         return false;
     tell_of_waiting(request, "the Slurm job");
     int ending = 0;
@@ -206,7 +207,7 @@ bool rh_slurm_run(const rh_sweep_job *job, GError **error) {
     /* A failure may be a task's, or sbatch's own while the job goes on. Only the queue can tell. If it cannot
      * be asked, the points that are there are still gathered. */
     if (ending != 0)
-        rh_slurm_rejoin(job, &(bool){false}, NULL);
+        rh_slurm_rejoin(state, &(bool){false}, NULL);
     else
         (void)unlink(job_path);
     return true;

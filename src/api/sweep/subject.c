@@ -50,14 +50,14 @@ static bool changes_the_work(const rh_axis *axis) {
     return rh_same_name(axis->key, "ranks") || rh_same_name(axis->key, "cores-per-rank");
 }
 
-static void mark_program_axes(rh_sweep_job *job) {
-    const rh_sweep_request *request = job->request;
-    job->replays_recordings = rh_compute_edits_balance(request->setup.options.compute_edits);
+static void mark_program_axes(rh_sweep_state *state) {
+    const rh_sweep_request *request = state->request;
+    state->replays_recordings = rh_compute_edits_balance(request->setup.options.compute_edits);
     for (guint number = 0; number < request->sweep.axes->len; number++) {
         rh_axis *axis = &g_array_index(request->sweep.axes, rh_axis, number);
         axis->sets_subject = rh_same_name(axis->key, "ranks");
         axis->measures_anew = changes_the_work(axis);
-        job->replays_recordings = job->replays_recordings || !changes_the_work(axis);
+        state->replays_recordings = state->replays_recordings || !changes_the_work(axis);
     }
 }
 
@@ -98,13 +98,13 @@ static bool check_pattern_axes(const rh_sweep *sweep, GError **error) {
     return true;
 }
 
-bool rh_subject_identify(rh_sweep_job *job, GError **error) {
-    rh_sweep_request *request = job->request;
+bool rh_subject_identify(rh_sweep_state *state, GError **error) {
+    rh_sweep_request *request = state->request;
     rh_options *options = &request->setup.options;
     bool varies_ranks = rh_sweep_find_axis(&request->sweep, "ranks") != G_MAXUINT;
     bool gives_ranks = varies_ranks || request->program.live.launch.ranks > 0;
     if (options->has_jobs) {
-        job->subject = RH_SUBJECT_JOBS;
+        state->subject = RH_SUBJECT_JOBS;
         return (!gives_ranks || rh_refuse(error, ((rh_place){"--job", 0}),
                                           "jobs are traces or patterns, so -n and --vary ranks do not apply; "
                                           "job1:ranks varies a pattern's")) &&
@@ -112,48 +112,48 @@ bool rh_subject_identify(rh_sweep_job *job, GError **error) {
     }
     bool copies_graph =
         gives_ranks && options->operands[1] == NULL && rh_trace_may_be_graph(options->operands[0]);
-    job->subject = options->operands[1] == NULL && rh_is_pattern(options->operands[0]) ? RH_SUBJECT_PATTERN
-                   : gives_ranks && !copies_graph                                      ? RH_SUBJECT_PROGRAM
-                                                                                       : RH_SUBJECT_TRACE;
+    state->subject = options->operands[1] == NULL && rh_is_pattern(options->operands[0]) ? RH_SUBJECT_PATTERN
+                     : gives_ranks && !copies_graph                                      ? RH_SUBJECT_PROGRAM
+                                                                                         : RH_SUBJECT_TRACE;
     if (!check_scaling_keys(request, varies_ranks, error))
         return false;
-    if (options->graph.groups != NULL && job->subject == RH_SUBJECT_PROGRAM)
+    if (options->graph.groups != NULL && state->subject == RH_SUBJECT_PROGRAM)
         return rh_refuse(error, ((rh_place){"--groups", 0}), "only a Chakra trace takes process groups");
-    if (job->subject != RH_SUBJECT_PROGRAM) {
+    if (state->subject != RH_SUBJECT_PROGRAM) {
         if (copies_graph)
             options->graph.ranks = MAX(request->program.live.launch.ranks, 1);
         if (copies_graph && varies_ranks)
             g_array_index(request->sweep.axes, rh_axis, rh_sweep_find_axis(&request->sweep, "ranks"))
                 .sets_subject = true;
-        for (guint axis = 0; job->subject == RH_SUBJECT_PATTERN && axis < request->sweep.axes->len; axis++)
+        for (guint axis = 0; state->subject == RH_SUBJECT_PATTERN && axis < request->sweep.axes->len; axis++)
             mark_pattern_axis(options, &g_array_index(request->sweep.axes, rh_axis, axis), error);
         return *error == NULL && check_pattern_axes(&request->sweep, error) &&
                refuse_program_keys(request, error);
     }
     options->names_trace = false;
-    mark_program_axes(job);
+    mark_program_axes(state);
     return can_be_run(options->operands[0]) ||
            rh_refuse(error, ((rh_place){options->operands[0], 0}),
                      "this is no program, and a trace keeps its number of ranks. Give a program, or a "
                      "pattern such as halo:");
 }
 
-bool rh_subject_read(rh_sweep_job *job, GError **error) {
-    rh_setup *setup = &job->request->setup;
-    if (job->subject == RH_SUBJECT_JOBS) {
-        job->trace_digest = rh_setup_read_trace(setup, error) ? rh_job_inputs_digest(&setup->jobs) : NULL;
-        return job->trace_digest != NULL;
+bool rh_subject_read(rh_sweep_state *state, GError **error) {
+    rh_setup *setup = &state->request->setup;
+    if (state->subject == RH_SUBJECT_JOBS) {
+        state->trace_digest = rh_setup_read_trace(setup, error) ? rh_job_inputs_digest(&setup->jobs) : NULL;
+        return state->trace_digest != NULL;
     }
-    if (job->subject == RH_SUBJECT_TRACE)
+    if (state->subject == RH_SUBJECT_TRACE)
         return rh_setup_read_trace(setup, error) && rh_plugins_prove(setup->scenario.source->ranks, error) &&
-               rh_absorb_trace(&setup->scenario.source, &job->trace_digest, error);
-    if (job->subject == RH_SUBJECT_PROGRAM &&
-        !rh_program_check(&job->request->program, &setup->options, error))
+               rh_absorb_trace(&setup->scenario.source, &state->trace_digest, error);
+    if (state->subject == RH_SUBJECT_PROGRAM &&
+        !rh_program_check(&state->request->program, &setup->options, error))
         return false;
-    job->trace_digest = job->subject == RH_SUBJECT_PROGRAM
-                            ? rh_digest_of_executable(setup->options.operands[0])
-                            : g_strdup("");
-    return job->subject == RH_SUBJECT_PATTERN || rh_check_standard_input(job->request, error);
+    state->trace_digest = state->subject == RH_SUBJECT_PROGRAM
+                              ? rh_digest_of_executable(setup->options.operands[0])
+                              : g_strdup("");
+    return state->subject == RH_SUBJECT_PATTERN || rh_check_standard_input(state->request, error);
 }
 
 /* The operands then last as long as the process. */
@@ -215,36 +215,36 @@ static bool choose_command(rh_sweep_request *request, size_t point, GError **err
     return true;
 }
 
-bool rh_subject_choose_point(const rh_sweep_job *job, size_t point, GError **error) {
-    rh_sweep_request *request = job->request;
+bool rh_subject_choose_point(const rh_sweep_state *state, size_t point, GError **error) {
+    rh_sweep_request *request = state->request;
     request->setup.scenario.progress = NULL;
     if (!rh_sweep_request_vary(request, point, error))
         return false;
-    if (job->subject == RH_SUBJECT_PATTERN)
+    if (state->subject == RH_SUBJECT_PATTERN)
         return choose_pattern(request, point, error);
-    if (job->subject == RH_SUBJECT_JOBS)
+    if (state->subject == RH_SUBJECT_JOBS)
         return rh_setup_read_trace(&request->setup, error);
-    if (job->subject == RH_SUBJECT_TRACE)
+    if (state->subject == RH_SUBJECT_TRACE)
         return request->setup.options.graph.ranks == 0 || choose_copies(request, point, error);
     return choose_command(request, point, error);
 }
 
-int rh_subject_ranks(const rh_sweep_job *job) {
-    const rh_sweep_request *request = job->request;
-    return job->subject == RH_SUBJECT_PROGRAM ? request->program.live.launch.ranks
-                                              : rh_setup_ranks(&request->setup);
+int rh_subject_ranks(const rh_sweep_state *state) {
+    const rh_sweep_request *request = state->request;
+    return state->subject == RH_SUBJECT_PROGRAM ? request->program.live.launch.ranks
+                                                : rh_setup_ranks(&request->setup);
 }
 
-char *rh_subject_digest(const rh_sweep_job *job) {
-    if (job->subject == RH_SUBJECT_PROGRAM)
-        return rh_digest_of_command(job);
-    if (job->subject == RH_SUBJECT_JOBS)
-        return rh_job_inputs_digest(&job->request->setup.jobs);
-    if (job->request->setup.options.graph.ranks > 0)
-        return g_strdup_printf("%s on %d ranks", job->trace_digest, rh_subject_ranks(job));
-    return job->subject == RH_SUBJECT_TRACE
-               ? g_strdup(job->trace_digest)
-               : g_compute_checksum_for_string(G_CHECKSUM_SHA256, job->request->setup.options.operands[0],
+char *rh_subject_digest(const rh_sweep_state *state) {
+    if (state->subject == RH_SUBJECT_PROGRAM)
+        return rh_digest_of_command(state);
+    if (state->subject == RH_SUBJECT_JOBS)
+        return rh_job_inputs_digest(&state->request->setup.jobs);
+    if (state->request->setup.options.graph.ranks > 0)
+        return g_strdup_printf("%s on %d ranks", state->trace_digest, rh_subject_ranks(state));
+    return state->subject == RH_SUBJECT_TRACE
+               ? g_strdup(state->trace_digest)
+               : g_compute_checksum_for_string(G_CHECKSUM_SHA256, state->request->setup.options.operands[0],
                                                -1);
 }
 
@@ -264,14 +264,14 @@ static void impose_reference_speed(rh_setup *setup, double speed) {
         rh_format_quantity(speed, RH_SPEED).text);
 }
 
-bool rh_subject_start(const rh_sweep_job *job, GError **error) {
-    rh_setup *setup = &job->request->setup;
-    int ranks = rh_subject_ranks(job);
+bool rh_subject_start(const rh_sweep_state *state, GError **error) {
+    rh_setup *setup = &state->request->setup;
+    int ranks = rh_subject_ranks(state);
     if (!rh_setup_load(setup, ranks, error) ||
-        (job->subject != RH_SUBJECT_TRACE && job->subject != RH_SUBJECT_JOBS &&
+        (state->subject != RH_SUBJECT_TRACE && state->subject != RH_SUBJECT_JOBS &&
          !rh_plugins_prove(ranks, error)) ||
         !rh_setup_start(setup, ranks, error))
         return false;
-    impose_reference_speed(setup, job->reference_speed);
+    impose_reference_speed(setup, state->reference_speed);
     return true;
 }

@@ -33,23 +33,23 @@ static bool hold_varied_inputs(rh_sweep_request *request, GError **error) {
     return true;
 }
 
-static bool check_request(rh_sweep_job *job, GError **error) {
-    rh_sweep_request *request = job->request;
+static bool check_request(rh_sweep_state *state, GError **error) {
+    rh_sweep_request *request = state->request;
     rh_setup *setup = &request->setup;
     if ((setup->options.operands[0] == NULL && !setup->options.has_jobs) || request->sweep.axes->len == 0 ||
         request->csv_path == NULL)
         return rh_refuse(error, ((rh_place){"rehearse sweep", 0}),
                          "give a trace or a program, --vary and -o, as in 'rehearse sweep run.rtz --vary "
                          "latency=1us,10us -o out.csv'");
-    if (!rh_subject_identify(job, error) ||
+    if (!rh_subject_identify(state, error) ||
         (request->slurm_options != NULL && !rh_slurm_check_inputs(request, error)) ||
         !rh_setup_prepare(setup, error))
         return false;
     rh_setup_hold_inputs(setup);
     if (!hold_varied_inputs(request, error))
         return false;
-    return rh_sweep_check_keys(job, error) && rh_subject_read(job, error) &&
-           rh_sweep_check_platforms(job, error);
+    return rh_sweep_check_keys(state, error) && rh_subject_read(state, error) &&
+           rh_sweep_check_platforms(state, error);
 }
 
 /* The bytes of the lock file. One command at a time leads a sweep. The parts of a sweep may simulate side by
@@ -66,12 +66,12 @@ static bool lock_byte(int file, off_t byte, short type) {
 }
 
 /* Makes the folder and locks it, until `*lock` is closed or the process ends. */
-static bool claim_folder(const rh_sweep_job *job, int *lock, GError **error) {
-    const rh_sweep_request *request = job->request;
-    rh_place place = {job->folder, 0};
-    if (mkdir(job->folder, ACCESSPERMS) != 0 && !g_file_test(job->folder, G_FILE_TEST_IS_DIR))
+static bool claim_folder(const rh_sweep_state *state, int *lock, GError **error) {
+    const rh_sweep_request *request = state->request;
+    rh_place place = {state->folder, 0};
+    if (mkdir(state->folder, ACCESSPERMS) != 0 && !g_file_test(state->folder, G_FILE_TEST_IS_DIR))
         return rh_refuse(error, place, "cannot make this folder: %s", g_strerror(errno));
-    g_autofree char *path = g_build_filename(job->folder, "lock", NULL);
+    g_autofree char *path = g_build_filename(state->folder, "lock", NULL);
     *lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (*lock < 0)
         return rh_refuse(error, place, "cannot write in this folder: %s", g_strerror(errno));
@@ -83,11 +83,11 @@ static bool claim_folder(const rh_sweep_job *job, int *lock, GError **error) {
            rh_refuse(error, place, "another sweep is using this folder; wait for it, or choose another -o");
 }
 
-static void tell_of_earlier_points(const rh_sweep_job *job, const rh_pass *pass) {
-    const rh_sweep_request *request = job->request;
+static void tell_of_earlier_points(const rh_sweep_state *state, const rh_pass *pass) {
+    const rh_sweep_request *request = state->request;
     g_autofree char *kept = g_strdup_printf(
         "%zu of %zu points were kept from an earlier sweep%s", rh_pass_kept(pass), request->sweep.count,
-        job->subject == RH_SUBJECT_PROGRAM
+        state->subject == RH_SUBJECT_PROGRAM
             ? "; libraries, and files that the command does not name, are taken to be unchanged"
             : "");
     g_autofree char *stale =
@@ -103,21 +103,21 @@ static void tell_of_earlier_points(const rh_sweep_job *job, const rh_pass *pass)
 }
 
 /* Returns the last pass, which is to be gathered; NULL on error. */
-static rh_pass *simulate_points(const rh_sweep_job *job, GError **error) {
-    const rh_sweep_request *request = job->request;
+static rh_pass *simulate_points(const rh_sweep_state *state, GError **error) {
+    const rh_sweep_request *request = state->request;
     bool has_waited = false;
-    if (!rh_slurm_rejoin(job, &has_waited, error))
+    if (!rh_slurm_rejoin(state, &has_waited, error))
         return NULL;
     if (has_waited)
-        return rh_pass_make(job, RH_PASS_VERIFY, error);
+        return rh_pass_make(state, RH_PASS_VERIFY, error);
     g_autoptr(rh_pass) pass =
-        rh_pass_make(job, request->slurm_options != NULL ? RH_PASS_SURVEY : RH_PASS_SIMULATE, error);
+        rh_pass_make(state, request->slurm_options != NULL ? RH_PASS_SURVEY : RH_PASS_SIMULATE, error);
     if (pass == NULL)
         return NULL;
-    tell_of_earlier_points(job, pass);
+    tell_of_earlier_points(state, pass);
     if (request->slurm_options == NULL || rh_pass_kept(pass) == request->sweep.count)
         return g_steal_pointer(&pass);
-    return rh_slurm_run(job, error) ? rh_pass_make(job, RH_PASS_VERIFY, error) : NULL;
+    return rh_slurm_run(state, error) ? rh_pass_make(state, RH_PASS_VERIFY, error) : NULL;
 }
 
 /* Takes `text`. If `spares_older` is set, an existing file stays, and the text goes beside it. */
@@ -167,21 +167,21 @@ static char *describe_options(const rh_sweep_request *request) {
     return ranks > 0 ? g_strchomp(g_strdup_printf("-n %d %s", ranks, others)) : g_steal_pointer(&others);
 }
 
-static bool answer(const rh_sweep_job *job, const rh_pass *pass, GError **error) {
-    rh_sweep_request *request = job->request;
+static bool answer(const rh_sweep_state *state, const rh_pass *pass, GError **error) {
+    rh_sweep_request *request = state->request;
     rh_setup *setup = &request->setup;
     const rh_sweep *sweep = &request->sweep;
     rh_sweep_note_hidden_keys(request);
     bool spares_older = rh_pass_gather(pass) || count_failures(sweep) == sweep->count;
     g_autofree char *options = describe_options(request);
-    bool is_of_program = job->subject == RH_SUBJECT_PROGRAM;
+    bool is_of_program = state->subject == RH_SUBJECT_PROGRAM;
     g_autofree char *subject =
         is_of_program ? rh_shell_words(setup->options.operands)
                       : g_strdup(setup->options.operands[0] != NULL ? setup->options.operands[0] : "jobs");
     const char *platform = rh_sweep_find_axis(sweep, "platform") == G_MAXUINT ? setup->options.platform : "";
     g_auto(rh_scaling) scaling;
     rh_scaling_find(&scaling, sweep, request->scaling, request->targets);
-    if (job->replays_recordings)
+    if (state->replays_recordings)
         rh_note(setup->notes, RH_NOWHERE,
                 "the points replay one recording for each number of ranks, so the program cannot react to "
                 "the other keys");
@@ -197,8 +197,8 @@ static bool answer(const rh_sweep_job *job, const rh_pass *pass, GError **error)
     return report_failures(sweep, write_error, error);
 }
 
-static bool run_in_folder(const rh_sweep_job *job, GError **error) {
-    rh_sweep_request *request = job->request;
+static bool run_in_folder(const rh_sweep_state *state, GError **error) {
+    rh_sweep_request *request = state->request;
     if (request->tell != NULL)
         request->program.live.launch.tell = request->tell;
     if (request->tell != NULL && request->parts > 0 &&
@@ -207,20 +207,20 @@ static bool run_in_folder(const rh_sweep_job *job, GError **error) {
     if (request->on_start != NULL)
         request->on_start(request->csv_path);
     g_autoptr(rh_pass) pass =
-        request->parts > 0 ? rh_pass_make(job, RH_PASS_SIMULATE, error) : simulate_points(job, error);
-    return pass != NULL && (request->parts > 0 || answer(job, pass, error));
+        request->parts > 0 ? rh_pass_make(state, RH_PASS_SIMULATE, error) : simulate_points(state, error);
+    return pass != NULL && (request->parts > 0 || answer(state, pass, error));
 }
 
 bool rh_run_sweep(rh_sweep_request *request, GError **error) {
-    rh_sweep_job job = {.request = request,
-                        .folder =
-                            g_strconcat(request->csv_path != NULL ? request->csv_path : "", ".points", NULL)};
+    rh_sweep_state state = {
+        .request = request,
+        .folder = g_strconcat(request->csv_path != NULL ? request->csv_path : "", ".points", NULL)};
     int lock = -1;
     bool is_done =
-        check_request(&job, error) && claim_folder(&job, &lock, error) && run_in_folder(&job, error);
+        check_request(&state, error) && claim_folder(&state, &lock, error) && run_in_folder(&state, error);
     if (lock >= 0)
         close(lock);
-    g_free(job.folder);
-    g_free(job.trace_digest);
+    g_free(state.folder);
+    g_free(state.trace_digest);
     return is_done;
 }

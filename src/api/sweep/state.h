@@ -1,6 +1,6 @@
 /* A sweep in progress. Private to this folder. */
-#ifndef RH_API_SWEEP_JOB_H
-#define RH_API_SWEEP_JOB_H
+#ifndef RH_API_SWEEP_STATE_H
+#define RH_API_SWEEP_STATE_H
 
 #include "api/sweep/request.h"
 
@@ -18,6 +18,6 @@ typedef struct {
     bool replays_recordings; /* of a program, in place of running it for each point */
     char *trace_digest;      /* or that of a program's file; owned */
     double reference_speed;  /* of recorded computation; 0 if all points agree on that by themselves */
-} rh_sweep_job;
+} rh_sweep_state;
 
 #endif
