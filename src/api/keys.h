@@ -27,6 +27,7 @@ enum {
     RH_KEY_OUTPUT = 1 << 5,      /* the value names a file that is written */
     RH_KEY_OF_PLATFORM = 1 << 6, /* applies to a platform on which nothing runs */
     RH_KEY_ANY_TEXT = 1 << 7,    /* the value is not checked until the work starts */
+    RH_KEY_OF_READING = 1 << 8,  /* changes how a trace is read */
 };
 
 typedef struct rh_key rh_key;

@@ -315,7 +315,8 @@ const rh_key rh_option_keys[] = {
      rh_read_choice, FIELD(buffers), RH_SIMULATION_KEYS, RH_KEY_SHAPES | RH_KEY_VARIES,
      .choices = {RH_BUFFERS_FOLDED, RH_BUFFERS_PRIVATE}},
     {"ti-syntax", "old|new", "For a trace that reads either way; old is without tags",
-     rh_read_choice, FIELD(ti_syntax), RH_SIMULATION_KEYS, RH_KEY_SHAPES, .choices = {RH_TI_OLD, RH_TI_NEW}},
+     rh_read_choice, FIELD(ti_syntax), RH_SIMULATION_KEYS, RH_KEY_SHAPES | RH_KEY_OF_READING,
+     .choices = {RH_TI_OLD, RH_TI_NEW}},
 
     {"json", "FILE", RH_JSON_HELP,
      read_json, 0, RH_OUTPUT_KEYS, .traits = RH_KEY_OPTIONAL | RH_KEY_OUTPUT},

@@ -36,7 +36,7 @@ static bool read_fold_size(const rh_key *key, void *field, const char *value, rh
 /* clang-format off */
 const rh_key rh_program_keys[] = {
     {"ranks", "RANKS", "How many ranks to start",
-     read_ranks, offsetof(rh_program, live.launch.ranks),
+     read_ranks, offsetof(rh_program, live.launch.ranks), .traits = RH_KEY_OF_READING,
      .noun = "the number of ranks", .least = 1, .most = RH_MAX_RANKS, .letter = 'n'},
     {"compute", "measured|none", "Count the CPU time between MPI calls (the default), or\n"
                                  "only what rehearse_compute declares, which repeats exactly",

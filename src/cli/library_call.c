@@ -1,18 +1,15 @@
 /* The commands that librehearse can call. api/library/protocol.h describes the exchange. */
 #include "api/coll/compare.h"
+#include "api/load.h"
 #include "api/platform.h"
 #include "api/replay.h"
 #include "api/run.h"
-#include "api/shipped.h"
 #include "api/sweep/sweep.h"
 #include "api/tolerance.h"
-#include "base/spelling.h"
 #include "cli/commands.h"
 #include "cli/library_caller.h"
 #include "cli/terminal.h"
 #include "report/plain.h"
-#include "trace/absorb.h"
-#include "trace/pattern/pattern.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -21,12 +18,15 @@ typedef struct {
     rh_caller_request request;
     rh_setup *holder; /* of the trace that was loaded; NULL if there is none */
     json_t *keys;     /* if not NULL, a command only describes its keys here */
+    unsigned traits;  /* that those keys must have */
 } library_call;
 
-static void describe_keys(const rh_config *config, json_t *described) {
+static void describe_keys(const rh_config *config, unsigned traits, json_t *described) {
     g_autoptr(GPtrArray) keys = rh_config_keys(config);
     for (guint i = 0; i < keys->len; i++) {
         const rh_key *key = keys->pdata[i];
+        if ((key->traits & traits) != traits)
+            continue;
         const char *sign = key->value_name != NULL ? strpbrk(key->value_name, ":=") : NULL;
         json_object_set_new(described, key->name,
                             json_pack("{ss ss? sb sb ss}", "help", key->help, "value", key->value_name,
@@ -87,42 +87,10 @@ static void answer(void *context, const GError *error) {
     send_ending(error, messages);
 }
 
-/* These change how a trace is read. `text` is a key's name, or KEY=VALUES. */
-static bool is_reading_key(const char *text) {
-    g_autofree char *name = g_strstrip(g_strndup(text, strcspn(text, "=")));
-    return rh_same_name(name, "ti-syntax") || rh_same_name(name, "groups") || rh_same_name(name, "ranks");
-}
-
-/* Only the first `loading_keys` of the configuration's values were given to the holder. */
-static bool wants_other_reading(const rh_config *config, guint loading_keys) {
-    for (guint i = loading_keys; i < config->given->len; i++) {
-        const rh_given_key *given = rh_config_given(config, i);
-        if (is_reading_key(g_str_equal(given->key->name, "vary") ? given->value : given->key->name))
-            return true;
-    }
-    return false;
-}
-
-static bool take_loaded_trace(rh_setup *setup, rh_setup *holder, GError **error) {
-    if (!setup->options.names_trace || setup->options.operands[0] != NULL)
-        return rh_refuse(error, RH_NOWHERE,
-                         "a loaded trace serves replay, sweep and tolerance, in place of their operands");
-    setup->options.operands = holder->options.operands;
-    /* A sweep rewrites a pattern for each point, and making one anew costs nothing. */
-    if (holder->scenario.source->is_pattern || wants_other_reading(&setup->config, holder->config.given->len))
-        return true;
-    setup->loaded_trace = holder->scenario.source;
-    for (size_t i = 0; i < rh_notes_count(holder->notes); i++) {
-        g_autofree char *note = rh_notes_text(holder->notes, i);
-        rh_note(setup->notes, RH_NOWHERE, "%s", note);
-    }
-    return true;
-}
-
 /* Returns whether there is work to do. Either way, `end` comes next. */
 static bool begin(const library_call *call, rh_setup *setup, GError **error) {
     if (call->keys != NULL) {
-        describe_keys(&setup->config, call->keys);
+        describe_keys(&setup->config, call->traits, call->keys);
         return false;
     }
     rh_on_fatal_error(answer, setup);
@@ -134,7 +102,7 @@ static bool begin(const library_call *call, rh_setup *setup, GError **error) {
     }
     for (const char *const *pair = call->request.options; pair[0] != NULL && *error == NULL; pair += 2)
         give(&setup->config, pair[0], pair[1], error);
-    return *error == NULL && (call->holder == NULL || take_loaded_trace(setup, call->holder, error));
+    return *error == NULL && (call->holder == NULL || rh_take_loaded_trace(setup, call->holder, error));
 }
 
 static void end(const library_call *call, rh_setup *setup, const GError *error) {
@@ -205,38 +173,6 @@ static void check(const library_call *call, GError **error) {
     end(call, &request.setup, *error);
 }
 
-/* Later calls may come from another working folder. For g_strfreev. */
-static GStrv whole_paths(const char *const *operands) {
-    g_autofree char *folder = g_get_current_dir();
-    GStrv paths = rh_paths_of_trace(operands, g_strv_length((GStrv)operands));
-    for (char **path = paths; *path != NULL; path++) {
-        if (!g_path_is_absolute(*path) && !rh_is_pattern(*path) && g_file_test(*path, G_FILE_TEST_EXISTS)) {
-            g_autofree char *relative = *path;
-            *path = g_build_filename(folder, relative, NULL);
-        }
-    }
-    return paths;
-}
-
-static bool hold_trace(rh_setup *setup, GError **error) {
-    if (setup->options.operands[0] == NULL)
-        return rh_refuse(error, RH_NOWHERE, "name a trace to load");
-    for (guint i = 0; i < setup->config.given->len; i++) {
-        const char *name = rh_config_given(&setup->config, i)->key->name;
-        if (!is_reading_key(name))
-            return rh_refuse(error, RH_NOWHERE,
-                             "--%s: it is no part of reading a trace; give it to each replay", name);
-    }
-    if (!rh_setup_read_trace(setup, error) || !rh_absorb_trace(&setup->scenario.source, NULL, error))
-        return false;
-    const rh_source *source = setup->scenario.source;
-    json_t *paths = json_array();
-    for (const char *const *path = setup->options.operands; *path != NULL; path++)
-        json_array_append_new(paths, rh_json_text(*path));
-    setup->json = json_pack("{so ss si}", "paths", paths, "format", source->format, "ranks", source->ranks);
-    return true;
-}
-
 static void serve(const int *files, rh_setup *holder);
 
 static void load(const library_call *call, GError **error) {
@@ -244,11 +180,8 @@ static void load(const library_call *call, GError **error) {
     rh_replay_request_init(&request);
     rh_setup *setup = &request.setup;
     g_auto(GStrv) paths = NULL;
-    if (begin(call, setup, error)) {
-        paths = whole_paths(setup->options.operands);
-        setup->options.operands = (const char *const *)paths;
-        hold_trace(setup, error);
-    }
+    if (begin(call, setup, error))
+        rh_load_trace(setup, &paths, error);
     setup->options.json_path = NULL;
     end(call, setup, *error);
     int files[RH_CALL_FILE_COUNT];
@@ -292,23 +225,12 @@ static void add_facts_of_replay(GString *text) {
     g_string_append(text, "    {0},\n};\n");
 }
 
-static void keep_reading_keys(json_t *keys) {
-    const char *name = NULL;
-    json_t *key = NULL;
-    void *next = NULL;
-    json_object_foreach_safe(keys, next, name, key) {
-        if (!is_reading_key(name))
-            json_object_del(keys, name);
-    }
-}
-
 static bool print_keys(GError **error) {
     json_t *commands = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
-        library_call call = {.keys = json_object()};
+        library_call call = {.keys = json_object(),
+                             .traits = COMMANDS[i].work == load ? RH_KEY_OF_READING : 0};
         COMMANDS[i].work(&call, error);
-        if (COMMANDS[i].work == load)
-            keep_reading_keys(call.keys);
         json_object_set_new(commands, COMMANDS[i].name, call.keys);
     }
     g_autofree char *json = rh_json_dump(commands);
