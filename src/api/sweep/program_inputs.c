@@ -52,8 +52,8 @@ char *rh_digest_of_command(const rh_sweep_state *state) {
                     threads != NULL ? threads : "");
     for (const char *const *argument = operands + 1; *argument != NULL; argument++) {
         g_autofree char *mark = mark_of_output(state, *argument);
-        g_autofree char *state = stamp(path_in(*argument));
-        g_string_append_printf(text, "%s\n", g_file_test(mark, G_FILE_TEST_EXISTS) ? "" : state);
+        g_autofree char *its_stamp = stamp(path_in(*argument));
+        g_string_append_printf(text, "%s\n", g_file_test(mark, G_FILE_TEST_EXISTS) ? "" : its_stamp);
     }
     const char *hints = g_getenv("ROMIO_HINTS");
     if (hints != NULL) {
