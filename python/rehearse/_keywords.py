@@ -13,6 +13,8 @@ from ._results import Record
 
 # The library refuses such a key, and suggests another.
 UNKNOWN = {"output": False}
+# In --vary, in place of commas, which a value may have itself. It is RH_END_OF_VALUE in the library.
+END_OF_VALUE = "\x1f"
 
 
 def is_list(value: object) -> bool:
@@ -39,10 +41,9 @@ def text_of(value: Any, separator: str = "=") -> str:
 
 
 def _axis(name: Any, values: Any) -> str:
-    """A line for each value, since a value may have commas of its own."""
     if isinstance(values, Mapping):
         values = [values]
-    text = "".join(f"{text_of(value)}\n" for value in values) if is_list(values) else text_of(values)
+    text = "".join(text_of(value) + END_OF_VALUE for value in values) if is_list(values) else text_of(values)
     return f"{text_of(name)}={text}"
 
 

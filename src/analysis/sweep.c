@@ -119,8 +119,8 @@ static GStrv split_at_commas(const char *text, const char *axis) {
 }
 
 static bool add_values(GPtrArray *values, const char *axis, const char *text, GError **error) {
-    g_auto(GStrv) items =
-        strchr(text, '\n') != NULL ? g_strsplit(text, "\n", -1) : split_at_commas(text, axis);
+    g_auto(GStrv) items = strstr(text, RH_END_OF_VALUE) != NULL ? g_strsplit(text, RH_END_OF_VALUE, -1)
+                                                                : split_at_commas(text, axis);
     g_autoptr(GRegex) pattern = g_regex_new("^(x?\\d[^/]*?)\\s*\\.\\.\\s*(x?\\d[^/:]*)(?::([x+])(.+))?$",
                                             G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
     for (char **item = items; *item != NULL; item++) {

@@ -26,7 +26,10 @@ typedef struct {
 void rh_sweep_init(rh_sweep *sweep);
 void rh_sweep_clear(rh_sweep *sweep);
 
-/* Takes KEY=VALUES, where each value may be a range. If VALUES has a line end, each line is one value. */
+/* ASCII's unit separator. Python ends each value with it, and commas then divide none. */
+#define RH_END_OF_VALUE "\x1f"
+
+/* Takes KEY=VALUES, where each value may be a range. */
 bool rh_sweep_add_axis(rh_sweep *sweep, const char *text, GError **error);
 
 static inline const rh_axis *rh_sweep_axis(const rh_sweep *sweep, guint axis) {

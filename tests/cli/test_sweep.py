@@ -87,11 +87,11 @@ class Points(SweepTest):
         self.assertNotIn("<b>", (self.folder / "p.html").read_text())
 
     def test_where_a_value_ends(self):
-        first, second = "length=50us,every=100us", "hosts=0,every=1ms,length=1us"
+        first, second = "length=50us,every=100us", "every=1ms,length=1us,hosts=0"
         for values, separator in (
             ([first], ","),
             (["none", first, first + ",in-step=yes"], ","),
-            ([first, second], "\n"),
+            ([first, second], ",\n"),
         ):
             rows, _ = self.sweep("halo:ranks=2", "--vary=noise=" + separator.join(values))
             self.assertEqual([row["noise"] for row in rows], values)
