@@ -5,6 +5,7 @@
 #include "api/output_guard.h"
 #include "api/paths.h"
 #include "api/shipped.h"
+#include "base/arrays.h"
 #include "base/limits.h"
 #include "base/output_file.h"
 #include "base/spelling.h"
@@ -145,7 +146,7 @@ static char *run_benchmark(const rh_calibrate_request *request, GError **error) 
 }
 
 static bool check_outputs(const rh_calibrate_request *request, GError **error) {
-    g_autofree const char **inputs = g_new0(const char *, request->files->len + 1);
+    g_autofree const char **inputs = rh_new_zeroed(const char *, request->files->len + 1);
     for (guint i = 0; i < request->files->len; i++)
         inputs[i] = g_array_index(request->files, rh_results_file, i).path;
     for (guint i = 0; i < request->config.given->len; i++) {
