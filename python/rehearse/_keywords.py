@@ -13,6 +13,8 @@ from ._results import Record
 
 # The library refuses such a key, and suggests another.
 UNKNOWN = {"output": False}
+# In --vary, in place of commas, which a value may have itself. It is RH_END_OF_VALUE in the library.
+END_OF_VALUE = "\x1f"
 
 
 def is_list(value: object) -> bool:
@@ -38,9 +40,18 @@ def text_of(value: Any, separator: str = "=") -> str:
     )
 
 
+def _axis(name: Any, values: Any) -> str:
+    if isinstance(values, Mapping):
+        values = [values]
+    text = "".join(text_of(value) + END_OF_VALUE for value in values) if is_list(values) else text_of(values)
+    return f"{text_of(name)}={text}"
+
+
 def _values_of(key: Mapping[str, Any], value: Any) -> Iterator[str]:
+    if key is KEYS["sweep"]["vary"] and isinstance(value, Mapping):
+        yield from (_axis(name, values) for name, values in value.items())
     # One source of noise, or one job, has several keys.
-    if key["repeats"] and isinstance(value, Mapping) and "KEYS" not in key["value"]:
+    elif key["repeats"] and isinstance(value, Mapping) and "KEYS" not in key["value"]:
         yield from (text_of({name: part}, key["separator"]) for name, part in value.items())
     elif key["repeats"] and is_list(value):
         for item in value:

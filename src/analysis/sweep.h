@@ -26,6 +26,9 @@ typedef struct {
 void rh_sweep_init(rh_sweep *sweep);
 void rh_sweep_clear(rh_sweep *sweep);
 
+/* ASCII's unit separator. Python ends each value with it, and commas then divide none. */
+#define RH_END_OF_VALUE "\x1f"
+
 /* Takes KEY=VALUES, where each value may be a range. */
 bool rh_sweep_add_axis(rh_sweep *sweep, const char *text, GError **error);
 

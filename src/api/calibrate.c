@@ -2,8 +2,10 @@
 
 #include "api/calibrate_machine.h"
 #include "api/calibrate_noise.h"
+#include "api/output_guard.h"
 #include "api/paths.h"
 #include "api/shipped.h"
+#include "base/arrays.h"
 #include "base/limits.h"
 #include "base/output_file.h"
 #include "base/spelling.h"
@@ -143,16 +145,17 @@ static char *run_benchmark(const rh_calibrate_request *request, GError **error) 
     return output_of(command, G_SPAWN_DEFAULT, error);
 }
 
-static bool check_output(const rh_calibrate_request *request, const char *path, GError **error) {
-    for (guint i = 0; i < request->files->len; i++) {
-        if (rh_is_same_file(path, g_array_index(request->files, rh_results_file, i).path))
-            return rh_refuse(error, ((rh_place){path, 0}), "it is an input too, and would be lost");
+static bool check_outputs(const rh_calibrate_request *request, GError **error) {
+    g_autofree const char **inputs = rh_new_zeroed(const char *, request->files->len + 1);
+    for (guint i = 0; i < request->files->len; i++)
+        inputs[i] = g_array_index(request->files, rh_results_file, i).path;
+    for (guint i = 0; i < request->config.given->len; i++) {
+        const char *path = rh_output_at(&request->config, i);
+        if (path != NULL &&
+            (!rh_guard_output(&request->config, inputs, path, error) || !rh_check_writable(path, error)))
+            return false;
     }
-    if (path != request->xml_path && request->xml_path != NULL &&
-        (g_str_equal(path, request->xml_path) || rh_is_same_file(path, request->xml_path)))
-        return rh_refuse(error, ((rh_place){path, 0}), "it is both the platform and %s",
-                         path == request->noise_path ? "the noise" : "a report");
-    return rh_check_writable(path, error);
+    return true;
 }
 
 static bool check_request(rh_calibrate_request *request, GError **error) {
@@ -178,14 +181,18 @@ static bool check_request(rh_calibrate_request *request, GError **error) {
             request->spec);
     if (request->spec != NULL && !rh_spec_check(request->spec, error))
         return false;
-    if (request->xml_path != NULL)
-        check_output(request, request->xml_path, error);
-    if (request->noise_path != NULL)
-        check_output(request, request->noise_path, error);
-    for (guint i = 0; i < request->reports->len; i++)
-        check_output(request, request->reports->pdata[i], error);
-    return *error == NULL &&
+    return check_outputs(request, error) &&
            (launcher == NULL || request->mpi != RH_ASK_THE_LAUNCHER || find_mpi(request, error));
+}
+
+static void note_unused_keys(const rh_calibrate_request *request) {
+    for (guint i = 0; i < request->config.given->len; i++) {
+        const char *name = rh_config_given(&request->config, i)->key->name;
+        if (g_str_equal(name, "noise-for") && request->noise_path == NULL)
+            rh_note(request->notes, RH_NOWHERE, "--noise-for changes nothing without --noise");
+        if (g_str_equal(name, "mpi") && request->launcher[0] == NULL)
+            rh_note(request->notes, RH_NOWHERE, "--mpi changes nothing without a launcher");
+    }
 }
 
 /* A cluster whose every pair of hosts is like the two ranks. It needs no node keys, so SMPI takes it too. */
@@ -235,6 +242,7 @@ char *rh_run_calibration(rh_calibrate_request *request, GError **error) {
     if (!check_request(request, error) ||
         !rh_read_results_files(&measurements, request->files, request->notes, error))
         return NULL;
+    note_unused_keys(request);
     g_autofree char *output = request->launcher[0] != NULL ? run_benchmark(request, error) : NULL;
     g_autofree char *noise =
         *error == NULL && request->noise_path != NULL

@@ -31,14 +31,17 @@ void rh_job_inputs_clear(rh_job_inputs *inputs) {
     g_clear_pointer(&inputs->traces, g_hash_table_unref);
 }
 
+/* --vary JOB:KEY ignores letter case, and takes '_' for '-', so names must differ by more. */
 static bool name_jobs(GArray *requests, GError **error) {
-    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < requests->len; i++) {
         rh_job_request *job = &g_array_index(requests, rh_job_request, i);
         g_autofree char *number = g_strdup_printf("job%u", i + 1);
         job->name = job->name != NULL ? job->name : g_intern_string(number);
-        if (!g_hash_table_add(names, (void *)job->name))
-            return rh_refuse(error, job->place, "two jobs are named '%s'", job->name);
+        if (!g_hash_table_add(names, g_strdelimit(g_ascii_strdown(job->name, -1), "_", '-')))
+            return rh_refuse(error, job->place,
+                             "two jobs are named '%s', where letter case does not count, and '_' is '-'",
+                             job->name);
     }
     return true;
 }
@@ -88,6 +91,10 @@ static bool read_trace(held_trace *trace, const char *name, const rh_options *op
     if (trace->source == NULL)
         return rh_suggest_shipped("traces", trace->paths[0], error);
     rh_origin_note_gaps(&trace->source->origin, trace->paths[0], notes);
+    return true;
+}
+
+static bool absorb_trace(held_trace *trace, GError **error) {
     return rh_plugins_prove(trace->source->ranks, error) &&
            rh_absorb_trace(&trace->source, trace->source->is_pattern ? NULL : &trace->digest, error);
 }
@@ -96,8 +103,9 @@ static const held_trace *trace_of(const rh_job_inputs *inputs, const rh_queued_j
     return g_hash_table_lookup(inputs->traces, job->request.trace);
 }
 
-bool rh_job_inputs_read(rh_job_inputs *inputs, const rh_options *options, rh_notes *notes,
+bool rh_job_inputs_read(rh_job_inputs *inputs, const rh_options *options, rh_source *loaded, rh_notes *notes,
                         rh_progress *progress, GError **error) {
+    g_autoptr(rh_source) of_operand = loaded;
     g_autoptr(GArray) requests = g_array_new(FALSE, FALSE, sizeof(rh_job_request));
     if (!list_requests(requests, options, error))
         return false;
@@ -113,7 +121,11 @@ bool rh_job_inputs_read(rh_job_inputs *inputs, const rh_options *options, rh_not
         held_trace *added = trace_of(inputs, job) == NULL ? g_new0(held_trace, 1) : NULL;
         if (added != NULL) {
             g_hash_table_insert(inputs->traces, (void *)job->request.trace, added);
-            if (!read_trace(added, job->request.trace, options, notes, progress, error))
+            if (g_strcmp0(job->request.trace, options->operands[0]) == 0)
+                added->source = g_steal_pointer(&of_operand);
+            if ((added->source == NULL &&
+                 !read_trace(added, job->request.trace, options, notes, progress, error)) ||
+                !absorb_trace(added, error))
                 return false;
         }
         job->source = trace_of(inputs, job)->source;

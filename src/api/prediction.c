@@ -66,7 +66,7 @@ void rh_note_unused_choices(const rh_setup *setup, const rh_result *result) {
         has_run_plugin = has_run_plugin || rh_choice_has_plugin(use->choice);
     }
     rh_note_unused_algorithms(&setup->algorithms.selection, called, subject, setup->notes);
-    if (setup->options.reduce_rate > 0 && !has_reduced)
+    if (setup->sets_reduce_rate && !has_reduced)
         rh_note(setup->notes, RH_NOWHERE, "--set reduce changes nothing: the %s has no reduction", subject);
     if (setup->options.plugins->len > 0 && !has_run_plugin)
         rh_note(setup->notes, RH_NOWHERE,
@@ -153,8 +153,9 @@ bool rh_answer_with_prediction(rh_setup *setup, const char *subject, const rh_re
     g_autofree char *command = describe_command(setup, options);
     g_autofree char *command_end =
         setup->settings.is_live ? g_strconcat(" -- ", subject, NULL) : g_strdup("");
-    rh_report report = {subject, options, &setup->platform,   &setup->scenario, result,     &diagnosis,
-                        &spread, digits,  setup->is_measured, command,          command_end};
+    rh_report report = {
+        subject, options, &setup->platform,   &setup->scenario, result,      &diagnosis,
+        &spread, digits,  setup->is_measured, command,          command_end, setup->options.edits};
     rh_write_outputs(&report, outputs, error);
     rh_answer_set(setup, rh_report_summary(&report), rh_report_json(&report));
     return *error == NULL;

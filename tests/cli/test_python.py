@@ -183,6 +183,19 @@ class Tables(PythonTest):
         self.assertEqual(others[1], {"bytes": "i", "chain": "f", "fastest": "O"})
         self.assertEqual((others[2]["bytes"], others[2]["load"]), ("f", "f"))
 
+    def test_the_values_of_vary_arrive_whole(self):
+        jobs, noises = self.python(
+            """
+            def values(**vary):
+                points = rehearse.sweep("halo:ranks=2", vary=vary).points
+                show([point["values"][key] for point in points for key in vary])
+            values(job=[{"trace": "halo", "start": 0}, {"trace": "halo", "start": "1ms"}])
+            values(noise=[{"every": "1ms", "length": "1us"}, {"hosts": [0, 1], "every": "2ms", "length": "1us"}])
+            """
+        )
+        self.assertEqual(jobs, ["trace=halo,start=0", "trace=halo,start=1ms"])
+        self.assertEqual(noises, ["every=1ms,length=1us", "hosts=0,1,every=2ms,length=1us"])
+
 
 class LoadedTraces(PythonTest):
     def test_replays_need_no_file_and_leave_each_other_alone(self):
@@ -238,6 +251,18 @@ class LoadedTraces(PythonTest):
     def test_a_loaded_pattern_can_still_vary(self):
         (shown,) = self.python('show(rehearse.sweep(rehearse.load("halo:ranks=2"), vary={"ranks": [4, 9]}).points)')
         self.assertEqual([point["simulated_time"] for point in shown], [self.time(f"halo:ranks={n}") for n in (4, 9)])
+
+    def test_it_serves_as_the_first_job(self):
+        (times,) = self.python(
+            """
+            builder = rehearse.TraceBuilder(ranks=2)
+            builder.all.compute(2)
+            with rehearse.load(builder) as trace:
+                points = rehearse.sweep(trace, job="halo", vary={"job1:start": [1]}).points
+                show([rehearse.replay(trace, job="halo").simulated_time, points[0].simulated_time])
+            """
+        )
+        self.assertEqual(times, [2, 3])
 
 
 class BuiltTraces(PythonTest):

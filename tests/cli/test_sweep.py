@@ -1,6 +1,7 @@
 """Sweeps and the tolerance search."""
 import csv
 import fcntl
+import html
 import json
 import os
 import re
@@ -11,7 +12,8 @@ import time
 import unittest
 import xml.etree.ElementTree as ElementTree
 
-from support import REHEARSE, ROOT, ReplayTest, cluster, run
+from live import built_live
+from support import REHEARSE, ROOT, ReplayTest, cluster, run, with_sanitizer
 
 HALO = ROOT / "traces/halo.txt"
 
@@ -84,6 +86,32 @@ class Points(SweepTest):
         self.assertIn(name, ElementTree.parse(self.folder / "p.svg").getroot().itertext())
         self.assertNotIn("<b>", (self.folder / "p.html").read_text())
 
+    def test_where_a_value_ends(self):
+        first, second = "length=50us,every=100us", "every=1ms,length=1us,hosts=0"
+        for values, separator in (
+            ([first], ","),
+            (["none", first, first + ",in-step=yes"], ","),
+            ([first, second], ",\n"),
+        ):
+            rows, _ = self.sweep("halo:ranks=2", "--vary=noise=" + separator.join(values))
+            self.assertEqual([row["noise"] for row in rows], values)
+
+    def test_no_two_columns_have_one_name(self):
+        (row,), _ = self.sweep("halo:ranks=4", "--vary=bytes=2kB")
+        self.assertEqual(
+            (row["bytes"], int(row["total_bytes"])), ("2kB", self.result("halo:ranks=4,bytes=2kB")["bytes"])
+        )
+        trace = self.own_trace("compute 1s")
+        (row,), _ = self.sweep(f"--job={trace},name=simulated", f"--job={trace},start=2s", "--vary=seed=1")
+        self.assertEqual((row["simulated_time"], row["job_simulated_time"]), ("3", "1"))
+
+    def test_options_that_would_be_ignored_are_told_of(self):
+        command = ["sweep", "halo:ranks=4", "--vary=pattern:ranks=16", "-o", "out.csv"]
+        for option, status, told in ("-n8", 2, "ranks already"), ("--vary=ranks=8", 2, "varied twice"):
+            done = self.rehearse(*command, option)
+            self.assertEqual((done.returncode, told in done.stderr), (status, True), done.stderr)
+        self.assertIn("--part only simulates", self.rehearse(*command, "--part=0/1", "--report=r.html").stderr)
+
 
 class Resuming(SweepTest):
     def test_a_killed_sweep_resumes_to_the_same_csv(self):
@@ -129,6 +157,21 @@ class Resuming(SweepTest):
         self.assertIn("2 of 2 points were kept", told)
         for line, old in zip((self.folder / "out.csv").read_text().splitlines(), stored, strict=True):
             self.assertTrue(line.startswith(old))
+
+    def test_a_program_is_recorded_again_for_another_fixed_platform_or_other_hints(self):
+        def recordings(*options, **environment):
+            command = ["sweep", "-n2", "--compute=none", "--vary=latency=1us,2us", "-o", "out.csv", *options]
+            environment = with_sanitizer({**os.environ, **environment})
+            done = self.rehearse(*command, "--", built_live("amdahl.c"), "1", env=environment, stdin=subprocess.DEVNULL)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            return len(list(self.folder.glob("out.csv.points/*.rtz")))
+
+        self.assertEqual([recordings(), recordings("--vary=bandwidth=x2")], [1, 1])
+        self.assertEqual(recordings("--platform=cluster:cores=2"), 2)
+        for count, hosts in (3, "n0:2"), (4, "n0\nn1"):
+            self.assertEqual(recordings("--hostfile", self.write("hosts", hosts)), count)
+        for count, hints in (5, "cb_nodes 1\n"), (6, "cb_nodes 12\n"):
+            self.assertEqual(recordings(ROMIO_HINTS=self.write("hints", hints)), count)
 
 
 class Integrity(SweepTest):
@@ -267,3 +310,15 @@ class Tolerance(ReplayTest):
 
     def test_a_run_without_messages_bears_anything(self):
         self.assertEqual({row["factor"] for row in self.tolerances(self.trace("compute 1e6", "compute 1"))}, {None})
+
+    def test_the_advice_holds_where_links_are_set_by_name(self):
+        trace = self.trace("send 1 0 8 2", "recv 0 0 8 2")
+        for edits in ["latency:*=5us"], ["latency:n0*=5us"], ["latency:n0*=5us", "latency:n*=x2"]:
+            command = [trace, "--platform=cluster:bw=1e15Bps", *(f"--set={edit}" for edit in edits)]
+            told = self.rehearse("tolerance", *command, "--of=latency", "--slowdown=50").stdout
+            advice = shlex.split(re.search(r"50% slower.*?(--set .*)", told)[1])
+            before = self.time(*command, "--report=r.html")
+            self.assert_close(self.time(*command, *advice), 1.5 * before, 1e-3)
+            page = html.unescape((self.folder / "r.html").read_text())
+            suggested = shlex.split(re.search(r"tenth of the latency.*?<pre>rehearse replay (.*?)</pre>", page)[1])
+            self.assert_close(self.time(*suggested), before / 10, 1e-3)

@@ -1,6 +1,7 @@
 #include "api/sweep/request.h"
 
 #include "api/graph_keys.h"
+#include "api/job_list.h"
 #include "api/paths.h"
 #include "api/repeat.h"
 #include "base/limits.h"
@@ -8,9 +9,19 @@
 #include "platform/spec.h"
 
 enum {
-    MOST_JOBS = 4096,
+    MOST_POINTS_AT_ONCE = 4096,
     MOST_TARGETS = 16,
 };
+
+/* A fault in the list is left for its points to report. */
+static void add_traces_of_jobs(GPtrArray *inputs, const char *list) {
+    g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(rh_job_request));
+    g_autoptr(GError) unread = NULL;
+    if (!rh_is_stream(list))
+        rh_job_list_add(jobs, list, RH_NOWHERE, &unread);
+    for (guint i = 0; i < jobs->len; i++)
+        g_ptr_array_add(inputs, (void *)g_array_index(jobs, rh_job_request, i).trace);
+}
 
 static bool read_axis(const rh_key *key, void *field, const char *value, rh_place place, GError **error) {
     rh_sweep_request *request = field;
@@ -20,8 +31,10 @@ static bool read_axis(const rh_key *key, void *field, const char *value, rh_plac
     for (guint i = 0; i < axis->values->len; i++) {
         rh_given_key given = rh_axis_key(axis, i);
         request->setup.options.has_jobs |= g_str_equal(given.key->name, "job") && given.part == NULL;
-        if ((given.key->traits & RH_KEY_INPUT) && given.part == NULL)
+        if ((given.key->traits & RH_KEY_INPUT) || rh_same_name(axis->key, "node"))
             g_ptr_array_add(request->setup.more_inputs, axis->values->pdata[i]);
+        if (g_str_equal(given.key->name, "job") && given.part == NULL)
+            add_traces_of_jobs(request->setup.more_inputs, given.value);
     }
     return true;
 }
@@ -41,7 +54,8 @@ static bool read_part(const rh_key *key, void *field, const char *value, rh_plac
     return true;
 }
 
-static bool read_jobs(const rh_key *key, void *field, const char *value, rh_place place, GError **error) {
+static bool read_points_at_once(const rh_key *key, void *field, const char *value, rh_place place,
+                                GError **error) {
     if (*value != '\0' && !rh_parse_number(value, &(double){0}))
         return rh_refuse(error, place,
                          "'%.60s' is not a number of points at a time; for a job on the machine, write --job",
@@ -83,7 +97,7 @@ static const rh_key KEYS[] = {
      read_targets, FIELD(targets), .traits = RH_KEY_REPEATS},
     {"jobs", "N", "Points at a time. Default: one for each core it may use,\n"
                   "but one in all while a program's computation is measured",
-     read_jobs, FIELD(jobs), .noun = "the number", .least = 1, .most = MOST_JOBS, .letter = 'j'},
+     read_points_at_once, FIELD(points_at_once), .noun = "the number", .least = 1, .most = MOST_POINTS_AT_ONCE, .letter = 'j'},
     {"slurm", "OPTIONS", "Run it as a job array, with these options for sbatch",
      rh_read_text, FIELD(slurm_options), .traits = RH_KEY_OPTIONAL},
     {"part", "I/N", "Only simulate every Nth point from the Ith, counted from 0", .read = read_part},
