@@ -21,6 +21,10 @@ def is_list(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, (str, bytes, Mapping, Record))
 
 
+def _given(parts: Mapping[Any, Any]) -> Iterator[tuple[Any, Any]]:
+    return ((name, part) for name, part in parts.items() if part is not None)
+
+
 def text_of(value: Any, separator: str = "=") -> str:
     """As it would be typed. A number keeps all its digits."""
     if isinstance(value, (str, bytes, os.PathLike)):
@@ -32,7 +36,7 @@ def text_of(value: Any, separator: str = "=") -> str:
     if isinstance(value, numbers.Real):
         return repr(float(value)).removesuffix(".0")
     if isinstance(value, Mapping):
-        return ",".join(f"{text_of(name)}{separator}{text_of(part)}" for name, part in value.items())
+        return ",".join(f"{text_of(name)}{separator}{text_of(part)}" for name, part in _given(value))
     if is_list(value):
         return ",".join(text_of(item, separator) for item in value)
     raise TypeError(
@@ -43,8 +47,9 @@ def text_of(value: Any, separator: str = "=") -> str:
 def _axis(name: Any, values: Any) -> str:
     if isinstance(values, Mapping):
         values = [values]
-    text = "".join(text_of(value) + END_OF_VALUE for value in values) if is_list(values) else text_of(values)
-    return f"{text_of(name)}={text}"
+    if not is_list(values):
+        return f"{text_of(name)}={text_of(values)}"
+    return f"{text_of(name)}=" + "".join(text_of("none" if each is None else each) + END_OF_VALUE for each in values)
 
 
 def _values_of(key: Mapping[str, Any], value: Any) -> Iterator[str]:
@@ -52,7 +57,7 @@ def _values_of(key: Mapping[str, Any], value: Any) -> Iterator[str]:
         yield from (_axis(name, values) for name, values in value.items())
     # One source of noise, or one job, has several keys.
     elif key["repeats"] and isinstance(value, Mapping) and "KEYS" not in key["value"]:
-        yield from (text_of({name: part}, key["separator"]) for name, part in value.items())
+        yield from (text_of({name: part}, key["separator"]) for name, part in _given(value))
     elif key["repeats"] and is_list(value):
         for item in value:
             yield from _values_of(key, item) if isinstance(item, Mapping) else [text_of(item)]

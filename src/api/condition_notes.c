@@ -57,6 +57,9 @@ void rh_note_gaps_in_energy(const rh_scenario *scenario, const int *ranks_on_hos
             rh_note_recurring(scenario->notes, RH_NOWHERE,
                               "host '%s' has no watts, so the energy leaves it out", hosts[host].name);
     }
+    if (power != NULL && scenario->only != NULL)
+        rh_note(scenario->notes, RH_NOWHERE,
+                "--only narrows the time, but the energy is that of the whole run");
     if (power != NULL && !scenario->waiting_spins &&
         (scenario->settings->has_loggops || scenario->reduce_rate > 0 || rh_scenario_has_nodes(scenario)))
         rh_note(scenario->notes, RH_NOWHERE,

@@ -173,15 +173,36 @@ static bool is_change(const char *name, const char *value) {
            ((g_ascii_isdigit(*name) || *name == '.') && strchr(name, ':') != NULL);
 }
 
-static bool read_change(void *target, const char *name, const char *value, rh_place place, GError **error) {
+static bool add_change(void *target, const char *name, const char *value, rh_place place, GError **error) {
+    return rh_changes_add(((rh_options *)target)->changes, name, value, place, error);
+}
+
+static bool change_one_figure(const rh_change *one, const rh_change *other) {
+    return one->kind == RH_CHANGE_FIGURE && other->kind == RH_CHANGE_FIGURE && one->time == other->time &&
+           one->edit.dimension == other->edit.dimension && one->edit.pattern == other->edit.pattern;
+}
+
+/* A varied value takes the place of the one that --at gives for the same time and key. */
+static bool vary_change(void *target, const char *name, const char *value, rh_place place, GError **error) {
     GArray *changes = ((rh_options *)target)->changes;
-    return rh_same_name(name, "at:time") ? rh_changes_move(changes, value, place, error)
-                                         : rh_changes_add(changes, name, value, place, error);
+    guint earlier = changes->len;
+    if (rh_same_name(name, "at:time"))
+        return rh_changes_move(changes, value, place, error);
+    if (!add_change(target, name, value, place, error))
+        return false;
+    for (guint i = changes->len > earlier ? earlier : 0; i-- > 0;) {
+        if (change_one_figure(&g_array_index(changes, rh_change, i),
+                              &g_array_index(changes, rh_change, changes->len - 1)))
+            g_array_remove_index(changes, i);
+    }
+    return true;
 }
 
 static bool read_change_or_none(const rh_key *key, void *target, const char *value, rh_place place,
                                 GError **error) {
-    return rh_same_name(value, "none") || read_pair(key, target, value, place, error);
+    rh_key adding = *key;
+    adding.read_part = add_change;
+    return rh_same_name(value, "none") || read_pair(&adding, target, value, place, error);
 }
 
 static bool read_job(const rh_key *key, void *target, const char *value, rh_place place, GError **error) {
@@ -297,7 +318,7 @@ const rh_key rh_option_keys[] = {
      "would. remove=PATTERN takes links down, and restore= up",
      read_change_or_none, 0, RH_SIMULATION_KEYS, RH_KEY_SHAPES | RH_KEY_REPEATS | RH_KEY_VARIES,
      .noun = "TIME:KEY=VALUE, as in 2ms:bandwidth=x0.5",
-     .separator = '=', .has_part = is_change, .read_part = read_change},
+     .separator = '=', .has_part = is_change, .read_part = vary_change},
     {"waiting", "spin|sleep",
      "For energy: whether a rank that waits keeps its core busy.\n"
      "Default: spin, but sleep under SimGrid's wattage_per_state",

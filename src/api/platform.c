@@ -95,6 +95,9 @@ bool rh_describe_platform(rh_describe_request *request, GError **error) {
         unsigned traits = rh_config_given(&setup->config, i)->key->traits;
         has_other_keys = has_other_keys || ((traits & RH_KEY_SHAPES) && !(traits & RH_KEY_OF_PLATFORM));
     }
+    if (options->compute_edits->len > 0)
+        return rh_refuse(error, ((rh_place){"--set", 0}),
+                         "compute is not part of a platform; give it to each replay");
     if (has_other_keys)
         return rh_refuse(error, ((rh_place){"rehearse platform", 0}),
                          "placements and algorithms are not part of a platform; give them to each replay");

@@ -82,24 +82,33 @@ static void scale_links(GArray *edits, rh_dimension dimension, double factor) {
         &(rh_edit){.text = NAMES[dimension], .dimension = dimension, .is_factor = true, .value = factor}, 1);
 }
 
-/* So would a value that --at gives. */
+static bool gives_value(const rh_change *change, rh_dimension dimension) {
+    return change->kind == RH_CHANGE_FIGURE && change->edit.dimension == dimension && !change->edit.is_factor;
+}
+
+static bool any_gives_value(const GArray *changes, rh_dimension dimension) {
+    for (guint i = 0; i < changes->len; i++) {
+        if (gives_value(&g_array_index(changes, rh_change, i), dimension))
+            return true;
+    }
+    return false;
+}
+
+/* A value that --at gives would hide the factor too. */
 static void scale_changes(GArray *changes, rh_dimension dimension, double factor) {
     for (guint i = 0; i < changes->len; i++) {
         rh_change *change = &g_array_index(changes, rh_change, i);
-        if (change->kind == RH_CHANGE_FIGURE && change->edit.dimension == dimension &&
-            !change->edit.is_factor)
+        if (gives_value(change, dimension))
             change->edit.value *= factor;
     }
 }
 
 static void note_values_over_time(const rh_setup *setup) {
     const rh_conditions *conditions = &setup->scenario.conditions;
-    for (guint i = 0; i < conditions->changes->len; i++) {
-        const rh_change *change = &g_array_index(conditions->changes, rh_change, i);
-        if (change->kind == RH_CHANGE_FIGURE && !rh_change_is_of_hosts(change) && !change->edit.is_factor)
-            rh_note(setup->notes, RH_NOWHERE,
-                    "the search scales the values of --at too, which --set alone does not");
-    }
+    if (any_gives_value(conditions->changes, RH_SECONDS) ||
+        any_gives_value(conditions->changes, RH_BANDWIDTH))
+        rh_note(setup->notes, RH_NOWHERE,
+                "the search scales the values of --at too, which --set alone does not");
     for (guint i = 0; i < conditions->link_profiles->len; i++) {
         if (g_array_index(conditions->link_profiles, rh_link_profile, i).kind != RH_PROFILE_LINK_STATE)
             rh_note(setup->notes, RH_NOWHERE, "the search does not change the values in a link's profile");
@@ -168,8 +177,9 @@ static bool search_dimension(search *state, const GArray *percentages, GString *
                              GError **error) {
     rh_dimension dimension = state->dimension;
     double before = state->base.route[dimension];
-    g_string_append_printf(text, "\nThe %s from the first rank to the last is %s\n", NAMES[dimension],
-                           rh_format_quantity(before, dimension).text);
+    bool is_replaced = any_gives_value(state->setup->options.changes, dimension);
+    g_string_append_printf(text, "\nThe %s from the first rank to the last is %s%s\n", NAMES[dimension],
+                           rh_format_quantity(before, dimension).text, is_replaced ? ", before --at" : "");
     for (guint i = 0; i < percentages->len; i++) {
         double percentage = g_array_index(percentages, double, i);
         double cost = 0;
@@ -183,12 +193,15 @@ static bool search_dimension(search *state, const GArray *percentages, GString *
             rh_add_row(text, label,
                        before > 0 ? "not within a factor of a billion"
                                   : "no factor changes 0; give one with --set");
+        else if (is_replaced)
+            rh_add_row(text, label, "at %.5g times each %s, of the platform and of --at", factor,
+                       NAMES[dimension]);
         else
             rh_add_row(text, label, "at %-12s --set %s", rh_format_quantity(before * factor, dimension).text,
                        rh_edit_that_scales_links(state->setup->options.edits, dimension, factor));
         json_array_append_new(rows, json_pack("{ss sf so? so?}", "of", NAMES[dimension], "slowdown",
                                               percentage / 100, "factor", json_real(factor), "route_value",
-                                              json_real(before * factor)));
+                                              is_replaced ? NULL : json_real(before * factor)));
     }
     return true;
 }

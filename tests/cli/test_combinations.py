@@ -293,6 +293,26 @@ class Tolerance(ReplayTest):
         answer = json.loads(done.stdout)
         self.assert_close(answer["tolerances"][0]["factor"], 0.8, 1e-2)
         self.assertIn("scales the values of --at", str(answer["notes"]))
+        self.assertIsNone(answer["tolerances"][0]["route_value"])
+        done = self.rehearse("tolerance", trace, "--at=0:bandwidth=1GBps", "--of=bandwidth", "--slowdown=25")
+        self.assertRegex(done.stdout, r"12.5 GBps, before --at\n.* at 0\.\d+ times each bandwidth")
+
+
+class VariedConditions(ReplayTest):
+    def test_a_varied_change_replaces_that_of_its_time_and_key(self):
+        changes = "--at=2ms:speed=x0.5", "--at=1ms:speed=x1", "--vary=2ms:speed=x0.5,x0.25"
+        self.rehearse("sweep", self.own_trace("compute 10ms"), *changes, "-o", "out.csv")
+        for row, seconds in zip(self.rows("out.csv"), (0.018, 0.034), strict=True):
+            self.assert_close(float(row["simulated_time"]), seconds)
+        self.assert_close(self.time("run.trace", "--at=2ms:speed=x0.5", "--at=2ms:speed=x0.5"), 0.034)
+
+    def test_a_regions_time_comes_with_the_whole_runs_energy(self):
+        trace = self.own_trace("compute 10ms;enter a;compute 5ms;leave a")
+        done = self.rehearse("sweep", trace, "--set=watts=100:200", "--vary=only=a", "-o", "out.csv")
+        self.assertIn("the energy is that of the whole run", done.stdout + done.stderr)
+
+    def test_a_platform_has_no_computation(self):
+        self.assertIn("not part of a platform", self.rehearse("platform", "cluster:", "--set=compute=x2").stderr)
 
 
 class Programs(LiveTest, RecordTest):

@@ -184,17 +184,19 @@ class Tables(PythonTest):
         self.assertEqual((others[2]["bytes"], others[2]["load"]), ("f", "f"))
 
     def test_the_values_of_vary_arrive_whole(self):
-        jobs, noises = self.python(
+        jobs, noises, left_out = self.python(
             """
             def values(**vary):
                 points = rehearse.sweep("halo:ranks=2", vary=vary).points
                 show([point["values"][key] for point in points for key in vary])
             values(job=[{"trace": "halo", "start": 0}, {"trace": "halo", "start": "1ms"}])
             values(noise=[{"every": "1ms", "length": "1us"}, {"hosts": [0, 1], "every": "2ms", "length": "1us"}])
+            values(noise=[None, {"every": "1ms", "length": "1us", "hosts": None}])
             """
         )
         self.assertEqual(jobs, ["trace=halo,start=0", "trace=halo,start=1ms"])
         self.assertEqual(noises, ["every=1ms,length=1us", "hosts=0,1,every=2ms,length=1us"])
+        self.assertEqual(left_out, ["none", "every=1ms,length=1us"])
 
 
 class LoadedTraces(PythonTest):
