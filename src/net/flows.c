@@ -287,6 +287,23 @@ void rh_flows_start(rh_flows *flows, const rh_flow *wanted, rh_event *arrival) {
         begin_moving(flow);
 }
 
+double rh_flows_stop(rh_aggregate *aggregate) {
+    rh_flows *flows = aggregate->flows;
+    rh_single_flow *flow = aggregate->first;
+    g_assert(aggregate->unfinished == 1 && flow != NULL);
+    catch_up(aggregate, flows->event_queue->now);
+    double part_left = CLAMP(aggregate->remaining / flow->size, 0, 1);
+    if (flows->wait_for_solve > 0)
+        limit_wait_for_solve(aggregate, (1 - part_left) * flow->size, flows->event_queue->now);
+    rh_event_queue_cancel(flows->event_queue, &aggregate->first_ends);
+    rh_sharing_leave(&flows->sharing, &aggregate->share);
+    flows->in_progress--;
+    aggregate->unfinished = 0;
+    rh_pool_return(&flows->aggregates[aggregate->share.use_count], aggregate);
+    rh_pool_return(&flows->single_flows, flow);
+    return part_left;
+}
+
 size_t rh_flows_in_progress(const rh_flows *flows) {
     return flows->in_progress;
 }

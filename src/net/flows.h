@@ -42,6 +42,10 @@ rh_sharing *rh_flows_sharing(rh_flows *flows);
 /* Fires `arrival` at its end. */
 void rh_flows_start(rh_flows *flows, const rh_flow *wanted, rh_event *arrival);
 
+/* Takes away a flow that has an aggregate of its own, and that moved when the flows were last rescheduled.
+ * Call after an instant's events. Returns the part of its size that is left. Its `arrival` does not fire. */
+double rh_flows_stop(rh_aggregate *aggregate);
+
 size_t rh_flows_in_progress(const rh_flows *flows);
 
 /* Brings the event queue up to date with the flows that began and ended. Call once per instant, after its

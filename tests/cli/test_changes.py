@@ -50,6 +50,22 @@ class At(ReplayTest):
         ):
             self.assert_close(self.time(self.own_trace(*ranks), *changes, *options), expected)
 
+    def test_a_speed_changes_under_a_computation_that_others_have_stretched(self):
+        crowded = ("--platform", "cluster:hosts=1,overhead=1ns")
+        for ranks, time, expected in (
+            (2, 0.15, 0.15 + 2 * 0.05),
+            (2, 0.05, 0.05 + 2 * 0.15),
+            (2, 0.2, 0.2),
+            (300, 20, 20 + 2 * 10),
+        ):
+            trace = self.own_trace(*["compute 100ms"] * ranks)
+            self.assert_close(self.time(trace, *crowded, f"--at={time}:speed=x0.5"), expected)
+        # Memory halves their pace until the change, and is no limit after it.
+        trace = self.own_trace(*["compute 100ms bytes=1GB"] * 2)
+        result = self.result(trace, "--platform=cluster:cores=2,mem-bw=10GBps", "--at=120ms:speed=x0.01")
+        self.assert_close(result["simulated_time"], 0.12 + 0.04 / 0.01)
+        self.assert_close(result["analysis"]["critical_path"]["memory"], 0.06)
+
     def test_a_speed_changes_under_threads_that_share_a_core(self):
         trace = self.write("t.trace", "rehearse-trace 2\nranks 1\n0 compute 0.25s\n0/1 compute 0.75s\nend\n")
         self.assert_close(self.time(trace, "--at", "0.25:speed=x0.5"), 1.75)
@@ -218,6 +234,14 @@ class Profiles(ReplayTest):
         self.assert_close(
             self.time(self.own_trace("compute 1Gf"), "--platform", self.platform(three_hosts('speed_file="p"'))), 3
         )
+
+    def test_a_node_that_costs_nothing_follows_a_speed_as_a_plain_host_does(self):
+        self.write("p", "0.1 0.5\n0.25 0\n0.3 2\nPERIODICITY 0.4")
+        trace = self.own_trace(*["compute 0.1Gf; compute 1Gf"] * 2)
+        options = ("--platform", self.platform(three_hosts('speed_file="p"')), "--hostfile", self.write("h", "a\na\n"))
+        for source in ([trace], ["--job", f"{trace},start=0.27"]):
+            placed = options if len(source) == 1 else options[:2]
+            self.assert_close(self.time(*source, *placed, "--set=overhead=1ns"), self.time(*source, *placed))
 
     def test_a_host_that_is_down_matters_only_under_a_running_rank(self):
         platform = ("--platform", self.platform(three_hosts(f'state_file="{self.write("p", "2 0")}"')))

@@ -29,6 +29,5 @@ rh_work rh_local_work_on_core(const rh_scenario *scenario, const rh_core *core, 
 
 double rh_local_work_alone(const rh_scenario *scenario, const rh_core *core, const rh_local_work *work) {
     rh_work on_core = rh_local_work_on_core(scenario, core, 0, work);
-    double bandwidth = core->node->memory_bandwidth / core->node->numa_domains;
-    return MAX(on_core.seconds, bandwidth > 0 ? (on_core.read + on_core.written) / bandwidth : 0);
+    return MAX(on_core.seconds, rh_seconds_in_memory(core, on_core.read + on_core.written));
 }

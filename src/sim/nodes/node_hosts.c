@@ -2,6 +2,7 @@
 
 #include "base/pool.h"
 #include "sim/hosts/smpi_rules.h"
+#include "sim/nodes/changing_speeds.h"
 #include "sim/nodes/inbox.h"
 #include "sim/nodes/local_work.h"
 
@@ -67,18 +68,18 @@ static void compute(rh_host_model *interface, rh_task *task, double flops, doubl
     node_hosts *model = own_state(interface);
     int rank = rh_task_rank(task);
     const rh_core *core = &model->nodes->cores[rank];
-    double on_core = rh_work_clock_duration(rh_work_clock_of(model->nodes->scenario, core->host),
-                                            now_of(model), flops / model->hosts[core->host].speed);
-    double bandwidth = core->node->memory_bandwidth / core->node->numa_domains;
-    double seconds = MAX(on_core, bandwidth > 0 ? bytes / bandwidth : 0);
-    if (seconds <= 0)
+    double on_core = flops / model->hosts[core->host].speed;
+    rh_work work = rh_computing_work(core, rank, on_core, bytes);
+    if (work.seconds <= 0)
         return;
-    rh_inbox_leave(&model->inboxes[rank], now_of(model), seconds);
-    work_on_core(
-        model, task,
-        &(rh_work){
-            .seconds = seconds, .worker = rank, .from = rank, .to = rank, .read = bandwidth > 0 ? bytes : 0},
-        now_of(model) + on_core);
+    rh_work_clock clock = rh_work_clock_of(model->nodes->scenario, core->host);
+    rh_inbox_leave(
+        &model->inboxes[rank], now_of(model),
+        MAX(rh_work_clock_duration(clock, now_of(model), on_core), rh_seconds_in_memory(core, bytes)));
+    if (clock.speed != NULL)
+        rh_changing_speeds_compute(model->nodes->changing_speeds, task, on_core, bytes);
+    else
+        work_on_core(model, task, &work, now_of(model) + on_core);
 }
 
 static void sleep_for(rh_host_model *interface, rh_task *task, double seconds) {

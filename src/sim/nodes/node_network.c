@@ -1,6 +1,7 @@
 #include "sim/nodes/node_network.h"
 
 #include "base/pool.h"
+#include "sim/nodes/changing_speeds.h"
 
 /* When it can take its next message, each way. */
 typedef struct {
@@ -130,6 +131,8 @@ static void start(rh_network *interface, rh_net_transfer *transfer) {
 static void settle(rh_network *interface) {
     const node_network *network = own_state(interface);
     network->between_hosts->settle(network->between_hosts);
+    if (network->nodes->changing_speeds != NULL)
+        rh_changing_speeds_settle(network->nodes->changing_speeds);
     rh_resources_settle(network->nodes->resources);
 }
 

@@ -1,5 +1,6 @@
 #include "sim/nodes/nodes.h"
 
+#include "sim/nodes/changing_speeds.h"
 #include "sim/nodes/node_hosts.h"
 #include "sim/nodes/node_network.h"
 
@@ -48,7 +49,10 @@ rh_nodes *rh_nodes_new(const rh_scenario *scenario, rh_scheduler *scheduler) {
                                    cores,
                                    g_new0(rh_loopback, (size_t)host_count),
                                    rh_resources_new(scenario, cores, rh_scheduler_event_queue(scheduler)),
-                                   g_new(int, rh_most_ranks(scenario->placement))};
+                                   g_new(int, rh_most_ranks(scenario->placement)),
+                                   NULL};
+    if (scenario->conditions.hosts != NULL)
+        nodes->state.changing_speeds = rh_changing_speeds_new(&nodes->state);
     add_new_ranks(nodes);
     return nodes;
 }
@@ -59,6 +63,7 @@ void rh_nodes_follow_placement(rh_nodes *nodes) {
 }
 
 void rh_nodes_free(rh_nodes *nodes) {
+    g_clear_pointer(&nodes->state.changing_speeds, rh_changing_speeds_free);
     rh_resources_free(nodes->state.resources);
     g_free(nodes->state.loopbacks);
     g_free(nodes->state.cores);

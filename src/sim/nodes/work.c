@@ -1,7 +1,5 @@
 #include "sim/nodes/work.h"
 
-#include "net/flows.h"
-
 /* An eager sender writes lines that its receiver holds, so it first has to take those from there. */
 static const double CROSSINGS_OF_EAGER_DATA = 1.5;
 
@@ -172,7 +170,7 @@ bool rh_work_is_shared(const rh_resources *resources, const rh_work *work) {
              crosses_dies(resources, work)));
 }
 
-void rh_work_start(rh_resources *resources, const rh_work *work, rh_event *done) {
+rh_aggregate *rh_work_start(rh_resources *resources, const rh_work *work, rh_event *done) {
     g_assert(work->seconds > 0);
     rh_flow_link links[MOST_LINKS];
     demand wanted = {resources, links, 0};
@@ -195,8 +193,10 @@ void rh_work_start(rh_resources *resources, const rh_work *work, rh_event *done)
     double most = 1;
     for (uint32_t i = 0; i < wanted.count; i++)
         most = MIN(most, rh_link_capacity(links[i].link) / links[i].weight);
+    rh_aggregate *own = NULL;
     rh_flows_start(resources->flows,
-                   &(rh_flow){links, wanted.count, work->seconds, work->delay, most, 1, 1, NULL}, done);
+                   &(rh_flow){links, wanted.count, work->seconds, work->delay, most, 1, 1, &own}, done);
+    return own;
 }
 
 void rh_resources_settle(rh_resources *resources) {

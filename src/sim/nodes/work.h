@@ -6,7 +6,7 @@
 #ifndef RH_SIM_NODES_WORK_H
 #define RH_SIM_NODES_WORK_H
 
-#include "base/event_queue.h"
+#include "net/flows.h"
 #include "sim/nodes/cores.h"
 
 typedef struct rh_resources rh_resources;
@@ -33,8 +33,8 @@ void rh_resources_free(rh_resources *resources);
 /* Whether it needs anything but its own core that could be short. */
 bool rh_work_is_shared(const rh_resources *resources, const rh_work *work);
 
-/* Fires `done` at its end. */
-void rh_work_start(rh_resources *resources, const rh_work *work, rh_event *done);
+/* Fires `done` at its end. Until then, the result is its flow, for rh_flows_stop. */
+rh_aggregate *rh_work_start(rh_resources *resources, const rh_work *work, rh_event *done);
 
 /* As those of a network. */
 void rh_resources_settle(rh_resources *resources);
