@@ -171,7 +171,7 @@ bool rh_engine_transfer(rh_engine *engine, int from, int to, uint64_t bytes, rh_
     // SimGrid would abort on a missing route. ns-3, which has no factors, finds routes of its own.
     rh_router router = rh_machine_router(engine->machine);
     rh_path path;
-    if (engine->factors != nullptr && !router.find(router.context, from, to, 0, true, &path, error))
+    if (engine->factors != nullptr && !router.find(router.context, from, to, true, &path, error))
         return false;
     s4u::Host *source = engine->simgrid_hosts[static_cast<size_t>(from)];
     s4u::Host *destination = engine->simgrid_hosts[static_cast<size_t>(to)];

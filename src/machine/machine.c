@@ -250,7 +250,7 @@ static inline bool find_route(const rh_machine *machine, const rh_route_request 
 
 bool rh_machine_route_ports(const rh_machine *machine, rh_port from, rh_port to, rh_link_list *route,
                             GError **error) {
-    return find_route(machine, &(rh_route_request){(int)from.host, (int)to.host, 0, true, from.port, to.port},
+    return find_route(machine, &(rh_route_request){(int)from.host, (int)to.host, true, from.port, to.port},
                       route, error);
 }
 
@@ -263,15 +263,14 @@ static double own_latency(const rh_machine *machine, const rh_link_list *route) 
     return MAX(latency, 0);
 }
 
-static bool find_path(void *context, int from, int to, uint64_t flow_key, bool required, rh_path *path,
-                      GError **error) {
+static bool find_path(void *context, int from, int to, bool required, rh_path *path, GError **error) {
     workspace *work = context;
     const rh_machine *machine = work->machine;
     const rh_topology *topology = machine->topology;
     g_assert((guint)from < machine->hosts->len && (guint)to < machine->hosts->len);
     rh_link_list *route = &work->route;
     *path = (rh_path){0};
-    if (!find_route(machine, &(rh_route_request){from, to, flow_key, .is_required = required}, route, error))
+    if (!find_route(machine, &(rh_route_request){from, to, .is_required = required}, route, error))
         return false;
     if (work->hop_room < route->room) {
         work->hop_room = route->room;

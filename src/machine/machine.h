@@ -42,8 +42,7 @@ typedef struct {
 /* Finds the static path between the first ports of two hosts. Its hops last until the next call. Where there
  * is none, the path is empty, or, if it is `required`, there is an error. */
 typedef struct {
-    bool (*find)(void *context, int from, int to, uint64_t flow_key, bool required, rh_path *path,
-                 GError **error);
+    bool (*find)(void *context, int from, int to, bool required, rh_path *path, GError **error);
     void *context;
     bool is_cheap; /* its paths come by arithmetic */
 } rh_router;

@@ -48,7 +48,7 @@ static const char *declare_link(zone_writer *writer, uint32_t number) {
 static bool write_route(zone_writer *writer, size_t from, size_t to, GError **error) {
     rh_router router = rh_machine_router(writer->machine);
     rh_path path;
-    if (!router.find(router.context, writer->request->hosts[from], writer->request->hosts[to], 0, true, &path,
+    if (!router.find(router.context, writer->request->hosts[from], writer->request->hosts[to], true, &path,
                      error))
         return false;
     GString *xml = writer->routes;

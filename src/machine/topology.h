@@ -21,8 +21,7 @@ typedef struct {
 
 typedef struct {
     int from, to;
-    uint64_t flow_key; /* for a routing that spreads flows over several paths */
-    bool is_required;  /* if not, a route may be empty */
+    bool is_required; /* if not, a route may be empty */
     uint32_t from_port, to_port;
 } rh_route_request;
 

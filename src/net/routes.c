@@ -143,7 +143,7 @@ static void load_path(rh_routes *routes, const rh_path *path, double weight) {
 static bool build(rh_routes *routes, int from, int to, GError **error) {
     const rh_net_model *model = routes->model;
     rh_path path;
-    if (!routes->router.find(routes->router.context, from, to, 0, true, &path, error))
+    if (!routes->router.find(routes->router.context, from, to, true, &path, error))
         return false;
     rh_route head = {
         .latency = path.latency, .penalty = path.latency, .cap = INFINITY, .has_links = path.count > 0};
@@ -156,7 +156,7 @@ static bool build(rh_routes *routes, int from, int to, GError **error) {
     *routes->built = head;
     load_path(routes, &path, 1);
     if (model->cross_traffic) {
-        if (!routes->router.find(routes->router.context, to, from, 0, false, &path, error))
+        if (!routes->router.find(routes->router.context, to, from, false, &path, error))
             return false;
         load_path(routes, &path, RH_CROSS_TRAFFIC_WEIGHT);
     }

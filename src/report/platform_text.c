@@ -72,7 +72,7 @@ static GArray *kinds_of(const rh_machine *machine, bool are_hosts) {
 rh_route_facts rh_route_on(const rh_machine *machine, int from, int to) {
     rh_router router = rh_machine_router(machine);
     rh_route_facts facts = {0};
-    if (!router.find(router.context, from, to, 0, true, &facts.path, NULL))
+    if (!router.find(router.context, from, to, true, &facts.path, NULL))
         return (rh_route_facts){0};
     facts.latency = facts.path.latency;
     for (size_t i = 0; i < facts.path.count; i++)

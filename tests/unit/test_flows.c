@@ -8,8 +8,7 @@ static const double BANDWIDTH = 1e6;
 static const double LATENCY = 1e-3;
 static int paths_found;
 
-static bool find_path(void *context, int from, int to, uint64_t flow_key, bool required, rh_path *path,
-                      GError **error) {
+static bool find_path(void *context, int from, int to, bool required, rh_path *path, GError **error) {
     static rh_hop hops[2];
     hops[0] = (rh_hop){2 * from, false, BANDWIDTH};
     hops[1] = (rh_hop){2 * to + 1, false, BANDWIDTH};

@@ -107,7 +107,7 @@ static void append_link(const rh_link_facts *link, void *text) {
 static char *route_text(const rh_machine *machine, int from, int to) {
     rh_router router = rh_machine_router(machine);
     rh_path path;
-    ck_assert(router.find(router.context, from, to, 0, true, &path, NULL));
+    ck_assert(router.find(router.context, from, to, true, &path, NULL));
     GString *text = g_string_new(NULL);
     g_string_printf(text, "latency %a\n", path.latency);
     for (const rh_hop *hop = path.hops; hop < path.hops + path.count; hop++) {
@@ -202,7 +202,7 @@ START_TEST(a_million_hosts_need_no_simgrid) {
     ck_assert_uint_eq(rh_machine_link_count(machine), 5000000);
     rh_router router = rh_machine_router(machine);
     rh_path path;
-    ck_assert(router.find(router.context, 0, 999999, 0, true, &path, NULL));
+    ck_assert(router.find(router.context, 0, 999999, true, &path, NULL));
     ck_assert_uint_eq(path.count, 4);
     ck_assert_double_eq(path.latency, 4);
 }

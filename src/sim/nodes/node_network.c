@@ -64,7 +64,7 @@ static void send_over_route(node_network *network, rh_net_transfer *transfer, co
     transfer->added_latency = cost->delay;
     /* The network between hosts reports a route that is missing. */
     if (cost->has_handshake &&
-        network->router.find(network->router.context, transfer->from, transfer->to, 0, false, &path, NULL))
+        network->router.find(network->router.context, transfer->from, transfer->to, false, &path, NULL))
         transfer->added_latency += handshake(network, transfer, path.latency);
     if (transfer->from != transfer->to)
         transfer->queued = wait_for_ports(network, transfer);

@@ -23,7 +23,7 @@ bool rh_scenario_has_nodes(const rh_scenario *scenario) {
 
 static rh_loopback loopback_of(rh_router router, int host) {
     rh_path path;
-    bool has_one = router.find(router.context, host, host, 0, false, &path, NULL) && path.count == 1;
+    bool has_one = router.find(router.context, host, host, false, &path, NULL) && path.count == 1;
     return has_one ? (rh_loopback){path.latency, path.hops[0].bandwidth} : DEFAULT_LOOPBACK;
 }
 

@@ -241,8 +241,7 @@ static bool is_slow_to_share(const rh_network *interface) {
     return present->is_slow_to_share(present);
 }
 
-static bool find_path(void *context, int from, int to, uint64_t flow_key, bool required, rh_path *path,
-                      GError **error) {
+static bool find_path(void *context, int from, int to, bool required, rh_path *path, GError **error) {
     changing_links *all = context;
     double end_of_instant = all->event_queue->now + all->event_queue->precision;
     if (all->for_router.machine == NULL)
@@ -250,7 +249,7 @@ static bool find_path(void *context, int from, int to, uint64_t flow_key, bool r
     if (all->for_router.next_time <= end_of_instant)
         rh_link_history_advance(&all->for_router, end_of_instant);
     rh_router router = rh_machine_router(all->for_router.machine);
-    return router.find(router.context, from, to, flow_key, required, path, error);
+    return router.find(router.context, from, to, required, path, error);
 }
 
 static void free_network(rh_network *interface) {

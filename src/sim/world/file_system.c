@@ -86,8 +86,7 @@ static rh_path route_to_neighbour(const rh_machine *machine, int host, bool is_o
     rh_path path = {0};
     for (int step = 1; step < hosts && step <= MOST_PARTNERS && path.count == 0; step++) {
         int other = (host + step) % hosts;
-        router.find(router.context, is_outward ? host : other, is_outward ? other : host, 0, false, &path,
-                    NULL);
+        router.find(router.context, is_outward ? host : other, is_outward ? other : host, false, &path, NULL);
     }
     return path;
 }
