@@ -1,7 +1,5 @@
 #include "net/multipath.h"
 
-#include <math.h>
-
 void rh_multipath_init(rh_multipath *multipath, const rh_machine *machine, const rh_net_model *model,
                        rh_sharing *sharing, rh_bundles *bundles) {
     *multipath = (rh_multipath){machine, model, sharing, bundles,
@@ -75,15 +73,15 @@ rh_route *rh_multipath_finish(rh_multipath *multipath, double bytes) {
     }
     if (model->cross_traffic)
         add_way_back(multipath);
-    double cap = model->tcp_gamma > 0 && latency > 0 ? model->tcp_gamma / (2 * latency) : INFINITY;
+    double cap = rh_tcp_cap(model, latency);
     rh_route *route = multipath->route;
     *route = (rh_route){
         latency, latency + model->weight_s * seconds_per_byte, cap, cap, bytes, NULL, true, multipath->count};
     for (uint32_t i = 0; i < multipath->count; i++) {
         rh_link_part each = multipath->parts[i];
         route->links[i] = (rh_flow_link){multipath->links[each.link].shared, each.part};
-        route->lone_share = MIN(route->lone_share, route->links[i].link->capacity / each.part);
     }
+    route->lone_share = rh_lone_share(route->links, route->count, cap);
     multipath->count = 0;
     return route;
 }

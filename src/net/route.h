@@ -6,6 +6,8 @@
 #include "net/model.h"
 #include "net/network.h"
 
+#include <math.h>
+
 /* The load that a flow's acknowledgements put on the way back. */
 #define RH_CROSS_TRAFFIC_WEIGHT 0.05
 
@@ -20,6 +22,25 @@ typedef struct {
     uint32_t count; /* of links, each named once */
     rh_flow_link links[];
 } rh_route;
+
+static inline double rh_path_penalty(const rh_net_model *model, const rh_path *path) {
+    double penalty = path->latency;
+    for (size_t i = 0; i < path->count; i++)
+        penalty += model->weight_s / path->hops[i].bandwidth;
+    return penalty;
+}
+
+/* The rate at which TCP's window is sent once in each round trip. */
+static inline double rh_tcp_cap(const rh_net_model *model, double latency) {
+    return model->tcp_gamma > 0 && latency > 0 ? model->tcp_gamma / (2 * latency) : INFINITY;
+}
+
+/* The share of a flow that has its links to itself. */
+static inline double rh_lone_share(const rh_flow_link *links, uint32_t count, double cap) {
+    for (const rh_flow_link *use = links; use < links + count; use++)
+        cap = MIN(cap, use->link->capacity / use->weight);
+    return cap;
+}
 
 /* The model's factors for one size. Messages come in runs of one size, so the last are kept. */
 typedef struct {

@@ -1,6 +1,5 @@
 #include "net/routes.h"
 
-#include <math.h>
 #include <string.h>
 
 /* A route that comes by arithmetic enters the cache if there is credit for it, which each hit adds to. So a
@@ -145,14 +144,15 @@ static bool build(rh_routes *routes, int from, int to, GError **error) {
     rh_path path;
     if (!routes->router.find(routes->router.context, from, to, true, &path, error))
         return false;
-    rh_route head = {
-        .latency = path.latency, .penalty = path.latency, .cap = INFINITY, .has_links = path.count > 0};
-    for (size_t i = 0; i < path.count; i++) {
-        head.penalty += model->weight_s / path.hops[i].bandwidth;
-        head.cap = MIN(head.cap, path.hops[i].bandwidth);
+    rh_route head = {.latency = path.latency,
+                     .penalty = rh_path_penalty(model, &path),
+                     .cap = rh_tcp_cap(model, path.latency),
+                     .has_links = path.count > 0};
+    /* As in SimGrid, a window that has no limit also lifts that of the narrowest link. */
+    if (path.latency <= 0 || model->tcp_gamma > 0) {
+        for (size_t i = 0; i < path.count; i++)
+            head.cap = MIN(head.cap, path.hops[i].bandwidth);
     }
-    if (path.latency > 0)
-        head.cap = model->tcp_gamma > 0 ? MIN(head.cap, model->tcp_gamma / (2 * path.latency)) : INFINITY;
     *routes->built = head;
     load_path(routes, &path, 1);
     if (model->cross_traffic) {
@@ -161,9 +161,7 @@ static bool build(rh_routes *routes, int from, int to, GError **error) {
         load_path(routes, &path, RH_CROSS_TRAFFIC_WEIGHT);
     }
     rh_route *route = routes->built;
-    route->lone_share = route->cap;
-    for (const rh_flow_link *use = route->links; use < route->links + route->count; use++)
-        route->lone_share = MIN(route->lone_share, use->link->capacity / use->weight);
+    route->lone_share = rh_lone_share(route->links, route->count, route->cap);
     return true;
 }
 

@@ -62,6 +62,17 @@ void rh_journal_free(rh_journal *journal);
 /* Returns its number, from 1. The entry is copied, but its name must outlive the journal. */
 uint64_t rh_journal_add(rh_journal *journal, const rh_entry *entry);
 
+/* Extends the path by a spell on the rank. The journal may be NULL. */
+static inline void rh_path_add_spell(rh_path_sums *path, rh_journal *journal, rh_path_part part, int rank,
+                                     const char *name, double until) {
+    if (journal != NULL && until > path->time)
+        path->step =
+            rh_journal_add(journal, &(rh_entry){RH_SPELL, .part = (uint8_t)part, .rank = rank, .name = name,
+                                                .time = until, .since = path->time, .cause = path->step});
+    path->parts[part] += until - path->time;
+    path->time = until;
+}
+
 /* Ends the writing. The entries can then be had, by their numbers, up to but not including `count`. */
 bool rh_journal_close(rh_journal *journal, GError **error);
 const rh_entry *rh_journal_entries(const rh_journal *journal, uint64_t *count);

@@ -23,15 +23,8 @@ static inline rh_task *next_to_run(rh_scheduler *scheduler) {
 }
 
 static void extend_path(rh_task *task, rh_path_part part, double until) {
-    rh_journal *journal = task->scheduler->journal;
-    rh_path_sums *path = &task->path;
-    if (journal != NULL && until > path->time)
-        path->step = rh_journal_add(journal, &(rh_entry){RH_SPELL, .part = (uint8_t)part, .rank = task->rank,
-                                                         .name = task->call, .time = until,
-                                                         .since = path->time, .cause = path->step});
-    task->ideal_time += task->part != RH_PART_OVERHEAD ? until - path->time : 0;
-    path->parts[part] += until - path->time;
-    path->time = until;
+    task->ideal_time += task->part != RH_PART_OVERHEAD ? until - task->path.time : 0;
+    rh_path_add_spell(&task->path, task->scheduler->journal, part, task->rank, task->call, until);
 }
 
 static void ring(rh_event *alarm) {

@@ -118,8 +118,8 @@ void rh_task_charge_ahead(rh_task *task, rh_path_part part, double seconds);
 /* If the task's alarm is set, it rings now, because of whatever is happening. */
 void rh_task_cut_sleep_short(rh_task *task);
 
-/* For a task that travels as a message: it sleeps with no alarm, and goes on along the path of its arrival.
- */
+/* The task sleeps with no alarm, and then goes on along the path of whatever ends the suspension. That is for
+ * a wait whose time is accounted elsewhere, as that of a message or of an access to a file. */
 void rh_task_suspend(rh_task *task);
 void rh_task_end_suspension(rh_task *task);
 

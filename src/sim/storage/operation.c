@@ -45,14 +45,8 @@ static void end_access(rh_event *end) {
     rh_io_operation *operation = RH_CONTAINER_OF(end, rh_io_operation, access.end);
     const rh_job_context *job = operation->services->job;
     rh_path_sums *path = &operation->access.path;
-    double now = rh_scheduler_now(job->scheduler);
-    if (job->result->journal != NULL && now > path->time)
-        path->step = rh_journal_add(
-            job->result->journal,
-            &(rh_entry){RH_SPELL, .part = RH_PART_IO, .rank = rh_task_rank(&operation->task),
-                        .name = operation->name, .time = now, .since = path->time, .cause = path->step});
-    path->parts[RH_PART_IO] += now - path->time;
-    path->time = now;
+    rh_path_add_spell(path, job->result->journal, RH_PART_IO, rh_task_rank(&operation->task), operation->name,
+                      rh_scheduler_now(job->scheduler));
     rh_scheduler_set_cause(job->scheduler, path);
     rh_task_end_suspension(&operation->task);
 }
