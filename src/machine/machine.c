@@ -180,6 +180,10 @@ rh_link_figures *rh_machine_figures_of_variant(rh_machine *variant, uint32_t lin
     return &variant->edited_links[link];
 }
 
+const rh_machine *rh_machine_before_run(const rh_machine *machine) {
+    return machine->original != NULL ? machine->original : machine;
+}
+
 void rh_machine_set_removed(rh_machine *machine, uint32_t link, bool is_removed) {
     if (rh_machine_link_is_removed(machine, link) == is_removed)
         return;

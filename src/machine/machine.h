@@ -140,6 +140,9 @@ typedef struct {
 rh_machine *rh_machine_new_variant(const rh_machine *original);
 rh_link_figures *rh_machine_figures_of_variant(rh_machine *variant, uint32_t link);
 
+/* The original of a variant, or else the machine itself. */
+const rh_machine *rh_machine_before_run(const rh_machine *machine);
+
 G_END_DECLS
 
 #endif

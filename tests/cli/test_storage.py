@@ -58,6 +58,31 @@ class Accesses(StorageTest):
             lines = f"0 file_i{verb} bytes=100MB req=1", "0 send to=1 bytes=100MB", "0 wait req=1", "1 recv from=0"
             self.assert_takes(seconds, *lines, ranks=2, platform=spec(keys="storage-bw=1TBps"))
 
+    def test_the_link_of_an_idle_host_sets_no_share(self):
+        lines = "1 isend to=2 bytes=1GB req=1", "1 file_write bytes=100MB comm=self", "1 sleep 2s", "1 wait req=1"
+        platform = ["--platform=cluster:hosts=4,bw=1GBps,storage-lat=1ms"]
+        for change in "--set=remove=n0", "--at=1ms:latency:n0*=1ms", "--set=latency:n3*=1ms", "--set=bandwidth:n0*=x9":
+            with self.subTest(change):
+                self.assert_takes(LATENCY + 0.2 + 2, *lines, "2 recv from=1", ranks=3, platform=[*platform, change])
+
+    def test_a_host_that_is_cut_off_does_not_reach_it(self):
+        for call in "file_write bytes=1GB", "file_read bytes=1GB", "file_metadata":
+            trace = self.script(f"0 {call}")
+            self.assert_fails(2, "no route from host 'n0' to the file system", trace, *spec(), "--set=remove=n0")
+            self.assert_fails(1, "'n0' to the file system fails at 0.0005 s", trace, *spec(), "--at=500us:remove=n0")
+        outage = "--at=0.2:remove=n0", "--at=0.8:restore=n0"
+        self.assert_takes(1 + LATENCY + 1, "0 sleep 1s", "0 file_write bytes=1GB", platform=[*spec(), *outage])
+
+    def test_nor_does_one_whose_link_is_down(self):
+        platform = self.platform(
+            '<zone id="z" routing="Full"><prop id="rehearse/storage-lat" value="1ms"/>'
+            '<host id="a" speed="1Gf"/><host id="b" speed="1Gf"/>'
+            f'<link id="l" bandwidth="1GBps" latency="1us" state_file="{self.write("p", "0.5 0")}"/>'
+            '<route src="a" dst="b"><link_ctn id="l"/></route></zone>'
+        )
+        trace = self.script("0 file_write bytes=1GB")
+        self.assert_fails(1, "'a' to the file system fails at 0.5 s", trace, "--platform", platform)
+
     def test_a_nonblocking_call_overlaps_computation(self):
         for pause in 0.05, 0.3:
             lines = "0 file_iwrite bytes=100MB req=1", f"0 sleep {pause}s", "0 wait req=1"

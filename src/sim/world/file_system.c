@@ -1,10 +1,12 @@
 #include "sim/world/file_system.h"
 
-#include <math.h>
+#include "net/route.h"
 
 enum {
     /* On a platform that is known only by its routes, this many other hosts are tried for a route. */
     MOST_PARTNERS = 16,
+    /* So many hosts stand for all, in the search for a typical one. */
+    MOST_SAMPLES = 16,
     /* A cable for each port, a limiter, and the file system's own. */
     MOST_LINKS = RH_MAX_PORTS + 2,
 };
@@ -16,6 +18,7 @@ typedef struct {
     rh_network *network;
     const rh_ports *ports;
     rh_event_queue *event_queue;
+    GError **error;
     rh_link *own_link; /* NULL until it is needed, and if the bandwidth has no limit */
     double penalty;    /* 0 until it is needed */
 } file_system;
@@ -54,6 +57,11 @@ static const rh_cable *cable_of(const rh_machine *machine, const rh_graph *graph
         other = other != NULL ? other : cable;
     }
     return other;
+}
+
+static bool has_lost_all_cables(const rh_machine *machine, const rh_graph *graph, uint32_t host) {
+    return graph->first_arc[host] < graph->first_arc[host + 1] &&
+           cable_of(machine, graph, (rh_port){host, 0}) == NULL;
 }
 
 /* The ports are those that a message of this size would leave by. */
@@ -103,15 +111,80 @@ static void add_end_of_route(const file_system *system, const rh_accesses *acces
     }
 }
 
+/* A host that never had a link is not cut off. */
+static bool is_cut_off(const rh_machine *machine, const rh_accesses *accesses) {
+    if (!rh_machine_has_removed_links(machine))
+        return false;
+    const rh_graph *graph = rh_machine_graph(machine);
+    if (graph != NULL)
+        return has_lost_all_cables(machine, graph, (uint32_t)accesses->host);
+    return route_to_neighbour(machine, accesses->host, accesses->is_write).count == 0 &&
+           route_to_neighbour(rh_machine_before_run(machine), accesses->host, accesses->is_write).count > 0;
+}
+
+static void report_no_route(const file_system *system, const rh_accesses *accesses) {
+    const char *name = rh_machine_hosts(system->machine, &(int){0})[accesses->host].name;
+    if (is_cut_off(rh_machine_before_run(system->machine), accesses))
+        (void)rh_refuse(system->error, ((rh_place){"--set", 0}),
+                        "there is no route from host '%s' to the file system once the links are removed; "
+                        "place the ranks elsewhere with --hostfile",
+                        name);
+    else
+        (void)rh_program_failed(system->error, RH_NOWHERE,
+                                "the route from host '%s' to the file system fails", name);
+}
+
+static double penalty_of_path(const file_system *system, const rh_path *path) {
+    return path->latency > 0 ? rh_path_penalty(system->model, path) : 1;
+}
+
+static double penalty_of_hop(const file_system *system, const rh_hop *hop) {
+    return rh_path_penalty(system->model,
+                           &(rh_path){hop, 1, rh_machine_link_delay(system->machine, hop->link)});
+}
+
+static int count_equal(const double *values, int count, double value) {
+    int equal = 0;
+    for (int i = 0; i < count; i++)
+        equal += values[i] == value;
+    return equal;
+}
+
+/* Of the routes between neighbours, the shortest among those whose first and last links are of the most
+ * common kinds. So a host with an odd link does not set the share of the others. */
+static double typical_penalty(const file_system *system) {
+    int hosts = 0;
+    rh_machine_hosts(system->machine, &hosts);
+    int samples = MIN(hosts, MOST_SAMPLES);
+    double whole[MOST_SAMPLES];
+    double first[MOST_SAMPLES];
+    double last[MOST_SAMPLES];
+    int count = 0;
+    for (int i = 0; i < samples; i++) {
+        rh_path path = route_to_neighbour(system->machine, i * (hosts / samples), true);
+        if (path.count == 0)
+            continue;
+        whole[count] = penalty_of_path(system, &path);
+        first[count] = penalty_of_hop(system, &path.hops[0]);
+        last[count++] = penalty_of_hop(system, &path.hops[path.count - 1]);
+    }
+    double typical = 1;
+    int most_alike = 0;
+    for (int i = 0; i < count; i++) {
+        int alike = count_equal(first, count, first[i]) + count_equal(last, count, last[i]);
+        if (alike > most_alike || (alike == most_alike && whole[i] < typical)) {
+            most_alike = alike;
+            typical = whole[i];
+        }
+    }
+    return typical;
+}
+
 /* All accesses have one penalty, so they share the file system evenly. It is that of a message between
- * neighbours, so they also share a host's link evenly with those. */
+ * typical neighbours, so they also share a host's link evenly with those. */
 static double penalty_of(file_system *system) {
-    if (system->penalty > 0)
-        return system->penalty;
-    rh_path path = route_to_neighbour(system->machine, 0, true);
-    system->penalty = path.latency > 0 ? path.latency : 1;
-    for (size_t i = 0; i < path.count && path.latency > 0; i++)
-        system->penalty += system->model->weight_s / path.hops[i].bandwidth;
+    if (system->penalty == 0)
+        system->penalty = typical_penalty(system);
     return system->penalty;
 }
 
@@ -131,6 +204,10 @@ static void collect_links(file_system *system, const rh_accesses *accesses, link
 static void access_files(rh_file_system *interface, const rh_accesses *accesses, rh_event *end) {
     file_system *system = RH_CONTAINER_OF(interface, file_system, interface);
     g_assert(accesses->count > 0 && accesses->bytes >= 0);
+    if (is_cut_off(system->machine, accesses)) {
+        report_no_route(system, accesses);
+        return;
+    }
     double delay =
         MAX(0, (double)accesses->count * rh_machine_storage(system->machine)->latency - accesses->waited);
     link_set set;
@@ -141,11 +218,16 @@ static void access_files(rh_file_system *interface, const rh_accesses *accesses,
         rh_event_queue_after(system->event_queue, end, delay);
         return;
     }
-    rh_flow flow = {set.links, set.count, accesses->bytes, delay, INFINITY, penalty_of(system), 1, NULL};
-    for (const rh_flow_link *use = set.links; use < set.links + set.count; use++) {
-        flow.most = MIN(flow.most, use->link->capacity / use->weight);
+    rh_flow flow = {set.links,
+                    set.count,
+                    accesses->bytes,
+                    delay,
+                    rh_lone_share(set.links, set.count, INFINITY),
+                    penalty_of(system),
+                    1,
+                    NULL};
+    for (const rh_flow_link *use = set.links; use < set.links + set.count; use++)
         use->link->carried += use->weight * accesses->bytes;
-    }
     rh_network_announce_flow(system->network, &flow, end);
     rh_flows_start(system->network->flows, &flow, end);
 }
@@ -155,9 +237,9 @@ static void free_system(rh_file_system *interface) {
 }
 
 rh_file_system *rh_file_system_new(const rh_machine *machine, const rh_net_model *model, rh_network *network,
-                                   const rh_ports *ports, rh_event_queue *event_queue) {
+                                   const rh_ports *ports, rh_event_queue *event_queue, GError **error) {
     file_system *system = g_new(file_system, 1);
-    *system = (file_system){{access_files, free_system}, machine, model, network, ports,
-                            .event_queue = event_queue};
+    *system = (file_system){{access_files, free_system}, machine,       model, network, ports,
+                            .event_queue = event_queue,  .error = error};
     return &system->interface;
 }

@@ -23,8 +23,9 @@ struct rh_file_system {
     void (*free)(rh_file_system *system);
 };
 
-/* The network must have flows. The arguments must outlive the file system. */
+/* The network must have flows. An access from a host that is cut off sets the error, and never ends. The
+ * arguments must outlive the file system. */
 rh_file_system *rh_file_system_new(const rh_machine *machine, const rh_net_model *model, rh_network *network,
-                                   const rh_ports *ports, rh_event_queue *event_queue);
+                                   const rh_ports *ports, rh_event_queue *event_queue, GError **error);
 
 #endif
