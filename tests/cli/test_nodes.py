@@ -135,6 +135,27 @@ class Cores(NodeTest):
             result = self.on(keys, sender, ";".join(["compute 1ms", *["recv from=0"] * count]))
             self.assert_close(2 * result["regions"][0]["mean_time"], seconds, 1e-4)
 
+    def test_a_receiver_is_not_away_while_another_of_its_streams_is_in_mpi(self):
+        platform = "--platform=cluster:cores=2,overhead=1us,copy-bw=1GBps,eager=1kB"
+        sender, receive = "0 send to=1 bytes=0\n" * 100 + "0 compute 10ms\n", "recv from=0\n"
+        for away in "sleep", "compute":
+            for receiver, held in (
+                (f"1/1 {away} 5ms\n" + f"1 {receive}" * 100, 0),
+                (f"1 {away} 5ms\n" + f"1/1 {receive}" * 100, 0),
+                (f"1/1 {away} 5ms\n" + f"1/1 {receive}" * 100, 5e-3),
+            ):
+                trace = self.write("t.trace", f"rehearse-trace 2\nranks 2\n{sender}{receiver}end\n")
+                with self.subTest(receiver[:30]):
+                    self.assert_close(self.time(trace, platform), held + 10e-3, 0.02)
+
+    def test_nor_while_a_further_cpu_of_its_graph_computes(self):
+        sender = "".join(f"s{n}: send 8b to 1\nwork requires s{n}\n" for n in range(100))
+        for cpu, held in (0, 5e-3), (1, 0):
+            receiver = f"calc 5000000 cpu {cpu}\n" + "recv 8b from 0\n" * 100
+            graph = f"num_ranks 2\nrank 0 {{\nwork: calc 10000000\n{sender}}}\nrank 1 {{\n{receiver}}}\n"
+            seconds = self.time(self.write("g.goal", graph), "--platform=cluster:cores=2,overhead=100ns,eager=1kB")
+            self.assert_close(seconds, held + 10e-3, 0.01)
+
     def test_messages_from_the_network_leave_room_for_the_hosts_own(self):
         receiver = "sleep 1ms; recv from=1;" + "recv from=2;" * 100
         neighbour = "sleep 500us; enter send; send to=0 bytes=0; leave send"

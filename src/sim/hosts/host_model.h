@@ -50,6 +50,10 @@ struct rh_host_model {
     size_t (*unscheduled_work)(const rh_host_model *model);
 
     void (*free)(rh_host_model *model);
+
+    /* No stream of the rank will be in MPI for `seconds`, or until its memory has moved `bytes`. NULL in a
+     * model to which that makes no difference. */
+    void (*leave_mpi)(rh_host_model *model, int rank, double seconds, double bytes);
 };
 
 #endif

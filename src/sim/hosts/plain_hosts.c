@@ -128,7 +128,7 @@ rh_host_model *rh_plain_hosts_new(const rh_scenario *scenario, rh_event_queue *e
     *model = (plain_hosts){
         .interface = {needs_engine(scenario), false, has_steady_speed, compute, sleep_for, poll_for,
                       work_locally, classify, prepare_send, wait_for_room, receive_overhead, unscheduled_work,
-                      free_model},
+                      free_model, NULL},
         .scenario = scenario,
         .hosts = rh_machine_hosts(scenario->machine, &(int){0}),
         .event_queue = event_queue,

@@ -42,10 +42,36 @@ static void divide_among_threads(rh_computation *computation, const rh_stream *s
     *bytes /= numa_domains_of(job, rh_world_host(job->world, host), fmin(cores, threads));
 }
 
+static double seconds_alone(const rh_job_context *job, const rh_stream *stream, double flops) {
+    int host = rh_rank_host(rh_stream_rank(stream));
+    return rh_work_clock_duration(rh_work_clock_of(job->scenario, host), rh_world_now(job->world),
+                                  flops / rh_world_host(job->world, host)->speed);
+}
+
+/* Whether the rank is out of MPI while this stream is. Any other stream that is under way may be in MPI, or
+ * enter it at any time. */
+static bool stands_for_rank(const rh_job_context *job, const rh_stream *stream) {
+    if (job->scenario->source->graphs != NULL)
+        return rh_stream_number(stream) == 0;
+    for (const rh_stream *other = rh_stream_sibling(stream, 0); other != NULL;
+         other = rh_stream_next_sibling(other)) {
+        rh_block_kind kind = rh_stream_blocked_on(other)->kind;
+        if (other != stream && kind != RH_AT_END && kind != RH_ON_STREAM && kind != RH_ON_THREAD)
+            return false;
+    }
+    return true;
+}
+
+void rh_sleep(const rh_job_context *job, rh_stream *stream) {
+    double seconds = rh_stream_action(stream)->amount;
+    if (job->hosts->leave_mpi != NULL && stands_for_rank(job, stream))
+        job->hosts->leave_mpi(job->hosts, rh_stream_rank_number(stream), seconds, 0);
+    job->hosts->sleep(job->hosts, rh_stream_task(stream), seconds);
+}
+
 /* A graph's first CPU is the rank's core. Each other is a device of its own, as fast as that core, which
  * nothing on the host slows. */
 static void compute_in_graph(const rh_job_context *job, rh_stream *stream, double flops, double bytes) {
-    int host = rh_rank_host(rh_stream_rank(stream));
     if (rh_stream_number(stream) == 0) {
         job->hosts->compute(job->hosts, rh_stream_task(stream), flops, bytes);
         return;
@@ -56,9 +82,7 @@ static void compute_in_graph(const rh_job_context *job, rh_stream *stream, doubl
     if (job->scenario->conditions.noise != NULL)
         rh_note(job->scenario->notes, RH_NOWHERE,
                 "--noise interrupts all of a graph's CPUs, even one that stands for a GPU");
-    job->hosts->sleep(job->hosts, rh_stream_task(stream),
-                      rh_work_clock_duration(rh_work_clock_of(job->scenario, host), rh_world_now(job->world),
-                                             flops / rh_world_host(job->world, host)->speed));
+    job->hosts->sleep(job->hosts, rh_stream_task(stream), seconds_alone(job, stream, flops));
 }
 
 void rh_compute(rh_computation *computation, rh_stream *stream) {
@@ -75,6 +99,9 @@ void rh_compute(rh_computation *computation, rh_stream *stream) {
     computation->flops += flops;
     if (rh_action_is_parallel(action))
         divide_among_threads(computation, stream, &flops, &bytes);
+    if (job->hosts->leave_mpi != NULL && stands_for_rank(job, stream))
+        job->hosts->leave_mpi(job->hosts, rh_stream_rank_number(stream), seconds_alone(job, stream, flops),
+                              bytes);
     if (job->scenario->source->graphs != NULL)
         compute_in_graph(job, stream, flops, bytes);
     else if (rh_stream_has_siblings(stream))

@@ -1,4 +1,4 @@
-/* The handler of computation, and the speed at which measured seconds become flops. */
+/* The handlers of computation and sleep, and the speed at which measured seconds become flops. */
 #ifndef RH_SIM_JOB_COMPUTATION_H
 #define RH_SIM_JOB_COMPUTATION_H
 
@@ -17,6 +17,7 @@ typedef struct {
 } rh_computation;
 
 void rh_compute(rh_computation *computation, rh_stream *stream);
+void rh_sleep(const rh_job_context *job, rh_stream *stream);
 
 /* The simulated seconds that a measured second of the rank takes; negative if that depends on others. */
 double rh_computation_pace(rh_computation *computation, const rh_rank *rank);

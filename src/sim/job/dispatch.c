@@ -62,7 +62,7 @@ static void perform(rh_job *job, rh_stream *stream) {
         rh_compute(&job->computation, stream);
         break;
     case RH_ACTION_SLEEP:
-        context->hosts->sleep(context->hosts, rh_stream_task(stream), action->amount);
+        rh_sleep(context, stream);
         break;
     case RH_ACTION_ENTER:
         rh_regions_enter(regions_of(job, stream), crossing_of(job, stream), action);

@@ -72,23 +72,20 @@ static void compute(rh_host_model *interface, rh_task *task, double flops, doubl
     rh_work work = rh_computing_work(core, rank, on_core, bytes);
     if (work.seconds <= 0)
         return;
-    rh_work_clock clock = rh_work_clock_of(model->nodes->scenario, core->host);
-    rh_inbox_leave(
-        &model->inboxes[rank], now_of(model),
-        MAX(rh_work_clock_duration(clock, now_of(model), on_core), rh_seconds_in_memory(core, bytes)));
-    if (clock.speed != NULL)
+    if (rh_work_clock_of(model->nodes->scenario, core->host).speed != NULL)
         rh_changing_speeds_compute(model->nodes->changing_speeds, task, on_core, bytes);
     else
         work_on_core(model, task, &work, now_of(model) + on_core);
 }
 
-static void sleep_for(rh_host_model *interface, rh_task *task, double seconds) {
+static void leave_mpi(rh_host_model *interface, int rank, double seconds, double bytes) {
     node_hosts *model = own_state(interface);
-    rh_inbox_leave(&model->inboxes[rh_task_rank(task)], now_of(model), seconds);
-    rh_task_sleep(task, seconds);
+    rh_inbox_leave(&model->inboxes[rank], now_of(model),
+                   MAX(seconds, rh_seconds_in_memory(&model->nodes->cores[rank], bytes)));
 }
 
-static void poll_for(rh_host_model *interface, rh_task *task, double seconds) {
+/* A poll takes no core either. */
+static void sleep_for(rh_host_model *interface, rh_task *task, double seconds) {
     rh_task_sleep(task, seconds);
 }
 
@@ -165,8 +162,8 @@ rh_host_model *rh_node_hosts_new(const rh_node_state *nodes) {
     const rh_scenario *scenario = nodes->scenario;
     node_hosts *model = g_new(node_hosts, 1);
     *model = (node_hosts){
-        .interface = {false, true, has_steady_speed, compute, sleep_for, poll_for, work_locally, classify,
-                      prepare_send, wait_for_room, receive_overhead, unscheduled_work, free_model},
+        .interface = {false, true, has_steady_speed, compute, sleep_for, sleep_for, work_locally, classify,
+                      prepare_send, wait_for_room, receive_overhead, unscheduled_work, free_model, leave_mpi},
         .nodes = nodes,
         .hosts = rh_machine_hosts(scenario->machine, &(int){0}),
         .smpi_rules = rh_smpi_rules_new(scenario->machine, scenario->placement, scenario->settings),
