@@ -241,6 +241,18 @@ class Collectives(NodeTest):
         ]
         self.assert_takes(5e-3 + MB / GB, "reduce=1GBps,overhead=0,eager=0", work, work, options=options)
 
+    def test_reduce_alone_takes_no_core_and_a_note_says_where_that_matters(self):
+        blocking, overlapped = "allreduce bytes=1MB", "iallreduce bytes=1MB req=1; compute 1ms; wait req=1"
+        for keys, work, expected in (
+            ("hosts=4", overlapped, "a non-blocking reduction"),
+            ("hosts=1", blocking, "ranks that share a core"),
+            ("hosts=4", blocking, None),
+            ("hosts=4", f"{overlapped}; compute 1s", None),
+            ("hosts=1,overhead=1ns", overlapped, None),
+        ):
+            notes = [note for note in self.on(f"reduce=1GBps,{keys}", *[work] * 4)["notes"] if "no core" in note]
+            self.assertEqual([expected in note for note in notes], [True] if expected else [], notes)
+
     def test_several_at_once_share_the_core(self):
         calls = ";".join(f"iallreduce bytes=100MB element=8 req={n}" for n in range(1, 5))
         wire, options = 4 * 100 * MB / B, ["--coll=allreduce=recursive-doubling"]

@@ -171,6 +171,8 @@ static bool pay_for_local_work(running_part *running) {
     if (running->unpaid.copied + running->unpaid.reduced > 0 && !rh_task_is_asleep(&running->task)) {
         running->owner->job->result->work.copied += (double)running->unpaid.copied;
         running->owner->job->result->work.reduced += (double)running->unpaid.reduced;
+        if (running->unpaid.may_overlap)
+            running->owner->job->result->work.overlappable += (double)running->unpaid.reduced;
         hosts->work_locally(hosts, &running->task, &running->unpaid);
         running->unpaid.copied = running->unpaid.reduced = running->unpaid.pieces = 0;
     }

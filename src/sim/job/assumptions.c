@@ -49,6 +49,7 @@ void rh_note_assumptions(const rh_job_context *job, const rh_computation *comput
     note_missing_ports(job);
     rh_computation_note_speed(computation);
     rh_computation_note_threads(computation);
+    rh_computation_note_reducing(computation);
     rh_shared_cores_note(computation->shared_cores);
     note_outcomes(notes, &job->result->held);
     rh_note_polls_in_vain(notes, rh_polls_most_seconds_in_vain(polls), job->result->simulated_time,

@@ -1,10 +1,11 @@
 #include "sim/job/computation.h"
 
 #include "action/parallelism.h"
+#include "sim/nodes/nodes.h"
 
 #include <math.h>
 
-/* Threads that make less difference than this share of the computation get no note. */
+/* What makes less difference than this share of the computation, or of the run, gets no note. */
 static const double TELLING_SHARE = 0.05;
 
 static const rh_host *first_host(const rh_job_context *job) {
@@ -171,4 +172,31 @@ void rh_computation_note_threads(const rh_computation *computation) {
     if (computation->threads.saved > least && threads > 0 && threads <= 0.75 * cores)
         rh_note(notes, RH_NOWHERE, "the ranks' threads keep only about %.0f of their %d cores busy", threads,
                 cores);
+}
+
+static double most_ranks_on_a_core(const rh_scenario *scenario) {
+    int count = 0;
+    const rh_host *hosts = rh_machine_hosts(scenario->machine, &count);
+    double most = 1;
+    for (int host = 0; host < count; host++)
+        most = fmax(most, (double)scenario->placement->ranks_on_host[host] / hosts[host].cores);
+    return most;
+}
+
+void rh_computation_note_reducing(const rh_computation *computation) {
+    const rh_job_context *job = computation->job;
+    const rh_scenario *scenario = job->scenario;
+    if (scenario->reduce_rate == 0 || job->loggops != NULL || scenario->network == RH_NETWORK_SIMGRID ||
+        rh_scenario_has_nodes(scenario))
+        return;
+    const rh_work_totals *work = &job->result->work;
+    double crowded = work->reduced * (most_ranks_on_a_core(scenario) - 1);
+    double seconds = (crowded + work->overlappable) / job->definitions->ranks / scenario->reduce_rate;
+    if (seconds > TELLING_SHARE * job->result->simulated_time)
+        rh_note(scenario->notes, RH_NOWHERE,
+                "reducing takes no core, since reduce is the only key of a node here, so %s. With another, "
+                "as in --set overhead=1ns, it takes the rank's core",
+                crowded > work->overlappable
+                    ? "ranks that share a core all reduce at the full rate"
+                    : "a non-blocking reduction slows nothing else that its rank does");
 }

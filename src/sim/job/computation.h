@@ -28,4 +28,7 @@ void rh_computation_note_speed(const rh_computation *computation);
 /* The same for threads that lack cores, and for cores that lack threads. */
 void rh_computation_note_threads(const rh_computation *computation);
 
+/* The same for reducing that takes no core, where the cores would be short. */
+void rh_computation_note_reducing(const rh_computation *computation);
+
 #endif

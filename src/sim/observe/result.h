@@ -86,6 +86,7 @@ typedef struct {
 /* Bytes, of all ranks together. */
 typedef struct {
     double copied, reduced; /* inside collectives */
+    double overlappable;    /* the part of `reduced` that non-blocking calls had */
     double memory_traffic;  /* of computation */
 } rh_work_totals;
 
