@@ -21,8 +21,9 @@ struct rh_machine {
     GStringChunk *host_names;
     rh_link_figures *edited_links; /* NULL while every link has the figures of its group */
     bool *is_removed;              /* by link; NULL while none is */
-    rh_power *power;               /* by host; NULL while none has any */
-    const rh_machine *original;    /* of a variant, which owns only its links and its workspace */
+    uint32_t removed_links;
+    rh_power *power;            /* by host; NULL while none has any */
+    const rh_machine *original; /* of a variant, which owns only its links and its workspace */
     workspace *workspace;
 };
 
@@ -190,6 +191,9 @@ void rh_machine_set_removed(rh_machine *machine, uint32_t link, bool is_removed)
     if (machine->is_removed == NULL)
         machine->is_removed = g_new0(bool, machine->topology->link_count);
     machine->is_removed[link] = is_removed;
+    machine->removed_links = is_removed ? machine->removed_links + 1 : machine->removed_links - 1;
+    if (machine->removed_links == 0)
+        g_clear_pointer(&machine->is_removed, g_free);
     g_clear_pointer(&machine->workspace->paths, rh_paths_free);
 }
 

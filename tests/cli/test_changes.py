@@ -139,6 +139,12 @@ class At(ReplayTest):
                 self.assert_close(bytes_by_link(result)["leaf0_to_spine1"], 1.5e9)
                 self.assert_close(self.time(trace, *platform, "--at=0.5:remove=spine0", "--at=1:restore=spine0"), 1.25)
 
+    def test_a_tree_is_even_again_once_its_links_are_restored(self):
+        tree = "--platform=fat-tree:radix=16,taper=2,routing=adaptive"
+        # The change of latency makes the model anew, whatever the other two come to.
+        run = ("random:ranks=64,bytes=1MB,steps=5,compute=10us", tree, "--at=3us:latency=x2")
+        self.assert_close(self.time(*run, "--at=1us:remove=spine0", "--at=2us:restore=spine0"), self.time(*run))
+
     def test_with_no_other_route_the_program_fails(self):
         trace = self.own_trace(*STREAM)
         self.assert_fails(1, "route from host 'n0' to host 'n1' fails at 0.5 s", trace, *PAIR, "--at", "0.5:remove=n1")
