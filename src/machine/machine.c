@@ -181,6 +181,17 @@ rh_link_figures *rh_machine_figures_of_variant(rh_machine *variant, uint32_t lin
     return &variant->edited_links[link];
 }
 
+bool rh_machine_variants_are_alike(const rh_machine *one, const rh_machine *other) {
+    g_assert(one->original != NULL && one->original == other->original);
+    for (uint32_t link = 0; link < one->topology->link_count; link++) {
+        if (one->edited_links[link].bandwidth != other->edited_links[link].bandwidth ||
+            one->edited_links[link].latency != other->edited_links[link].latency ||
+            rh_machine_link_is_removed(one, link) != rh_machine_link_is_removed(other, link))
+            return false;
+    }
+    return true;
+}
+
 const rh_machine *rh_machine_before_run(const rh_machine *machine) {
     return machine->original != NULL ? machine->original : machine;
 }

@@ -140,6 +140,9 @@ typedef struct {
 rh_machine *rh_machine_new_variant(const rh_machine *original);
 rh_link_figures *rh_machine_figures_of_variant(rh_machine *variant, uint32_t link);
 
+/* For two variants of one machine. */
+bool rh_machine_variants_are_alike(const rh_machine *one, const rh_machine *other);
+
 /* The original of a variant, or else the machine itself. */
 const rh_machine *rh_machine_before_run(const rh_machine *machine);
 

@@ -120,11 +120,25 @@ class At(ReplayTest):
             plain = self.result(*arguments)
             changes = [f"--at={generator.random() * plain['simulated_time']}:bandwidth=x1" for _ in range(4)]
             changed = self.result(*arguments, *changes)
-            # Routings that choose at random, or by the load, choose anew.
-            tolerance = 0.15 if "adaptive" in shape or "valiant" in shape else 1e-4
             with self.subTest(shape):
-                self.assert_close(changed["simulated_time"], plain["simulated_time"], tolerance)
-                self.assert_close(max(bytes_by_link(changed).values()), max(bytes_by_link(plain).values()), tolerance)
+                self.assert_close(changed["simulated_time"], plain["simulated_time"], 1e-4)
+                self.assert_close(max(bytes_by_link(changed).values()), max(bytes_by_link(plain).values()), 1e-4)
+
+    def test_a_change_to_an_idle_link_keeps_the_time_and_the_loads(self):
+        for shape in ("fat-tree:hosts=32", "cluster:hosts=32,backbone-bw=20GBps", "hyperx:hosts=32,routing=ecmp"):
+            arguments = ("transpose:ranks=24,bytes=300kB,steps=2", "--platform", shape, "--coll", "alltoall=flat")
+            plain = self.result(*arguments)
+            changes = [f"--at={part * plain['simulated_time']}:bandwidth:n31_*=x0.5" for part in (0.1, 0.4, 0.7)]
+            changed = self.result(*arguments, *changes)
+            with self.subTest(shape):
+                self.assert_close(changed["simulated_time"], plain["simulated_time"], 1e-4)
+                self.assert_close(max(bytes_by_link(changed).values()), max(bytes_by_link(plain).values()), 1e-4)
+
+    def test_a_change_that_changes_nothing_leaves_adaptive_routes_alone(self):
+        dragonfly = "--platform=dragonfly:groups=9,chassis=1,routers=4,nodes=2,routing=adaptive"
+        run = ("shift:ranks=72,bytes=10MB,distance=8", dragonfly)
+        for changes in (["--at=400us:bandwidth=x1"], ["--at=400us:remove=n1", "--at=400us:restore=n1"]):
+            self.assert_close(self.time(*run, *changes), self.time(*run))
 
     def test_flows_go_round_a_link_that_is_down(self):
         # Two streams have a spine each, until one goes.

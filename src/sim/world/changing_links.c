@@ -29,8 +29,9 @@ struct changing_links {
     rh_file_system file_system;
     const rh_net_model *model;
     const rh_ports *ports;
-    rh_link_history history;
-    rh_link_history for_router; /* which cannot wait for the end of an instant. Made on first use */
+    rh_link_history history; /* as far as the present model has followed it */
+    rh_link_history latest;  /* for what cannot wait for a new model. Made on first use */
+    double next_change;      /* the time of the first that the present model has not met */
     rh_event_queue *event_queue;
     rh_event look;
 
@@ -165,7 +166,21 @@ static void keep_progress(rh_event *arrival, double part_left, void *unused) {
     own->bytes_left *= part_left;
 }
 
+static const rh_machine *latest_machine(changing_links *all) {
+    double end_of_instant = all->event_queue->now + all->event_queue->precision;
+    if (all->latest.machine == NULL)
+        rh_link_history_init(&all->latest, all->history.conditions, all->history.original);
+    if (all->latest.next_time <= end_of_instant)
+        rh_link_history_advance(&all->latest, end_of_instant);
+    return all->latest.machine;
+}
+
+/* A new model routes all flows anew, which moves the time under some routings. So it takes a real change. */
 static void make_changes(changing_links *all, double time) {
+    bool is_same = rh_machine_variants_are_alike(latest_machine(all), all->history.machine);
+    all->next_change = all->latest.next_time;
+    if (is_same)
+        return;
     rh_network *present = all->present.network;
     present->settle(present);
     present->cut_short(present, keep_progress, NULL);
@@ -203,7 +218,7 @@ static void settle(rh_network *interface) {
     changing_links *all = own_state(interface);
     double end_of_instant = all->event_queue->now + all->event_queue->precision;
     all->own_queue->now = all->event_queue->now;
-    if (all->history.next_time <= end_of_instant && is_busy(interface))
+    if (all->next_change <= end_of_instant && is_busy(interface))
         make_changes(all, end_of_instant);
     for (GList *next; (next = g_queue_pop_head_link(&all->starting)) != NULL;) {
         g_queue_push_tail_link(&all->moving, next);
@@ -214,7 +229,7 @@ static void settle(rh_network *interface) {
         report_failure(all);
     if (all->own_queue->count > 0)
         rh_event_queue_at(all->event_queue, &all->look,
-                          MIN(all->history.next_time, rh_event_queue_next_look(all->own_queue)));
+                          MIN(all->next_change, rh_event_queue_next_look(all->own_queue)));
     else
         rh_event_queue_cancel(all->event_queue, &all->look);
 }
@@ -243,12 +258,7 @@ static bool is_slow_to_share(const rh_network *interface) {
 
 static bool find_path(void *context, int from, int to, bool required, rh_path *path, GError **error) {
     changing_links *all = context;
-    double end_of_instant = all->event_queue->now + all->event_queue->precision;
-    if (all->for_router.machine == NULL)
-        rh_link_history_init(&all->for_router, all->history.conditions, all->history.original);
-    if (all->for_router.next_time <= end_of_instant)
-        rh_link_history_advance(&all->for_router, end_of_instant);
-    rh_router router = rh_machine_router(all->for_router.machine);
+    rh_router router = rh_machine_router(latest_machine(all));
     return router.find(router.context, from, to, required, path, error);
 }
 
@@ -256,7 +266,7 @@ static void free_network(rh_network *interface) {
     changing_links *all = own_state(interface);
     free_model(all);
     rh_link_history_clear(&all->history);
-    rh_link_history_clear(&all->for_router);
+    rh_link_history_clear(&all->latest);
     rh_pool_clear(&all->movements);
     g_clear_error(&all->failure);
     g_free(all->carried);
@@ -286,6 +296,7 @@ rh_interconnect rh_interconnect_of_scenario(const rh_scenario *scenario, const r
         .error = error,
     };
     rh_link_history_init(&all->history, &scenario->conditions, scenario->machine);
+    all->next_change = all->history.next_time;
     make_model(all);
     return (rh_interconnect){&all->interface, &all->file_system, {find_path, all, false}};
 }
