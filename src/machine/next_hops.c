@@ -204,13 +204,14 @@ const GArray *rh_next_hops_members(const rh_next_hops *steps, uint32_t group) {
     return steps->members->pdata[group];
 }
 
-bool rh_next_hops_have_reached(const rh_next_hops *steps, uint32_t node, const rh_goal *goal) {
-    return goal->kind == RH_TO_GROUP ? steps->nodes[node].group == goal->target : node == goal->target;
+bool rh_next_hops_have_reached(const rh_next_hops *steps, uint32_t node, const rh_waypoint *waypoint) {
+    return waypoint->kind == RH_TO_GROUP ? steps->nodes[node].group == waypoint->target
+                                         : node == waypoint->target;
 }
 
 /* The part of a route that one table guides. */
 typedef struct {
-    const rh_goal *goal;
+    const rh_waypoint *waypoint;
     uint32_t end;        /* the forwarder, or the first of several; RH_NO_NODE if the leg ends at gateways */
     uint32_t group;      /* that it lies in, unless it is whole */
     uint32_t next_group; /* that the gateways lead to */
@@ -226,8 +227,8 @@ static const way *end_of_ways(const rh_next_hops *steps, const leg *part, uint32
     return part->is_whole ? first_way(steps, node + 1) : first_global(steps, node);
 }
 
-static bool may_take(const rh_next_hops *steps, const rh_goal *goal, const way *next) {
-    return steps->first_forwarder > 0 || next->tag == goal->port;
+static bool may_take(const rh_next_hops *steps, const rh_waypoint *waypoint, const way *next) {
+    return steps->first_forwarder > 0 || next->tag == waypoint->port;
 }
 
 static bool is_gateway(const rh_next_hops *steps, uint32_t node, uint32_t group) {
@@ -250,10 +251,10 @@ static size_t queue_ends(rh_next_hops *steps, const leg *part) {
         return count;
     }
     steps->queue[count++] = part->end;
-    uint32_t host = part->goal->target;
+    uint32_t host = part->waypoint->target;
     for (const way *each = first_way(steps, host); part->ends_at_port && each < first_way(steps, host + 1);
          each++) {
-        if (each->tag == part->goal->port && each->to != steps->queue[count - 1] &&
+        if (each->tag == part->waypoint->port && each->to != steps->queue[count - 1] &&
             (part->is_whole || steps->nodes[each->to].group == part->group))
             steps->queue[count++] = each->to;
     }
@@ -276,7 +277,7 @@ static table *make_table(rh_next_hops *steps, const leg *part, uint64_t signatur
         for (const way *each = first_way(steps, node), *end = end_of_ways(steps, part, node); each < end;
              each++) {
             uint32_t *hops = &made->hops[place_in(steps, part, each->to)];
-            if (*hops == UNREACHABLE && may_take(steps, part->goal, each)) {
+            if (*hops == UNREACHABLE && may_take(steps, part->waypoint, each)) {
                 *hops = further;
                 steps->queue[queued++] = each->to;
             }
@@ -286,7 +287,7 @@ static table *make_table(rh_next_hops *steps, const leg *part, uint64_t signatur
 }
 
 static uint64_t signature_of(rh_next_hops *steps, const leg *part) {
-    uint64_t signature = is_torus(steps) ? part->goal->port : 0;
+    uint64_t signature = is_torus(steps) ? part->waypoint->port : 0;
     for (size_t i = part->ends_at_port ? queue_ends(steps, part) : 0; i-- > 1;)
         signature = (signature + steps->queue[i]) * UINT64_C(0x9E3779B97F4A7C15);
     return signature;
@@ -311,8 +312,8 @@ bool rh_next_hops_join_all_ports(rh_next_hops *steps) {
     const rh_graph *graph = steps->graph;
     if (steps->sides != NULL || is_torus(steps) || steps->forwarders == 0)
         return steps->sides != NULL;
-    const uint32_t *hops =
-        distances(steps, &(leg){&(rh_goal){.kind = RH_TO_NODE}, steps->first_forwarder, .is_whole = true});
+    const uint32_t *hops = distances(
+        steps, &(leg){&(rh_waypoint){.kind = RH_TO_NODE}, steps->first_forwarder, .is_whole = true});
     for (uint32_t host = 0; host < graph->hosts; host++) {
         for (uint32_t port = 0; port < graph->ports[host]; port++) {
             uint32_t entrance = rh_next_hops_entrance(steps, (rh_port){host, port});
@@ -323,21 +324,21 @@ bool rh_next_hops_join_all_ports(rh_next_hops *steps) {
     return true;
 }
 
-/* False if the goal is a port without cables. */
-static bool find_leg(const rh_next_hops *steps, uint32_t node, const rh_goal *goal, leg *part) {
-    *part = (leg){goal, goal->target, steps->nodes[node].group, goal->target,
-                  .is_whole = goal->ignores_groups || steps->graph->groups == 0};
-    if (goal->kind == RH_TO_PORT)
-        part->end = rh_next_hops_entrance(steps, (rh_port){goal->target, goal->port});
+/* False if the waypoint is a port without cables. */
+static bool find_leg(const rh_next_hops *steps, uint32_t node, const rh_waypoint *waypoint, leg *part) {
+    *part = (leg){waypoint, waypoint->target, steps->nodes[node].group, waypoint->target,
+                  .is_whole = waypoint->ignores_groups || steps->graph->groups == 0};
+    if (waypoint->kind == RH_TO_PORT)
+        part->end = rh_next_hops_entrance(steps, (rh_port){waypoint->target, waypoint->port});
     if (part->end == RH_NO_NODE)
         return false;
-    if (goal->kind != RH_TO_GROUP)
+    if (waypoint->kind != RH_TO_GROUP)
         part->next_group = steps->nodes[part->end].group;
-    g_assert(goal->kind != RH_TO_GROUP || !part->is_whole);
+    g_assert(waypoint->kind != RH_TO_GROUP || !part->is_whole);
     if (!part->is_whole && part->next_group != part->group)
         part->end = RH_NO_NODE;
     else
-        part->ends_at_port = goal->kind == RH_TO_PORT && !is_torus(steps);
+        part->ends_at_port = waypoint->kind == RH_TO_PORT && !is_torus(steps);
     return true;
 }
 
@@ -358,9 +359,9 @@ static uint32_t grid_distance(const rh_next_hops *steps, uint32_t one, uint32_t 
 static size_t last_steps(rh_next_hops *steps, uint32_t node, const leg *part) {
     size_t count = 0;
     if (part->ends_at_port) {
-        uint32_t host = part->goal->target;
+        uint32_t host = part->waypoint->target;
         for (const way *each = first_way(steps, host); each < first_way(steps, host + 1); each++) {
-            if (each->to == node && each->tag == part->goal->port)
+            if (each->to == node && each->tag == part->waypoint->port)
                 steps->found[count++] = (rh_next_hop){host, each->link_back};
         }
         return count;
@@ -372,11 +373,11 @@ static size_t last_steps(rh_next_hops *steps, uint32_t node, const leg *part) {
     return count;
 }
 
-size_t rh_next_hops_from_node(rh_next_hops *steps, uint32_t node, const rh_goal *goal,
+size_t rh_next_hops_from_node(rh_next_hops *steps, uint32_t node, const rh_waypoint *waypoint,
                               const rh_next_hop **found) {
     leg part;
     *found = steps->found;
-    if (!find_leg(steps, node, goal, &part))
+    if (!find_leg(steps, node, waypoint, &part))
         return 0;
     const uint32_t *hops = steps->sides == NULL ? distances(steps, &part) : NULL;
     uint32_t left = hops != NULL ? hops[place_in(steps, &part, node)] : grid_distance(steps, node, part.end);
@@ -387,16 +388,16 @@ size_t rh_next_hops_from_node(rh_next_hops *steps, uint32_t node, const rh_goal 
          each++) {
         uint32_t then =
             hops != NULL ? hops[place_in(steps, &part, each->to)] : grid_distance(steps, each->to, part.end);
-        if (then < left && may_take(steps, goal, each))
+        if (then < left && may_take(steps, waypoint, each))
             steps->found[count++] = (rh_next_hop){each->to, each->link};
     }
     return count;
 }
 
-/* Of a port's cables to several switches, those from which the goal is nearest. */
-static size_t keep_nearest(rh_next_hops *steps, size_t count, const rh_goal *goal) {
+/* Of a port's cables to several switches, those from which the waypoint is nearest. */
+static size_t keep_nearest(rh_next_hops *steps, size_t count, const rh_waypoint *waypoint) {
     leg part;
-    if (!find_leg(steps, steps->found[0].to, goal, &part) || !part.is_whole)
+    if (!find_leg(steps, steps->found[0].to, waypoint, &part) || !part.is_whole)
         return count;
     const uint32_t *hops = distances(steps, &part);
     uint32_t least = UNREACHABLE;
@@ -410,7 +411,7 @@ static size_t keep_nearest(rh_next_hops *steps, size_t count, const rh_goal *goa
     return kept;
 }
 
-size_t rh_next_hops_from_port(rh_next_hops *steps, rh_port from, const rh_goal *goal,
+size_t rh_next_hops_from_port(rh_next_hops *steps, rh_port from, const rh_waypoint *waypoint,
                               const rh_next_hop **found) {
     g_assert(!is_torus(steps));
     size_t count = 0;
@@ -419,5 +420,5 @@ size_t rh_next_hops_from_port(rh_next_hops *steps, rh_port from, const rh_goal *
         if (each->tag == from.port)
             steps->found[count++] = (rh_next_hop){each->to, each->link};
     }
-    return count > 1 ? keep_nearest(steps, count, goal) : count;
+    return count > 1 ? keep_nearest(steps, count, waypoint) : count;
 }

@@ -69,9 +69,9 @@ uint32_t rh_paths_origin(const rh_paths *paths, rh_port from, rh_port to) {
                                                   : rh_next_hops_entrance(paths->steps, from);
 }
 
-/* Fills in one goal, or two for a detour, and returns their number. */
-static int list_goals(const rh_paths *paths, const rh_journey *journey, bool ignores_groups,
-                      rh_goal goals[2]) {
+/* Fills in one waypoint, or two for a detour, and returns their number. */
+static int list_waypoints(const rh_paths *paths, const rh_journey *journey, bool ignores_groups,
+                          rh_waypoint waypoints[2]) {
     uint32_t port = is_torus(paths) ? journey->from.port : journey->to.port;
     int count = 0;
     if (journey->detour != RH_NO_DETOUR) {
@@ -79,13 +79,13 @@ static int list_goals(const rh_paths *paths, const rh_journey *journey, bool ign
         uint32_t last = group_of(paths, journey->to);
         uint32_t group = journey->detour + (journey->detour >= MIN(own, last));
         if (own != last)
-            goals[count++] = (rh_goal){RH_TO_GROUP, .target = group + (group >= MAX(own, last))};
+            waypoints[count++] = (rh_waypoint){RH_TO_GROUP, .target = group + (group >= MAX(own, last))};
         else
-            goals[count++] = (rh_goal){
+            waypoints[count++] = (rh_waypoint){
                 RH_TO_NODE, g_array_index(rh_next_hops_members(paths->steps, own), uint32_t, journey->detour),
                 .port = port};
     }
-    goals[count++] = (rh_goal){RH_TO_PORT, journey->to.host, port, ignores_groups};
+    waypoints[count++] = (rh_waypoint){RH_TO_PORT, journey->to.host, port, ignores_groups};
     return count;
 }
 
@@ -120,19 +120,19 @@ static uint32_t take_step(const rh_paths *paths, uint32_t node, const rh_next_ho
 
 static bool walk(rh_paths *paths, const rh_journey *journey, bool ignores_groups, rh_chooser chooser,
                  rh_link_list *route) {
-    rh_goal goals[2];
-    int goal_count = list_goals(paths, journey, ignores_groups, goals);
+    rh_waypoint waypoints[2];
+    int waypoint_count = list_waypoints(paths, journey, ignores_groups, waypoints);
     const rh_next_hop *steps = NULL;
     uint32_t node = journey->from.host;
     route->count = 0;
     cross_node(paths, node, route);
     if (!is_torus(paths)) {
-        size_t count = rh_next_hops_from_port(paths->steps, journey->from, goals, &steps);
+        size_t count = rh_next_hops_from_port(paths->steps, journey->from, waypoints, &steps);
         node = take_step(paths, node, steps, count, chooser, route);
     }
-    for (const rh_goal *goal = goals; goal < goals + goal_count; goal++) {
-        while (node != RH_NO_NODE && !rh_next_hops_have_reached(paths->steps, node, goal)) {
-            size_t count = rh_next_hops_from_node(paths->steps, node, goal, &steps);
+    for (const rh_waypoint *waypoint = waypoints; waypoint < waypoints + waypoint_count; waypoint++) {
+        while (node != RH_NO_NODE && !rh_next_hops_have_reached(paths->steps, node, waypoint)) {
+            size_t count = rh_next_hops_from_node(paths->steps, node, waypoint, &steps);
             node = take_step(paths, node, steps, count, chooser, route);
         }
     }
@@ -230,20 +230,20 @@ static void swap(GArray **one, GArray **other) {
     *other = kept;
 }
 
-/* Moves the portions in `next` to the goal, all of them a hop at a time, and leaves them in `next`. */
-static bool spread_to(rh_paths *paths, const rh_goal *goal) {
+/* Moves the portions in `next` to the waypoint, all of them a hop at a time, and leaves them in `next`. */
+static bool spread_to(rh_paths *paths, const rh_waypoint *waypoint) {
     g_array_set_size(paths->ended, 0);
     while (paths->next->len > 0) {
         swap(&paths->front, &paths->next);
         g_array_set_size(paths->next, 0);
         for (guint i = 0; i < paths->front->len; i++) {
             portion here = g_array_index(paths->front, portion, i);
-            if (rh_next_hops_have_reached(paths->steps, here.node, goal)) {
+            if (rh_next_hops_have_reached(paths->steps, here.node, waypoint)) {
                 g_array_append_val(paths->ended, here);
                 continue;
             }
             const rh_next_hop *steps = NULL;
-            size_t count = rh_next_hops_from_node(paths->steps, here.node, goal, &steps);
+            size_t count = rh_next_hops_from_node(paths->steps, here.node, waypoint, &steps);
             if (count == 0)
                 return false;
             divide(paths, here.part, steps, count);
@@ -254,8 +254,8 @@ static bool spread_to(rh_paths *paths, const rh_goal *goal) {
 }
 
 static bool spread(rh_paths *paths, const rh_journey *journey, bool ignores_groups) {
-    rh_goal goals[2];
-    int goal_count = list_goals(paths, journey, ignores_groups, goals);
+    rh_waypoint waypoints[2];
+    int waypoint_count = list_waypoints(paths, journey, ignores_groups, waypoints);
     g_array_set_size(paths->parts, 0);
     g_array_set_size(paths->next, 0);
     add_part(paths, inner_link(paths->graph, journey->from.host), 1);
@@ -263,11 +263,11 @@ static bool spread(rh_paths *paths, const rh_journey *journey, bool ignores_grou
         g_array_append_vals(paths->next, &(portion){journey->from.host, 1}, 1);
     } else {
         const rh_next_hop *steps = NULL;
-        size_t count = rh_next_hops_from_port(paths->steps, journey->from, goals, &steps);
+        size_t count = rh_next_hops_from_port(paths->steps, journey->from, waypoints, &steps);
         divide(paths, 1, steps, count);
     }
-    return paths->next->len > 0 && spread_to(paths, &goals[0]) &&
-           (goal_count == 1 || spread_to(paths, &goals[1]));
+    return paths->next->len > 0 && spread_to(paths, &waypoints[0]) &&
+           (waypoint_count == 1 || spread_to(paths, &waypoints[1]));
 }
 
 const GArray *rh_paths_spread(rh_paths *paths, const rh_journey *journey) {

@@ -55,7 +55,7 @@ static void cross_router(const dragonfly *network, router place, rh_link_list *r
     rh_cross_limiter(wiring, wiring->cluster.shape.hosts + number_of(size_of(network), place), route);
 }
 
-static rh_direction direction(uint32_t from, uint32_t to) {
+static rh_cable_direction direction(uint32_t from, uint32_t to) {
     return from < to ? RH_UP : RH_DOWN;
 }
 

@@ -30,7 +30,7 @@ struct rh_wiring {
 typedef enum {
     RH_UP,
     RH_DOWN,
-} rh_direction;
+} rh_cable_direction;
 
 /* Fills in all but the shape's three functions. The shape then adds the hosts' cables, the switches' cables,
  * the further ports, and last any backbone. */
@@ -60,7 +60,7 @@ static inline int64_t rh_wiring_node_label(const rh_wiring *wiring, uint32_t nod
     return node < hosts ? node : 2 * hosts - 1 - (node - hosts);
 }
 
-static inline void rh_cross_cable(const rh_wiring *wiring, uint32_t cable, rh_direction direction,
+static inline void rh_cross_cable(const rh_wiring *wiring, uint32_t cable, rh_cable_direction direction,
                                   rh_link_list *route) {
     rh_link_list_add(route,
                      wiring->first_cable + (wiring->cluster.is_split_duplex ? 2 * cable + direction : cable));

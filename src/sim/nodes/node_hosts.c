@@ -3,7 +3,7 @@
 #include "base/pool.h"
 #include "sim/hosts/smpi_rules.h"
 #include "sim/nodes/changing_speeds.h"
-#include "sim/nodes/inbox.h"
+#include "sim/nodes/eager_queue.h"
 #include "sim/nodes/local_work.h"
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
     const rh_node_state *nodes;
     const rh_host *hosts;
     rh_smpi_rules *smpi_rules;
-    rh_inbox_state *inboxes; /* by rank */
+    rh_eager_queue *eager_queues; /* by rank */
     rh_pool task_works;
 } node_hosts;
 
@@ -80,8 +80,8 @@ static void compute(rh_host_model *interface, rh_task *task, double flops, doubl
 
 static void leave_mpi(rh_host_model *interface, int rank, double seconds, double bytes) {
     node_hosts *model = own_state(interface);
-    rh_inbox_leave(&model->inboxes[rank], now_of(model),
-                   MAX(seconds, rh_seconds_in_memory(&model->nodes->cores[rank], bytes)));
+    rh_eager_queue_leave(&model->eager_queues[rank], now_of(model),
+                         MAX(seconds, rh_seconds_in_memory(&model->nodes->cores[rank], bytes)));
 }
 
 /* A poll takes no core either. */
@@ -122,10 +122,11 @@ static void prepare_send(rh_host_model *interface, rh_task *task, const rh_sendi
     rh_work work =
         rh_copy_work(message->sender, message->sender, is_copied ? message->receiver : message->sender,
                      seconds, is_copied ? (double)message->bytes : 0, cost.miss_ratio);
-    /* A message is about four moves of a cache line between the cores. Taking a place in the inbox is one of
+    /* A message is about four moves of a cache line between the cores. Taking a place in the queue is one of
      * them. */
     if (cost.medium == RH_THROUGH_MEMORY && message->protocol != RH_ONE_SIDED)
-        work.delay = rh_inbox_take_turn(&model->inboxes[message->receiver], now_of(model), cost.empty * 0.25);
+        work.delay = rh_eager_queue_take_turn(&model->eager_queues[message->receiver], now_of(model),
+                                              cost.empty * 0.25);
     work_in_call(model, task, &work, rh_task_is_in_background(task));
 }
 
@@ -141,8 +142,8 @@ static double wait_for_room(rh_host_model *interface, const rh_sending *message)
     rh_level level = rh_level_of(sender, &model->nodes->cores[message->receiver]);
     if (rh_node_eager_limit(sender->node, level) < 0)
         return 0;
-    return rh_inbox_add(&model->inboxes[message->receiver], now_of(model),
-                        receive_overhead(interface, message), level == RH_LEVEL_NETWORK);
+    return rh_eager_queue_add(&model->eager_queues[message->receiver], now_of(model),
+                              receive_overhead(interface, message), level == RH_LEVEL_NETWORK);
 }
 
 /* Its work is flows, which keep the network busy. */
@@ -154,7 +155,7 @@ static void free_model(rh_host_model *interface) {
     node_hosts *model = own_state(interface);
     rh_smpi_rules_free(model->smpi_rules);
     rh_pool_clear(&model->task_works);
-    g_free(model->inboxes);
+    g_free(model->eager_queues);
     g_free(model);
 }
 
@@ -167,7 +168,7 @@ rh_host_model *rh_node_hosts_new(const rh_node_state *nodes) {
         .nodes = nodes,
         .hosts = rh_machine_hosts(scenario->machine, &(int){0}),
         .smpi_rules = rh_smpi_rules_new(scenario->machine, scenario->placement, scenario->settings),
-        .inboxes = g_new0(rh_inbox_state, rh_most_ranks(scenario->placement)),
+        .eager_queues = g_new0(rh_eager_queue, rh_most_ranks(scenario->placement)),
         .task_works.item_size = sizeof(task_work),
     };
     return &model->interface;
