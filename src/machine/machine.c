@@ -21,8 +21,9 @@ struct rh_machine {
     GStringChunk *host_names;
     rh_link_figures *edited_links; /* NULL while every link has the figures of its group */
     bool *is_removed;              /* by link; NULL while none is */
-    rh_power *power;               /* by host; NULL while none has any */
-    const rh_machine *original;    /* of a variant, which owns only its links and its workspace */
+    uint32_t removed_links;
+    rh_power *power;            /* by host; NULL while none has any */
+    const rh_machine *original; /* of a variant, which owns only its links and its workspace */
     workspace *workspace;
 };
 
@@ -180,12 +181,30 @@ rh_link_figures *rh_machine_figures_of_variant(rh_machine *variant, uint32_t lin
     return &variant->edited_links[link];
 }
 
+bool rh_machine_variants_are_alike(const rh_machine *one, const rh_machine *other) {
+    g_assert(one->original != NULL && one->original == other->original);
+    for (uint32_t link = 0; link < one->topology->link_count; link++) {
+        if (one->edited_links[link].bandwidth != other->edited_links[link].bandwidth ||
+            one->edited_links[link].latency != other->edited_links[link].latency ||
+            rh_machine_link_is_removed(one, link) != rh_machine_link_is_removed(other, link))
+            return false;
+    }
+    return true;
+}
+
+const rh_machine *rh_machine_before_run(const rh_machine *machine) {
+    return machine->original != NULL ? machine->original : machine;
+}
+
 void rh_machine_set_removed(rh_machine *machine, uint32_t link, bool is_removed) {
     if (rh_machine_link_is_removed(machine, link) == is_removed)
         return;
     if (machine->is_removed == NULL)
         machine->is_removed = g_new0(bool, machine->topology->link_count);
     machine->is_removed[link] = is_removed;
+    machine->removed_links = is_removed ? machine->removed_links + 1 : machine->removed_links - 1;
+    if (machine->removed_links == 0)
+        g_clear_pointer(&machine->is_removed, g_free);
     g_clear_pointer(&machine->workspace->paths, rh_paths_free);
 }
 
@@ -250,7 +269,7 @@ static inline bool find_route(const rh_machine *machine, const rh_route_request 
 
 bool rh_machine_route_ports(const rh_machine *machine, rh_port from, rh_port to, rh_link_list *route,
                             GError **error) {
-    return find_route(machine, &(rh_route_request){(int)from.host, (int)to.host, 0, true, from.port, to.port},
+    return find_route(machine, &(rh_route_request){(int)from.host, (int)to.host, true, from.port, to.port},
                       route, error);
 }
 
@@ -263,15 +282,14 @@ static double own_latency(const rh_machine *machine, const rh_link_list *route) 
     return MAX(latency, 0);
 }
 
-static bool find_path(void *context, int from, int to, uint64_t flow_key, bool required, rh_path *path,
-                      GError **error) {
+static bool find_path(void *context, int from, int to, bool required, rh_path *path, GError **error) {
     workspace *work = context;
     const rh_machine *machine = work->machine;
     const rh_topology *topology = machine->topology;
     g_assert((guint)from < machine->hosts->len && (guint)to < machine->hosts->len);
     rh_link_list *route = &work->route;
     *path = (rh_path){0};
-    if (!find_route(machine, &(rh_route_request){from, to, flow_key, .is_required = required}, route, error))
+    if (!find_route(machine, &(rh_route_request){from, to, .is_required = required}, route, error))
         return false;
     if (work->hop_room < route->room) {
         work->hop_room = route->room;

@@ -42,8 +42,7 @@ typedef struct {
 /* Finds the static path between the first ports of two hosts. Its hops last until the next call. Where there
  * is none, the path is empty, or, if it is `required`, there is an error. */
 typedef struct {
-    bool (*find)(void *context, int from, int to, uint64_t flow_key, bool required, rh_path *path,
-                 GError **error);
+    bool (*find)(void *context, int from, int to, bool required, rh_path *path, GError **error);
     void *context;
     bool is_cheap; /* its paths come by arithmetic */
 } rh_router;
@@ -140,6 +139,12 @@ typedef struct {
  * the original, which must outlive it. */
 rh_machine *rh_machine_new_variant(const rh_machine *original);
 rh_link_figures *rh_machine_figures_of_variant(rh_machine *variant, uint32_t link);
+
+/* For two variants of one machine. */
+bool rh_machine_variants_are_alike(const rh_machine *one, const rh_machine *other);
+
+/* The original of a variant, or else the machine itself. */
+const rh_machine *rh_machine_before_run(const rh_machine *machine);
 
 G_END_DECLS
 

@@ -50,6 +50,22 @@ class At(ReplayTest):
         ):
             self.assert_close(self.time(self.own_trace(*ranks), *changes, *options), expected)
 
+    def test_a_speed_changes_under_a_computation_that_others_have_stretched(self):
+        crowded = ("--platform", "cluster:hosts=1,overhead=1ns")
+        for ranks, time, expected in (
+            (2, 0.15, 0.15 + 2 * 0.05),
+            (2, 0.05, 0.05 + 2 * 0.15),
+            (2, 0.2, 0.2),
+            (300, 20, 20 + 2 * 10),
+        ):
+            trace = self.own_trace(*["compute 100ms"] * ranks)
+            self.assert_close(self.time(trace, *crowded, f"--at={time}:speed=x0.5"), expected)
+        # Memory halves their pace until the change, and is no limit after it.
+        trace = self.own_trace(*["compute 100ms bytes=1GB"] * 2)
+        result = self.result(trace, "--platform=cluster:cores=2,mem-bw=10GBps", "--at=120ms:speed=x0.01")
+        self.assert_close(result["simulated_time"], 0.12 + 0.04 / 0.01)
+        self.assert_close(result["analysis"]["critical_path"]["memory"], 0.06)
+
     def test_a_speed_changes_under_threads_that_share_a_core(self):
         trace = self.write("t.trace", "rehearse-trace 2\nranks 1\n0 compute 0.25s\n0/1 compute 0.75s\nend\n")
         self.assert_close(self.time(trace, "--at", "0.25:speed=x0.5"), 1.75)
@@ -104,11 +120,25 @@ class At(ReplayTest):
             plain = self.result(*arguments)
             changes = [f"--at={generator.random() * plain['simulated_time']}:bandwidth=x1" for _ in range(4)]
             changed = self.result(*arguments, *changes)
-            # Routings that choose at random, or by the load, choose anew.
-            tolerance = 0.15 if "adaptive" in shape or "valiant" in shape else 1e-4
             with self.subTest(shape):
-                self.assert_close(changed["simulated_time"], plain["simulated_time"], tolerance)
-                self.assert_close(max(bytes_by_link(changed).values()), max(bytes_by_link(plain).values()), tolerance)
+                self.assert_close(changed["simulated_time"], plain["simulated_time"], 1e-4)
+                self.assert_close(max(bytes_by_link(changed).values()), max(bytes_by_link(plain).values()), 1e-4)
+
+    def test_a_change_to_an_idle_link_keeps_the_time_and_the_loads(self):
+        for shape in ("fat-tree:hosts=32", "cluster:hosts=32,backbone-bw=20GBps", "hyperx:hosts=32,routing=ecmp"):
+            arguments = ("transpose:ranks=24,bytes=300kB,steps=2", "--platform", shape, "--coll", "alltoall=flat")
+            plain = self.result(*arguments)
+            changes = [f"--at={part * plain['simulated_time']}:bandwidth:n31_*=x0.5" for part in (0.1, 0.4, 0.7)]
+            changed = self.result(*arguments, *changes)
+            with self.subTest(shape):
+                self.assert_close(changed["simulated_time"], plain["simulated_time"], 1e-4)
+                self.assert_close(max(bytes_by_link(changed).values()), max(bytes_by_link(plain).values()), 1e-4)
+
+    def test_a_change_that_changes_nothing_leaves_adaptive_routes_alone(self):
+        dragonfly = "--platform=dragonfly:groups=9,chassis=1,routers=4,nodes=2,routing=adaptive"
+        run = ("shift:ranks=72,bytes=10MB,distance=8", dragonfly)
+        for changes in (["--at=400us:bandwidth=x1"], ["--at=400us:remove=n1", "--at=400us:restore=n1"]):
+            self.assert_close(self.time(*run, *changes), self.time(*run))
 
     def test_flows_go_round_a_link_that_is_down(self):
         # Two streams have a spine each, until one goes.
@@ -122,6 +152,12 @@ class At(ReplayTest):
                 self.assert_close(bytes_by_link(result)["leaf0_to_spine0"], 0.5e9)
                 self.assert_close(bytes_by_link(result)["leaf0_to_spine1"], 1.5e9)
                 self.assert_close(self.time(trace, *platform, "--at=0.5:remove=spine0", "--at=1:restore=spine0"), 1.25)
+
+    def test_a_tree_is_even_again_once_its_links_are_restored(self):
+        tree = "--platform=fat-tree:radix=16,taper=2,routing=adaptive"
+        # The change of latency makes the model anew, whatever the other two come to.
+        run = ("random:ranks=64,bytes=1MB,steps=5,compute=10us", tree, "--at=3us:latency=x2")
+        self.assert_close(self.time(*run, "--at=1us:remove=spine0", "--at=2us:restore=spine0"), self.time(*run))
 
     def test_with_no_other_route_the_program_fails(self):
         trace = self.own_trace(*STREAM)
@@ -218,6 +254,14 @@ class Profiles(ReplayTest):
         self.assert_close(
             self.time(self.own_trace("compute 1Gf"), "--platform", self.platform(three_hosts('speed_file="p"'))), 3
         )
+
+    def test_a_node_that_costs_nothing_follows_a_speed_as_a_plain_host_does(self):
+        self.write("p", "0.1 0.5\n0.25 0\n0.3 2\nPERIODICITY 0.4")
+        trace = self.own_trace(*["compute 0.1Gf; compute 1Gf"] * 2)
+        options = ("--platform", self.platform(three_hosts('speed_file="p"')), "--hostfile", self.write("h", "a\na\n"))
+        for source in ([trace], ["--job", f"{trace},start=0.27"]):
+            placed = options if len(source) == 1 else options[:2]
+            self.assert_close(self.time(*source, *placed, "--set=overhead=1ns"), self.time(*source, *placed))
 
     def test_a_host_that_is_down_matters_only_under_a_running_rank(self):
         platform = ("--platform", self.platform(three_hosts(f'state_file="{self.write("p", "2 0")}"')))

@@ -1,4 +1,4 @@
-/* The handler of computation, and the speed at which measured seconds become flops. */
+/* The handlers of computation and sleep, and the speed at which measured seconds become flops. */
 #ifndef RH_SIM_JOB_COMPUTATION_H
 #define RH_SIM_JOB_COMPUTATION_H
 
@@ -17,6 +17,7 @@ typedef struct {
 } rh_computation;
 
 void rh_compute(rh_computation *computation, rh_stream *stream);
+void rh_sleep(const rh_job_context *job, rh_stream *stream);
 
 /* The simulated seconds that a measured second of the rank takes; negative if that depends on others. */
 double rh_computation_pace(rh_computation *computation, const rh_rank *rank);
@@ -26,5 +27,8 @@ void rh_computation_note_speed(const rh_computation *computation);
 
 /* The same for threads that lack cores, and for cores that lack threads. */
 void rh_computation_note_threads(const rh_computation *computation);
+
+/* The same for reducing that takes no core, where the cores would be short. */
+void rh_computation_note_reducing(const rh_computation *computation);
 
 #endif
