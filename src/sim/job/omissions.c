@@ -75,6 +75,13 @@ static void note_missing_storage(const rh_job_context *job) {
                 "only the hosts' links limit the rate of I/O, since the platform has no storage-bw");
 }
 
+/* Messages are counted when they are sent. In a run that was stopped, the last of each rank is taken to be
+ * still under way, since the time does not include it. */
+static double share_of_messages_done(const rh_job_context *job) {
+    double messages = (double)job->result->traffic.messages;
+    return job->result->was_stopped && messages > 0 ? MAX(0, 1 - job->definitions->ranks / messages) : 1;
+}
+
 void rh_note_omissions(const rh_job_context *job) {
     const rh_result *result = job->result;
     note_missing_storage(job);
@@ -83,9 +90,10 @@ void rh_note_omissions(const rh_job_context *job) {
     given_keys given = find_given_keys(job);
     double ranks = job->definitions->ranks;
     double hosts = job->scenario->placement->hosts_used;
-    double messages = (double)result->traffic.messages;
+    double done = share_of_messages_done(job);
+    double messages = done * (double)result->traffic.messages;
     /* A copy reads its source, and reads and writes its target. */
-    double copy_traffic = 3 * (double)result->within_hosts.bytes;
+    double copy_traffic = 3 * done * (double)result->within_hosts.bytes;
     g_autoptr(GPtrArray) list = g_ptr_array_new();
     list_if_telling(list, result, given.overhead, 2 * messages / ranks * TYPICAL.overhead,
                     "the CPU time of a message (overhead)");
@@ -93,12 +101,12 @@ void rh_note_omissions(const rh_job_context *job) {
                     result->work.memory_traffic > 0 ? G_MAXDOUBLE
                                                     : copy_traffic / hosts / TYPICAL.memory_bandwidth,
                     "the memory that a host's ranks share (mem-bw)");
-    list_if_telling(list, result, given.copying, result->work.copied / ranks / TYPICAL.copy_bandwidth,
+    list_if_telling(list, result, given.copying, done * result->work.copied / ranks / TYPICAL.copy_bandwidth,
                     "copying inside collectives (copy-bw)");
-    list_if_telling(list, result, given.reducing, result->work.reduced / ranks / TYPICAL.reduce_rate,
+    list_if_telling(list, result, given.reducing, done * result->work.reduced / ranks / TYPICAL.reduce_rate,
                     "reducing (reduce)");
     list_if_telling(list, result, given.message_rate,
-                    (messages - (double)result->within_hosts.messages) / hosts / TYPICAL.message_rate,
+                    (messages - done * (double)result->within_hosts.messages) / hosts / TYPICAL.message_rate,
                     "a port's limit on messages (msg-rate)");
     if (list->len == 0)
         return;

@@ -4,7 +4,7 @@
 
 #include "sim/rank/context.h"
 
-/* After the run. It gives one note at most. */
+/* After the run. It gives at most one note on storage, and one on all other costs. */
 void rh_note_omissions(const rh_job_context *job);
 
 #endif
