@@ -108,7 +108,7 @@ static void add_job(GString *page, const rh_jobs_report *report, const rh_queued
                   job == report->queue->jobs ? " open" : "", job->request.name, job->request.trace,
                   diagnosis.verdict);
     rh_add_markup(page, "<p>%s%s.</p>\n", met != NULL ? met : job->request.name,
-                  met != NULL ? "" : " met no other job on any link");
+                  met != NULL ? "" : " met no other job on any shared link");
     if (energy != NULL)
         rh_add_markup(page, "<p><b>Energy:</b> %s.</p>\n", energy);
     rh_page_add_findings(page, &own);

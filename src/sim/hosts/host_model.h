@@ -1,5 +1,5 @@
 /* What the simulator asks of a model of hosts: what a rank's own work takes, and by which protocol a message
- * goes. There are two: hosts as SMPI sees them, and nodes with caches and memory.
+ * goes. There are three: hosts as SMPI sees them, nodes with caches and memory, and LogGOPS.
  *
  * A function that takes a task, which is running, puts it to sleep for the time that the work takes. */
 #ifndef RH_SIM_HOSTS_HOST_MODEL_H

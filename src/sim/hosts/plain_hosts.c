@@ -29,7 +29,7 @@ static bool has_steady_speed(const rh_host_model *interface, int rank) {
     const rh_placement *placement = model->scenario->placement;
     int host = placement->host_of_rank[rank];
     return model->scenario->network != RH_NETWORK_SIMGRID &&
-           placement->ranks_on_host[host] <= model->hosts[host].cores;
+           rh_host_has_enough_cores(placement, model->shared_hosts, &model->hosts[host], host);
 }
 
 static void compute(rh_host_model *interface, rh_task *task, double flops, double bytes) {
@@ -47,9 +47,9 @@ static void compute(rh_host_model *interface, rh_task *task, double flops, doubl
     else if (interface->runs_in_engine)
         rh_engine_compute(model->scenario->engine, rank, flops, done);
     else if (model->shared_hosts != NULL)
-        model->shared_hosts->compute(model->shared_hosts, host, flops, done);
+        model->shared_hosts->compute(model->shared_hosts, task, host, flops, done);
     else
-        rh_time_sharing_start(model->crowded_hosts, host, flops, done);
+        rh_time_sharing_start(model->crowded_hosts, host, flops, 1, done);
 }
 
 static void sleep_for(rh_host_model *interface, rh_task *task, double seconds) {
@@ -98,7 +98,9 @@ static double receive_overhead(const rh_host_model *interface, const rh_sending 
 }
 
 static size_t unscheduled_work(const rh_host_model *interface) {
-    return rh_time_sharing_unscheduled(own_state(interface)->crowded_hosts);
+    const plain_hosts *model = own_state(interface);
+    return model->shared_hosts != NULL ? model->shared_hosts->computations
+                                       : rh_time_sharing_unscheduled(model->crowded_hosts);
 }
 
 static void free_model(rh_host_model *interface) {

@@ -8,6 +8,7 @@
 typedef struct {
     rh_heap_node end;
     rh_event *done;
+    double threads;
 } computation;
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     rh_work_clock clock;
     double flops, as_of; /* on that clock */
     rh_heap computations;
+    double threads; /* of them all */
 } shared_host;
 
 struct rh_time_sharing {
@@ -47,7 +49,7 @@ void rh_time_sharing_free(rh_time_sharing *sharing) {
 }
 
 static double speed_of_each(const shared_host *shared) {
-    return shared->host->speed * MIN(1, shared->host->cores / (double)shared->computations.count);
+    return shared->host->speed * MIN(1, shared->host->cores / shared->threads);
 }
 
 static void catch_up(shared_host *shared) {
@@ -76,6 +78,7 @@ static void end_first_computations(rh_event *event) {
     do {
         computation *ended = RH_CONTAINER_OF(rh_heap_pop(&shared->computations), computation, end);
         sharing->unscheduled -= shared->computations.count > 0;
+        shared->threads = shared->computations.count > 0 ? shared->threads - ended->threads : 0;
         ended->done->fire(ended->done);
         rh_pool_return(&sharing->pool, ended);
     } while (shared->computations.count > 0 && flops_to_first_end(shared) < flops_in_instant);
@@ -83,7 +86,7 @@ static void end_first_computations(rh_event *event) {
         schedule_first_end(shared);
 }
 
-void rh_time_sharing_start(rh_time_sharing *sharing, int host, double flops, rh_event *done) {
+void rh_time_sharing_start(rh_time_sharing *sharing, int host, double flops, double threads, rh_event *done) {
     shared_host *shared = g_hash_table_lookup(sharing->shared_hosts, &sharing->hosts[host]);
     if (shared == NULL) {
         shared = g_new(shared_host, 1);
@@ -95,7 +98,8 @@ void rh_time_sharing_start(rh_time_sharing *sharing, int host, double flops, rh_
     }
     catch_up(shared);
     computation *started = rh_pool_take(&sharing->pool);
-    *started = (computation){.done = done};
+    *started = (computation){.done = done, .threads = threads};
+    shared->threads += threads;
     sharing->unscheduled += shared->computations.count > 0;
     rh_heap_set(&shared->computations, &started->end, shared->flops + flops);
     schedule_first_end(shared);

@@ -35,6 +35,11 @@ static void note_missing_ports(const rh_job_context *job) {
             graphs->nics, ports, graphs->nics);
 }
 
+void rh_note_idle_until(const rh_scenario *scenario, const rh_result *result) {
+    if (scenario->until > 0 && !result->was_stopped)
+        rh_note(scenario->notes, RH_NOWHERE, "--until changes nothing: the run has ended by then");
+}
+
 void rh_note_assumptions(const rh_job_context *job, const rh_computation *computation,
                          const rh_polls *polls) {
     const rh_settings *settings = job->settings;
@@ -43,8 +48,7 @@ void rh_note_assumptions(const rh_job_context *job, const rh_computation *comput
         rh_note(notes, RH_NOWHERE,
                 "on SimGrid's back end, a message that waits its turn under rehearse/in-order then pays its "
                 "whole latency, so streams take too long");
-    if (job->scenario->until > 0 && !job->result->was_stopped)
-        rh_note(notes, RH_NOWHERE, "--until changes nothing: the run has ended by then");
+    rh_note_idle_until(job->scenario, job->result);
     rh_note_omissions(job);
     note_missing_ports(job);
     rh_computation_note_speed(computation);

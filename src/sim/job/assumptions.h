@@ -7,4 +7,7 @@
 
 void rh_note_assumptions(const rh_job_context *job, const rh_computation *computation, const rh_polls *polls);
 
+/* Notes an `until` that the run has not reached. */
+void rh_note_idle_until(const rh_scenario *scenario, const rh_result *result);
+
 #endif

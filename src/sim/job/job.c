@@ -1,6 +1,6 @@
 #include "sim/job/job.h"
 
-#include "sim/feed/live_data.h"
+#include "action/parallelism.h"
 #include "sim/graph/graph_feed.h"
 #include "sim/job/assumptions.h"
 #include "sim/job/dispatch.h"
@@ -8,24 +8,6 @@
 #include "sim/job/stopping.h"
 #include "sim/job/watch.h"
 #include "sim/loggops/loggops.h"
-
-bool rh_result_begin(rh_result *result, const rh_scenario *scenario, GError **error) {
-    rh_result_init(result, scenario->source, scenario->counts_pairs);
-    if (scenario->placement->spawnable > 0) {
-        g_free(result->times);
-        result->times = g_new0(rh_rank_times, rh_most_ranks(scenario->placement));
-    }
-    result->journal = scenario->keeps_journal ? rh_journal_new(error) : NULL;
-    result->calls = scenario->keeps_calls && *error == NULL ? rh_call_log_new(error) : NULL;
-    return *error == NULL;
-}
-
-void rh_result_end(rh_result *result, const rh_scenario *scenario, GError **error) {
-    if (result->journal != NULL)
-        rh_journal_close(result->journal, error);
-    if (*error == NULL && result->calls != NULL)
-        rh_call_log_close(result->calls, scenario->source->definitions.ranks, error);
-}
 
 static void add_cpus(rh_job_context *context) {
     const rh_scenario *scenario = context->scenario;
@@ -133,6 +115,23 @@ rh_workload rh_job_workload(rh_job *job) {
         .context = job, .start_rank = start_rank, .needs_host = needs_host, .check = check, .revive = revive};
 }
 
+bool rh_job_ranks_have_ended(const rh_job *job) {
+    return rh_ranks_not_ended(job->context.ranks) == 0;
+}
+
+double rh_job_threads_of(const rh_job *job, const rh_task *task) {
+    const rh_job_context *context = &job->context;
+    rh_stream *stream = rh_ranks_stream(context->ranks, rh_task_rank(task));
+    while (stream != NULL && rh_stream_task(stream) != task)
+        stream = rh_stream_next_sibling(stream);
+    if (stream == NULL || !rh_action_is_parallel(rh_stream_action(stream)))
+        return 1;
+    int host = rh_rank_host(rh_stream_rank(stream));
+    double cores =
+        rh_cores_of_rank_on(context->scenario->placement, rh_world_host(context->world, host), host);
+    return 1 / rh_action_time_on(rh_stream_action(stream), cores);
+}
+
 /* The partners of its last calls were never recorded. */
 static void end_incomplete_trace(rh_job *job) {
     const rh_job_context *context = &job->context;
@@ -182,48 +181,4 @@ void rh_job_conclude(rh_job *job) {
         rh_note_assumptions(&job->context, &job->computation, job->polls);
     if (!rh_job_has_failed(&job->context) && job->focus != NULL)
         rh_focus_narrow_result(job->focus, job->context.definitions->ranks);
-}
-
-double rh_job_now(const rh_job *job) {
-    return rh_world_now(job->context.world);
-}
-
-void *rh_job_peek(const rh_job *job, int rank, const rh_action *probe) {
-    rh_envelope wanted = rh_wanted_envelope(rh_ranks_at(job->context.ranks, rank), probe);
-    rh_data_handle *send = NULL;
-    return rh_transfers_peek(job->transfers, &wanted, &send) ? rh_live_data_packed_message(send) : NULL;
-}
-
-bool rh_job_exposure_is_over(const rh_job *job, int rank, const rh_action *wait) {
-    return rh_windows_exposure_is_over(job->windows, rh_ranks_at(job->context.ranks, rank), wait);
-}
-
-double rh_job_pace(rh_job *job, int rank) {
-    return rh_computation_pace(&job->computation, rh_ranks_at(job->context.ranks, rank));
-}
-
-void rh_job_add_ranks(rh_job *job, int first) {
-    rh_ranks_catch_up(job->context.ranks);
-    for (int rank = first; rank < job->context.definitions->ranks; rank++)
-        start_rank(job, rank);
-}
-
-void rh_job_notify(rh_job *job, int rank) {
-    rh_ranks_interrupt(job->context.ranks, rank, RH_ON_NEWS);
-}
-
-void rh_job_add_stream(rh_job *job, int rank) {
-    rh_stream_start(rh_stream_add_sibling(rh_ranks_stream(job->context.ranks, rank)));
-}
-
-void rh_job_wake_thread(rh_job *job, int rank, int number) {
-    rh_stream *stream = rh_stream_sibling(rh_ranks_stream(job->context.ranks, rank), number);
-    const rh_task *waker = rh_scheduler_running_task(job->context.scheduler);
-    if (waker != NULL && rh_stream_blocked_on(stream)->kind == RH_ON_THREAD)
-        rh_task_follow(rh_stream_task(stream), rh_task_ideal_time(waker));
-    rh_stream_interrupt(stream, RH_ON_THREAD);
-}
-
-rh_world *rh_job_world(rh_job *job) {
-    return job->context.world;
 }

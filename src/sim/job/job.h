@@ -3,19 +3,20 @@
 #ifndef RH_SIM_JOB_JOB_H
 #define RH_SIM_JOB_JOB_H
 
+#include "sim/job/results.h"
 #include "sim/rank/context.h"
-
-/* Makes a result for the scenario's job to fill. It needs clearing even after an error. */
-bool rh_result_begin(rh_result *result, const rh_scenario *scenario, GError **error);
-
-/* After a job that has not failed: makes what the result has kept in files ready to read. */
-void rh_result_end(rh_result *result, const rh_scenario *scenario, GError **error);
 
 /* The arguments must outlive the job. */
 rh_job *rh_job_new(rh_world *world, const rh_scenario *scenario, rh_result *result);
 void rh_job_free(rh_job *job);
 
 rh_workload rh_job_workload(rh_job *job);
+
+/* A freed request or a one-sided access may yet move the end of such a rank. */
+bool rh_job_ranks_have_ended(const rh_job *job);
+
+/* How many threads the task keeps busy, on average, in the computation or the poll that it is starting. */
+double rh_job_threads_of(const rh_job *job, const rh_task *task);
 
 /* After the world has run without a failure: reports a deadlock, or completes the result. */
 void rh_job_conclude(rh_job *job);

@@ -1,6 +1,6 @@
 /* The node model shares a rank's core by itself. At a steady speed, the ends of the computations follow from
  * arithmetic. On a crowded host, or in SimGrid, the plain model would give each a core of the host, so there
- * they take turns. */
+ * they take turns on the rank's cores. */
 #include "sim/job/shared_core.h"
 
 #include "sim/rank/rank.h"
@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     const rh_job_context *job;
     double speed, count; /* of each of the rank's cores, and how many they are */
-    GArray *works;       /* at a steady speed, the shortest first; otherwise the first has its turn */
+    GArray *works;       /* at a steady speed, the shortest first; otherwise in the order of their turns */
     double since;        /* when their flops were left */
 } core;
 
@@ -112,25 +112,40 @@ static void share_steadily(core *shared, rh_stream *stream, double flops) {
 
 static void end_turn(void *context, rh_stream *stream);
 
+/* SimGrid computes only one thing at a time for a rank. */
+static guint turns_at_once(const rh_job_context *job, double cores) {
+    return job->scenario->shares_machine ? (guint)cores : 1;
+}
+
+static guint place_of(const core *shared, const rh_stream *stream) {
+    guint place = 0;
+    while (work_at(shared, place)->stream != stream)
+        place++;
+    return place;
+}
+
 static void await_turn(void *context, rh_stream *stream) {
     core *shared = context;
-    work *first = work_at(shared, 0);
-    if (first->stream != stream) {
+    guint place = place_of(shared, stream);
+    if (place >= turns_at_once(shared->job, shared->count)) {
         rh_stream_block(stream, (rh_blocked_on){.kind = RH_ON_CORE}, await_turn, shared);
         return;
     }
-    double flops = MIN(first->flops, SECONDS_IN_A_TURN * shared->speed);
-    first->flops -= flops;
+    work *own = work_at(shared, place);
+    double flops = MIN(own->flops, SECONDS_IN_A_TURN * shared->speed);
+    own->flops -= flops;
     shared->job->hosts->compute(shared->job->hosts, rh_stream_task(stream), flops, 0);
     rh_stream_then(stream, end_turn, shared);
 }
 
 static void end_turn(void *context, rh_stream *stream) {
     core *shared = context;
-    work ended = *work_at(shared, 0);
-    g_array_remove_index(shared->works, 0);
-    if (shared->works->len > 0)
-        rh_stream_wake(work_at(shared, 0)->stream, RH_ON_CORE);
+    guint place = place_of(shared, stream);
+    guint at_once = turns_at_once(shared->job, shared->count);
+    work ended = *work_at(shared, place);
+    g_array_remove_index(shared->works, place);
+    if (shared->works->len >= at_once)
+        rh_stream_wake(work_at(shared, at_once - 1)->stream, RH_ON_CORE);
     if (ended.flops > 0) {
         g_array_append_val(shared->works, ended);
         await_turn(shared, stream);
@@ -149,8 +164,9 @@ void rh_shared_cores_compute(rh_shared_cores *cores, rh_stream *stream, double f
     rh_host_model *hosts = cores->job->hosts;
     int rank = rh_stream_rank_number(stream);
     bool is_steady = hosts->has_steady_speed(hosts, rank);
-    double usable =
-        !is_steady && !hosts->keeps_rank_to_its_cores ? 1 : count_cores(cores->job, rh_stream_rank(stream));
+    double usable = count_cores(cores->job, rh_stream_rank(stream));
+    if (!is_steady && !hosts->keeps_rank_to_its_cores)
+        usable = turns_at_once(cores->job, usable);
     cores->was_used = true;
     if (cores->crowded_rank < 0 && flops > 0 && count_computing_siblings(stream) + 1 > usable) {
         cores->crowded_rank = rank;

@@ -31,6 +31,8 @@ static bool claim_hosts(rh_queued_job *job, const rh_queued_job **owners, const 
                         GError **error) {
     const rh_job_request *request = &job->request;
     const rh_host *hosts = rh_machine_hosts(machine, &(int){0});
+    for (guint i = 0; i < job->hosts->len; i++)
+        job->names_a_node |= hosts[g_array_index(job->hosts, int, i)].node != NULL;
     for (guint i = 0; i < job->hosts->len; i++) {
         int host = g_array_index(job->hosts, int, i);
         const rh_queued_job *other = owners[host];
@@ -45,6 +47,13 @@ static bool claim_hosts(rh_queued_job *job, const rh_queued_job **owners, const 
                 error, request->place,
                 "jobs '%s' and '%s' cannot share host '%s', since its node is modelled for one job",
                 other->request.name, request->name, hosts[host].name);
+        if (other != NULL && (job->names_a_node || other->names_a_node))
+            return rh_refuse(error, request->place,
+                             "jobs '%s' and '%s' cannot share host '%s', since '%s' also has a host whose "
+                             "node is described, "
+                             "and so is modelled as if it were alone",
+                             other->request.name, request->name, hosts[host].name,
+                             job->names_a_node ? request->name : other->request.name);
         owners[host] = job;
     }
     int64_t slots = rh_slots_of_hosts(machine, job->hosts, &job->rule);
@@ -53,23 +62,6 @@ static bool claim_hosts(rh_queued_job *job, const rh_queued_job **owners, const 
                error, request->place,
                "job '%s' cannot fit: it has %d ranks, and its hosts hold %d; ranks-per-host gives each more",
                request->name, job->source->ranks, (int)slots);
-}
-
-/* A job's models then see its hosts as crowded as they may become. */
-static void count_ranks_of_sharers(rh_queued_job *jobs, int count, int host_count) {
-    g_autofree int *ranks = rh_new_zeroed(int, (size_t)host_count);
-    for (int is_counted = 0; is_counted <= 1; is_counted++) {
-        for (rh_queued_job *job = jobs; job < jobs + count; job++) {
-            for (guint i = 0; job->request.shares_hosts && i < job->hosts->len; i++) {
-                int host = g_array_index(job->hosts, int, i);
-                int *own = &job->placement.ranks_on_host[host];
-                if (!is_counted)
-                    ranks[host] += *own;
-                else if (*own > 0)
-                    *own = ranks[host];
-            }
-        }
-    }
 }
 
 static bool check_room(const rh_queued_job *job, const rh_host_pool *pool, bool has_named_hosts,
@@ -106,7 +98,6 @@ bool rh_admit_jobs(rh_queued_job *jobs, int count, const rh_scenario *scenario, 
             return false;
         rh_host_pool_mark(pool, job->hosts, false);
     }
-    count_ranks_of_sharers(jobs, count, host_count);
     for (const rh_queued_job *job = jobs; job < jobs + count; job++) {
         if (job->hosts == NULL && !check_room(job, pool, index != NULL, error))
             return false;

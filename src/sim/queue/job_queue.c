@@ -2,7 +2,9 @@
 
 #include "base/arrays.h"
 #include "base/pool.h"
+#include "sim/job/assumptions.h"
 #include "sim/queue/admission.h"
+#include "sim/queue/sharers.h"
 
 typedef struct batch_system batch_system;
 
@@ -19,6 +21,8 @@ struct batch_system {
     const rh_scenario *scenario;
     rh_shared_machine *machine;
     rh_host_pool *pool;
+    rh_sharers *sharers;
+    rh_notes *of_later_rounds; /* never shown: they repeat those of the first, or judge a part of a round */
     GQueue waiting;
     int not_ended;       /* of the jobs that do not repeat */
     int will_give_hosts; /* running jobs that will leave theirs to the pool */
@@ -37,17 +41,20 @@ static void start_round(entry *own) {
     scenario.source = job->source;
     scenario.placement = &job->placement;
     scenario.selection.ports = rh_machine_ports_of(scenario.machine, job->placement.host_of_rank[0]);
-    scenario.notes = job->notes;
+    scenario.notes = job->rounds == 0 ? job->notes : own->system->of_later_rounds;
     scenario.progress = NULL;
     scenario.until = 0;
     scenario.shares_machine = true;
-    own->round = (rh_job_run){scenario, own->round.job, own->round.first_rank, .ended = end_round};
+    own->round = (rh_job_run){scenario, own->round.job, own->round.first_rank,
+                              rh_sharers_crowded_hosts(own->system->sharers), .ended = end_round};
     rh_shared_machine_start(own->system->machine, &own->round);
 }
 
 static void start_job(entry *own) {
     own->job->has_started = true;
     own->job->start = now_of(own->system);
+    if (own->job->request.shares_hosts)
+        rh_sharers_take_cores(own->system->sharers, &own->job->placement);
     start_round(own);
 }
 
@@ -89,11 +96,14 @@ static void add_traffic(rh_result *whole, const rh_result *round) {
 }
 
 static void keep_round(entry *own, bool is_telling) {
-    add_traffic(&own->system->queue->whole, &own->round.result);
+    /* A round that begins in the run's last instant has sent nothing. */
+    if (is_telling || own->round.result.whole_time > 0)
+        add_traffic(&own->system->queue->whole, &own->round.result);
     own->job->end = own->round.scenario.start + own->round.result.whole_time;
     rh_result_clear(is_telling ? &own->job->run.result : &own->round.result);
     if (is_telling)
         own->job->run = own->round;
+    own->job->run.scenario.notes = own->job->notes;
     own->round.result = (rh_result){0};
 }
 
@@ -102,6 +112,7 @@ static void end_round(rh_job_run *round) {
     batch_system *system = own->system;
     rh_queued_job *job = own->job;
     double seconds = round->result.whole_time;
+    job->has_unlisted_encounters |= round->has_unlisted_encounters;
     job->mean_seconds += (seconds - job->mean_seconds) / ++job->rounds;
     keep_round(own, job->rounds == 1 || seconds > job->run.result.whole_time);
     if (job->request.repeats) {
@@ -115,6 +126,8 @@ static void end_round(rh_job_run *round) {
     system->queue->whole.whole_time = MAX(system->queue->whole.whole_time, job->end);
     rh_progress_report(system->scenario->progress, "replaying",
                        1 - (double)--system->not_ended / system->queue->count);
+    if (job->request.shares_hosts)
+        rh_sharers_leave_cores(system->sharers, &job->placement);
     if (job->request.hosts == NULL) {
         rh_host_pool_mark(system->pool, job->hosts, true);
         system->will_give_hosts--;
@@ -145,8 +158,7 @@ static void sum_up(batch_system *system) {
     rh_result *whole = &queue->whole;
     whole->was_stopped = was_stopped(system);
     whole->simulated_time = whole->whole_time = whole->was_stopped ? now_of(system) : whole->whole_time;
-    if (system->scenario->until > 0 && !whole->was_stopped)
-        rh_note(system->scenario->notes, RH_NOWHERE, "--until changes nothing: the run has ended by then");
+    rh_note_idle_until(system->scenario, whole);
     int hosts = 0;
     rh_machine_hosts(system->scenario->machine, &hosts);
     count_hosts(queue, hosts);
@@ -197,6 +209,8 @@ static void end_alone(rh_job_run *run) {
 
 /* A job that met no other has run as it would alone. Adaptive routing may have kept it from meeting one. */
 static bool has_run_as_if_alone(const rh_job_queue *queue, const rh_queued_job *job) {
+    if (job->has_unlisted_encounters)
+        return false;
     return queue->count == 1 || (job->encounters.link_count == 0 && !job->request.shares_hosts &&
                                  rh_machine_routing(job->run.scenario.machine) != RH_ROUTING_ADAPTIVE);
 }
@@ -228,7 +242,11 @@ bool rh_job_queue_run(rh_job_queue *queue, const rh_scenario *scenario, GError *
     rh_result_init(&queue->whole, &(rh_source){0}, false);
     if (!rh_admit_jobs(queue->jobs, queue->count, scenario, pool, error))
         return false;
-    run_together(&(batch_system){queue, scenario, .pool = pool, .error = error}, ranks);
+    g_autoptr(rh_sharers) sharers = rh_sharers_new(queue->jobs, queue->count, scenario->machine);
+    g_autoptr(rh_notes) unshown = rh_notes_new();
+    run_together(&(batch_system){queue, scenario, .pool = pool, .sharers = sharers,
+                                 .of_later_rounds = unshown, .error = error},
+                 ranks);
     for (rh_queued_job *job = queue->jobs; job < queue->jobs + queue->count && *error == NULL; job++) {
         rh_progress_report(scenario->progress, "replaying each job alone",
                            (double)(job - queue->jobs) / queue->count);

@@ -21,9 +21,10 @@ typedef struct {
 /* It starts as zeros, but for the request and the source. It owns all but the source. */
 typedef struct {
     rh_job_request request;
-    rh_source *source; /* which can be copied */
+    rh_source *source; /* stays unread, since each run reads a copy */
 
-    GArray *hosts; /* of int; NULL until it has some */
+    GArray *hosts;     /* of int; NULL until it has some */
+    bool names_a_node; /* among its hosts. The node model then has them all */
     rh_placement_rule rule;
     rh_placement placement;
     rh_notes *notes;
@@ -34,6 +35,7 @@ typedef struct {
     double mean_seconds;  /* of those */
     double seconds_alone; /* on the same hosts from the same time; 0 if it has no whole round */
     rh_encounters encounters;
+    bool has_unlisted_encounters; /* in any of its rounds; see rh_job_run */
 } rh_queued_job;
 
 static inline double rh_slowdown_of(const rh_queued_job *job) {

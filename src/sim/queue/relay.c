@@ -41,22 +41,35 @@ static void enter_links(void *context, rh_flow *flow, rh_event *arrival) {
     for (const rh_flow_link *use = flow->links; use < flow->links + flow->link_count; use++) {
         if (!use->link->is_fatpipe)
             own->links[own->link_count++] = MIN(rh_link_number(use->link), shared->link_count);
+        else if (!own->is_transfer || own->copy.from != own->copy.to)
+            own->relay->has_crossed_fatpipe = true;
     }
     rh_interference_enter(shared->interference, own->relay->job, own->links, own->link_count,
                           shared->event_queue->now);
+}
+
+static inline void release(relayed *own) {
+    rh_relay *relay = own->relay;
+    if (own->link_count > 0)
+        leave_links(own);
+    rh_pool_return(&relay->shared->relayed, own);
+    relay->under_way--;
 }
 
 static void arrive(rh_event *arrival) {
     relayed *own = relayed_of(arrival);
     rh_relay *relay = own->relay;
     rh_event *end = own->end;
+    if (G_UNLIKELY(relay->is_closed)) {
+        release(own);
+        if (relay->under_way == 0)
+            relay->owner.drained(relay);
+        return;
+    }
     if (own->is_transfer)
         RH_CONTAINER_OF(end, rh_net_transfer, arrival)->lone = own->copy.lone;
-    if (own->link_count > 0)
-        leave_links(own);
-    rh_pool_return(&relay->shared->relayed, own);
-    relay->under_way--;
-    relay->before_end(relay);
+    release(own);
+    relay->owner.before_end(relay);
     end->fire(end);
 }
 
@@ -91,14 +104,23 @@ static void access_files(rh_file_system *interface, const rh_accesses *accesses,
     system->access(system, &copy, &take_over(relay, end, NULL)->copy.arrival);
 }
 
-static void compute(rh_shared_hosts *interface, int host, double flops, rh_event *done) {
+static void end_computation(rh_event *arrival) {
+    relayed_of(arrival)->relay->hosts.computations--;
+    arrive(arrival);
+}
+
+static void compute(rh_shared_hosts *interface, const rh_task *task, int host, double flops, rh_event *done) {
     rh_relay *relay = RH_CONTAINER_OF(interface, rh_relay, hosts);
-    rh_time_sharing_start(relay->shared->time_sharing, host, flops,
-                          &take_over(relay, done, NULL)->copy.arrival);
+    rh_event *arrival = &take_over(relay, done, NULL)->copy.arrival;
+    arrival->fire = end_computation;
+    interface->computations++;
+    rh_time_sharing_start(relay->shared->time_sharing, host, flops, relay->owner.threads_of(relay, task),
+                          arrival);
 }
 
 static bool is_busy(const rh_network *interface) {
-    return RH_CONTAINER_OF(interface, rh_relay, network)->under_way > 0;
+    const rh_relay *relay = RH_CONTAINER_OF(interface, rh_relay, network);
+    return relay->under_way > relay->hosts.computations;
 }
 
 /* The machine settles, checks and frees what the jobs share. */
@@ -117,7 +139,7 @@ static bool is_slow_to_share(const rh_network *interface) {
 }
 
 void rh_relay_init(rh_relay *relay, rh_shared_resources *shared, int job, int first_rank,
-                   void (*before_end)(rh_relay *relay)) {
+                   rh_relay_owner owner) {
     *relay = (rh_relay){{.start = start,
                          .settle = leave_to_machine,
                          .is_busy = is_busy,
@@ -125,11 +147,11 @@ void rh_relay_init(rh_relay *relay, rh_shared_resources *shared, int job, int fi
                          .free = leave_to_machine,
                          .is_slow_to_share = is_slow_to_share},
                         {access_files, leave_file_system_to_machine},
-                        {compute},
+                        {.compute = compute},
                         shared,
                         job,
                         first_rank,
-                        .before_end = before_end};
+                        .owner = owner};
 }
 
 void rh_shared_resources_init(rh_shared_resources *shared, const rh_scenario *scenario, int jobs,

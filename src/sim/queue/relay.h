@@ -24,17 +24,27 @@ void rh_shared_resources_init(rh_shared_resources *shared, const rh_scenario *sc
                               const rh_ports *ports, rh_event_queue *event_queue, GError **error);
 void rh_shared_resources_clear(rh_shared_resources *shared);
 
-typedef struct rh_relay {
+typedef struct rh_relay rh_relay;
+
+typedef struct {
+    void (*before_end)(rh_relay *relay); /* of something that it has carried */
+    void (*drained)(rh_relay *relay);    /* it is closed, and nothing is under way any more */
+    double (*threads_of)(const rh_relay *relay, const rh_task *task); /* that starts to compute */
+} rh_relay_owner;
+
+struct rh_relay {
     rh_network network;
     rh_file_system file_system;
     rh_shared_hosts hosts;
     rh_shared_resources *shared;
     int job, first_rank;
     size_t under_way;
-    void (*before_end)(struct rh_relay *relay); /* of something that it has carried */
-} rh_relay;
+    bool has_crossed_fatpipe; /* between hosts. Flows may slow each other there, although they do not meet */
+    bool is_closed;           /* its world is gone, so what is still under way ends unseen */
+    rh_relay_owner owner;
+};
 
 void rh_relay_init(rh_relay *relay, rh_shared_resources *shared, int job, int first_rank,
-                   void (*before_end)(rh_relay *relay));
+                   rh_relay_owner owner);
 
 #endif

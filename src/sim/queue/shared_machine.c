@@ -2,6 +2,7 @@
 
 #include "sim/job/job.h"
 #include "sim/queue/relay.h"
+#include "sim/world/driving.h"
 #include "sim/world/link_census.h"
 
 typedef struct {
@@ -13,8 +14,10 @@ typedef struct {
     rh_scenario scenario; /* the run's, with the copy of its source */
     rh_world *world;
     rh_job *job;
-    GList among_running, among_stirred;
+    GList among_running; /* or among the draining */
+    GList among_stirred;
     bool is_stirred;
+    bool awaits_all; /* its ranks have ended, but what is under way may yet move their ends */
 } running_job;
 
 struct rh_shared_machine {
@@ -23,9 +26,10 @@ struct rh_shared_machine {
     rh_shared_resources shared;
     rh_energy_meter *meter;
     GQueue running;
-    GQueue stirred; /* those to which something has happened in this instant */
+    GQueue draining; /* those that have ended, and of which only the relay is left, with messages under way */
+    GQueue stirred;  /* those to which something has happened in this instant */
     bool is_stopped;
-    uint64_t instants, next_check;
+    rh_instants instants;
     GError **error;
     rh_event_queue event_queue;
 };
@@ -35,7 +39,7 @@ rh_shared_machine *rh_shared_machine_new(const rh_scenario *scenario, int jobs, 
     machine->scenario = scenario;
     machine->ports = rh_ports_new_for_jobs(scenario->machine, ranks);
     machine->meter = jobs > 0 ? rh_energy_meter_new(scenario->machine, &scenario->conditions) : NULL;
-    machine->next_check = rh_first_check_of_invariants();
+    machine->instants = rh_no_instants();
     machine->error = error;
     machine->event_queue.precision = scenario->settings->precision;
     rh_shared_resources_init(&machine->shared, scenario, jobs, machine->ports, &machine->event_queue, error);
@@ -49,6 +53,16 @@ static void free_running(running_job *own) {
     rh_job_free(own->job);
     rh_world_free(own->world);
     own->scenario.source->free(own->scenario.source);
+    own->relay.is_closed = true;
+    if (own->relay.under_way > 0)
+        g_queue_push_tail_link(&machine->draining, &own->among_running);
+    else
+        g_free(own);
+}
+
+static void free_drained(rh_relay *relay) {
+    running_job *own = RH_CONTAINER_OF(relay, running_job, relay);
+    g_queue_unlink(&own->machine->draining, &own->among_running);
     g_free(own);
 }
 
@@ -59,6 +73,8 @@ void rh_shared_machine_free(rh_shared_machine *machine) {
         free_running(own);
     }
     rh_shared_resources_clear(&machine->shared);
+    while (machine->draining.head != NULL)
+        g_free(g_queue_pop_head_link(&machine->draining)->data);
     g_clear_pointer(&machine->meter, rh_energy_meter_free);
     rh_ports_free(machine->ports);
     rh_event_queue_clear(&machine->event_queue);
@@ -92,6 +108,10 @@ static void stir_by_relay(rh_relay *relay) {
     stir(RH_CONTAINER_OF(relay, running_job, relay));
 }
 
+static double threads_of(const rh_relay *relay, const rh_task *task) {
+    return rh_job_threads_of(RH_CONTAINER_OF(relay, running_job, relay)->job, task);
+}
+
 /* Going from one clock to the other and back may round a late time to before its event. */
 static void look(rh_event *event) {
     running_job *own = RH_CONTAINER_OF(event, running_job, look);
@@ -112,7 +132,9 @@ void rh_shared_machine_start(rh_shared_machine *machine, rh_job_run *run) {
                          .among_stirred.data = own};
     own->scenario.source = run->scenario.source->copy(run->scenario.source);
     own->scenario.source->seed += (uint32_t)run->job;
-    rh_relay_init(&own->relay, &machine->shared, run->job, run->first_rank, stir_by_relay);
+    rh_relay_init(&own->relay, &machine->shared, run->job, run->first_rank,
+                  (rh_relay_owner){stir_by_relay, free_drained, threads_of});
+    own->relay.hosts.is_crowded = run->crowded_hosts;
     rh_surroundings shared = {
         {&own->relay.network, &own->relay.file_system, machine->shared.interconnect.router},
         &own->relay.hosts,
@@ -129,10 +151,43 @@ static void conclude(running_job *own) {
     rh_job_run *run = own->run;
     GError **error = own->machine->error;
     rh_job_conclude(own->job);
+    if (own->awaits_all && time_of(own) > run->result.whole_time + own->machine->event_queue.precision)
+        rh_note(
+            own->scenario.notes, RH_NOWHERE,
+            "the job keeps its hosts after its last rank has ended, until its messages have arrived. That "
+            "delays the jobs that wait for them, and adds to the energy");
     if (*error == NULL)
         rh_result_end(&run->result, &own->scenario, error);
     run->has_failed = *error != NULL;
+    run->has_unlisted_encounters = own->relay.has_crossed_fatpipe || own->relay.under_way > 0;
     free_running(own);
+}
+
+static bool frees_requests(const rh_source *unread) {
+    if (unread->graphs != NULL)
+        return false;
+    rh_source *source = unread->copy(unread);
+    g_autoptr(GError) failure = NULL;
+    rh_action action;
+    bool frees = false;
+    source->notes = NULL;
+    for (int index = 0; index < rh_source_stream_total(source) && failure == NULL; index++) {
+        while (!frees && source->next(source, index, &action, &failure))
+            frees = action.kind == RH_ACTION_REQUEST_FREE;
+    }
+    source->free(source);
+    return frees;
+}
+
+/* A job does not wait for a message that nobody receives. It does for a freed request or a one-sided access,
+ * as MPI_Finalize would. Few runs have anything under way at their end, so only those look for either. */
+static bool has_ended(running_job *own) {
+    if (own->look_at < 0 && own->relay.under_way == 0)
+        return true;
+    if (own->awaits_all || !rh_job_ranks_have_ended(own->job))
+        return false;
+    own->awaits_all = own->run->result.rma_operations > 0 || frees_requests(own->run->scenario.source);
+    return !own->awaits_all;
 }
 
 static void step(running_job *own) {
@@ -142,15 +197,15 @@ static void step(running_job *own) {
     own->look_at = rh_world_step(own->world);
     if (*machine->error != NULL) {
         run->has_failed = true;
-    } else if (own->look_at >= 0) {
-        rh_event_queue_at(&machine->event_queue, &own->look,
-                          MAX(machine->event_queue.now, own->scenario.start + own->look_at));
-    } else if (own->relay.under_way > 0) {
-        rh_event_queue_cancel(&machine->event_queue, &own->look);
-    } else {
+    } else if (has_ended(own)) {
         conclude(own);
         if (!run->has_failed)
             run->ended(run);
+    } else if (own->look_at >= 0) {
+        rh_event_queue_at(&machine->event_queue, &own->look,
+                          MAX(machine->event_queue.now, own->scenario.start + own->look_at));
+    } else {
+        rh_event_queue_cancel(&machine->event_queue, &own->look);
     }
 }
 
@@ -165,10 +220,8 @@ static double next_time(void *context) {
         step(g_queue_pop_head_link(&machine->stirred)->data);
     if (goes_on(machine))
         network->settle(network);
-    if (goes_on(machine) && ++machine->instants > machine->next_check) {
+    if (goes_on(machine) && rh_count_instant(&machine->instants))
         network->check(network);
-        machine->next_check = machine->instants + machine->instants / 16;
-    }
     return goes_on(machine) ? rh_event_queue_next_time(&machine->event_queue) : -1;
 }
 
@@ -196,15 +249,12 @@ static bool needs_no_host(void *context, int host) {
 }
 
 void rh_shared_machine_run(rh_shared_machine *machine, bool is_on_engine) {
-    const rh_scenario *scenario = machine->scenario;
     rh_engine_client client = {machine, &machine->event_queue, start_no_rank, next_time,
                                advance, needs_no_host,         false};
-    g_autoptr(GError) failure = NULL;
-    if (!is_on_engine)
+    if (is_on_engine)
+        rh_run_on_engine(machine->scenario, &client, machine->error);
+    else
         advance(machine, next_time(machine));
-    else if (!rh_engine_run(scenario->engine, scenario->placement->host_of_rank, &client, &failure) &&
-             *machine->error == NULL)
-        *machine->error = g_steal_pointer(&failure);
     for (GList *link = machine->running.head; link != NULL && *machine->error == NULL;) {
         running_job *own = link->data;
         link = link->next;

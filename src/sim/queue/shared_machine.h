@@ -14,16 +14,19 @@ typedef struct rh_shared_machine rh_shared_machine;
 
 /* One run of a job. The caller owns it, and keeps it until `ended` is called or the machine is stopped. */
 typedef struct rh_job_run {
-    rh_scenario scenario; /* its source is copied, and so stays unread */
-    int job;              /* its number */
-    int first_rank;       /* the ranks of all jobs are numbered one after another */
-    rh_result result;     /* which the machine fills, and the caller clears */
+    rh_scenario scenario;      /* its source is copied, and so stays unread */
+    int job;                   /* its number */
+    int first_rank;            /* the ranks of all jobs are numbered one after another */
+    const bool *crowded_hosts; /* as `is_crowded` in rh_shared_hosts */
+    rh_result result;          /* which the machine fills, and the caller clears */
     bool has_failed;
+    /* It has crossed a fat pipe, or has left messages under way that its own next round may meet. */
+    bool has_unlisted_encounters;
     void (*ended)(struct rh_job_run *run); /* not after a failure, or a stop */
 } rh_job_run;
 
-/* The scenario gives all but the jobs, and must outlive the machine. `ranks` counts those of all `jobs`. They
- * are 0 for a run of which only the time is wanted. */
+/* The scenario gives all but the jobs, and must outlive the machine. `ranks` counts those of all jobs. With
+ * `jobs` at 0, neither the energy nor the jobs' encounters are kept. */
 rh_shared_machine *rh_shared_machine_new(const rh_scenario *scenario, int jobs, int ranks, GError **error);
 void rh_shared_machine_free(rh_shared_machine *machine);
 

@@ -2,6 +2,7 @@
 
 #include "sim/nodes/nodes.h"
 #include "sim/world/changing_links.h"
+#include "sim/world/driving.h"
 #include "sim/world/simgrid_network.h"
 
 enum {
@@ -14,6 +15,7 @@ struct rh_world {
     rh_network *network;
     rh_file_system *file_system;
     rh_host_model *host_model;
+    const rh_shared_hosts *shared_hosts; /* NULL unless the job is one of several */
     rh_energy_meter *meter;
     rh_nodes *nodes; /* the state of those two, if they are the node model */
     rh_engine *engine;
@@ -22,7 +24,7 @@ struct rh_world {
     GError **error;
     rh_workload workload;
     bool gives_engine_work; /* SimGrid's own network or CPU model is in use */
-    uint64_t instants, next_check;
+    rh_instants instants;
     double until;
     double next_outage; /* of a host that has ranks */
     bool was_stopped, has_suggested_precision;
@@ -44,6 +46,7 @@ static void choose_models(rh_world *world, const rh_surroundings *surroundings) 
     const rh_scenario *scenario = world->scenario;
     world->network = surroundings->interconnect.network;
     world->file_system = surroundings->interconnect.file_system;
+    world->shared_hosts = surroundings->hosts;
     world->meter = surroundings->meter;
     if (!world->network->runs_in_engine && rh_scenario_has_nodes(scenario)) {
         world->nodes = rh_nodes_new(scenario, &world->scheduler);
@@ -64,10 +67,6 @@ static double noisy_end(const void *context, int rank, double since, double seco
            scenario->start;
 }
 
-uint64_t rh_first_check_of_invariants(void) {
-    return g_getenv("REHEARSE_CHECK_INVARIANTS") != NULL ? 0 : UINT64_MAX;
-}
-
 /* Has the hosts checked at the next step. On its own back end, SimGrid does that. */
 static double unknown_outage(const rh_scenario *scenario) {
     return scenario->conditions.hosts != NULL && scenario->network != RH_NETWORK_SIMGRID ? -1 : INFINITY;
@@ -84,7 +83,7 @@ static rh_world *new_world(const rh_scenario *scenario, rh_journal *journal, GEr
     world->error = error;
     world->until = scenario->until > 0 ? scenario->until : G_MAXDOUBLE;
     world->next_outage = unknown_outage(scenario);
-    world->next_check = rh_first_check_of_invariants();
+    world->instants = rh_no_instants();
     rh_scheduler_init(&world->scheduler, scenario->settings->precision, journal);
     if (scenario->conditions.noise != NULL)
         rh_scheduler_set_noise(&world->scheduler, noisy_end, scenario);
@@ -144,13 +143,6 @@ static void check_hosts(rh_world *world, double now) {
             world->hosts[failed].name, first);
 }
 
-/* A check reads the whole state, so checks grow rarer as the run goes on. */
-static void check_invariants(rh_world *world) {
-    world->network->check(world->network);
-    world->workload.check(world->workload.context);
-    world->next_check = world->instants + world->instants / 16;
-}
-
 static void suggest_precision(rh_world *world) {
     static const char ADVICE[] =
         "this run is slow because its flows all slow one another, and are shared out "
@@ -170,9 +162,11 @@ static inline bool settle(rh_world *world) {
     world->network->settle(world->network);
     if (*world->error != NULL)
         return false;
-    if (++world->instants > world->next_check)
-        check_invariants(world);
-    if (world->instants % INSTANTS_PER_LOOK_AT_SPEED == 0)
+    if (rh_count_instant(&world->instants)) {
+        world->network->check(world->network);
+        world->workload.check(world->workload.context);
+    }
+    if (world->instants.count % INSTANTS_PER_LOOK_AT_SPEED == 0)
         suggest_precision(world);
     return true;
 }
@@ -240,10 +234,7 @@ void rh_world_run(rh_world *world, rh_workload workload) {
                                advance,
                                needs_host,
                                world->gives_engine_work};
-    g_autoptr(GError) failure = NULL;
-    if (!rh_engine_run(world->engine, world->placement->host_of_rank, &client, &failure) &&
-        *world->error == NULL)
-        *world->error = g_steal_pointer(&failure);
+    rh_run_on_engine(world->scenario, &client, world->error);
     if (world->was_stopped)
         g_clear_error(world->error);
 }
@@ -326,7 +317,7 @@ const rh_host *rh_world_host(const rh_world *world, int host) {
 }
 
 bool rh_world_has_enough_cores(const rh_world *world, int host) {
-    return world->placement->ranks_on_host[host] <= world->hosts[host].cores;
+    return rh_host_has_enough_cores(world->placement, world->shared_hosts, &world->hosts[host], host);
 }
 
 size_t rh_world_pending_work(const rh_world *world) {

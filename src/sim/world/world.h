@@ -49,9 +49,6 @@ double rh_world_step(rh_world *world);
 /* Ends its run there, as `until` would. */
 void rh_world_stop(rh_world *world, double now);
 
-/* The number of instants after which to check them first. */
-uint64_t rh_first_check_of_invariants(void);
-
 /* Whether the run has returned because it reached the scenario's `until`. */
 bool rh_world_was_stopped(const rh_world *world);
 
@@ -70,7 +67,7 @@ rh_host_model *rh_world_host_model(const rh_world *world);
 GError **rh_world_error(const rh_world *world);
 const rh_host *rh_world_host(const rh_world *world, int host);
 
-/* Whether the host has a core for each of its ranks. */
+/* Whether the host has a core for each of its ranks, even beside those of other jobs. */
 bool rh_world_has_enough_cores(const rh_world *world, int host);
 
 /* How many alarms and computations are outstanding. SIZE_MAX while a task is ready or the network is busy. */
