@@ -31,6 +31,15 @@ class AgainstOpenMpi(LiveTest):
                 self.assertGreater(self.assert_same_lines("random_types.c", 2, seed, 150).count("receives"), 200)
 
 
+class EagerSends(LiveTest):
+    def test_a_send_that_ends_before_its_receive_keeps_its_data(self):
+        for platform in "cluster:eager=1MB", "cluster:cores=4,eager=1MB", "loggops:S=1MB":
+            for case in cases_of("eager_sends.c"):
+                with self.subTest(platform=platform, case=case):
+                    output, _ = self.succeed(built_live("eager_sends.c"), case, flags=["--platform", platform])
+                    self.assertEqual(output, "passed\n")
+
+
 class Recordings(LiveTest):
     def assert_replays(self, *arguments, **options):
         _, live, replayed = super().assert_replays(*arguments, **options)

@@ -1,5 +1,5 @@
 /* A large message that waits for its receive is not packed. The receiver copies it straight from the sender's
- * buffer. Where that cannot be done, the sender packs it after all. */
+ * buffer. Where that cannot be done, or the send ends first, the sender packs it after all. */
 #ifndef RH_MPI_POINT_TO_POINT_SINGLE_COPY_H
 #define RH_MPI_POINT_TO_POINT_SINGLE_COPY_H
 

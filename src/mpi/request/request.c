@@ -90,6 +90,9 @@ void rh_mpi_request_finish(rh_mpi_request *request) {
         if (request->parts[i]->completion != NULL)
             rh_mpi_request_finish(request->parts[i]);
     }
+    /* The platform may end a send before its receive, and the program may then reuse the buffer. */
+    if (request->completion != NULL)
+        rh_mpi_withdraw_single_copy(request->completion);
     if (request->behavior->finish != NULL)
         request->behavior->finish(request);
     release_parts(request);
