@@ -67,6 +67,12 @@ typedef struct {
     } parts[];
 } rh_window_table;
 
+/* The answer to an RH_EXPOSE. The rank takes it from the arena and returns it. */
+typedef struct {
+    uint32_t number;
+    rh_offset table;
+} rh_created_window;
+
 /* The latest put or accumulate to have reached a rank. */
 typedef struct {
     uint32_t window;
@@ -114,7 +120,8 @@ typedef enum {
     RH_SPLIT,    /* by `color` and `key`; with `merges`, two groups become one */
     RH_COPY,     /* the same members */
     RH_ASSEMBLE, /* the world ranks in RH_SOURCES; the second group, if there is one, starts at `key` */
-    RH_EXPOSE,   /* with an action that creates a window on its `comm`; `key` is the displacement unit */
+    RH_EXPOSE,   /* with an action that creates a window on its `comm`; `key` is the displacement unit, and
+                    `output` an rh_created_window */
     RH_WARN,     /* the text at `input`, which the simulator returns to the arena, for the user */
     RH_MANAGE,   /* no action: the record at `input` asks to spawn or to connect */
     RH_PAIR,     /* with a send or a receive that is not carried out; `input` is an rh_partitioned_pair */
@@ -203,10 +210,8 @@ typedef struct {
     rh_offset found; /* the packed message that the last probe saw */
     double news_at;  /* when the latest of those messages was sent */
     rh_write last_write;
-    rh_shared_comm_view made; /* the latest communicator, and then window, that the rank has created */
-    uint32_t made_window;
-    rh_offset made_table;
-    rh_offset subject; /* of the order */
+    rh_shared_comm_view made; /* the latest communicator that the rank has created */
+    rh_offset subject;        /* of the order */
     struct {
         rh_offset completion, left, right; /* the result replaces `right` */
         uint64_t bytes;

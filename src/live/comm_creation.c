@@ -174,15 +174,16 @@ static bool define_window(rh_comm_creations *creations, creation *opened, const 
            rh_define_window(creations->definitions, NULL, action->comm, action->place, &opened->comm, error);
 }
 
-static bool add_part(rh_comm_creations *creations, const creation *joined, int rank, int unit,
-                     rh_action *action, rh_created *created, GError **error) {
+static bool add_part(rh_comm_creations *creations, const creation *joined, int rank,
+                     const rh_command *command, rh_action *action, GError **error) {
     rh_shared_segment *segment = creations->segment;
     rh_window_table *table = joined->table;
     rh_comm_view view;
     rh_comm_view_find(creations->definitions, action->comm, rank, &view);
-    table->parts[view.rank] = (struct rh_window_part){.bytes = action->recv.bytes, .unit = unit};
-    created->window = action->window = joined->comm;
-    created->table = rh_arena_offset(&segment->arena, table);
+    table->parts[view.rank] = (struct rh_window_part){.bytes = action->recv.bytes, .unit = command->key};
+    rh_created_window *created = rh_arena_at(&segment->arena, command->output);
+    *created = (rh_created_window){joined->comm, rh_arena_offset(&segment->arena, table)};
+    action->window = joined->comm;
     action->comm = 0;
     if (joined->present < joined->expected || action->kind != RH_ACTION_WIN_ALLOCATE_SHARED)
         return true;
@@ -218,7 +219,7 @@ static bool report_mismatch(const creation *joined, int rank, const rh_action *a
 }
 
 bool rh_comm_creations_join(rh_comm_creations *creations, int rank, const rh_command *command,
-                            rh_action *action, rh_created *created, GError **error) {
+                            rh_action *action, rh_shared_comm_view *created, GError **error) {
     g_autoptr(GBytes) identity = identity_of(rank, command, action);
     creation *joined = g_hash_table_lookup(creations->open, identity);
     if (joined == NULL) {
@@ -235,11 +236,11 @@ bool rh_comm_creations_join(rh_comm_creations *creations, int rank, const rh_com
     joined->present++;
     bool is_well = false;
     if (command->kind == RH_SPLIT)
-        is_well = add_split_entry(creations, joined, rank, command, action->comm, &created->comm, error);
+        is_well = add_split_entry(creations, joined, rank, command, action->comm, created, error);
     else if (command->kind == RH_EXPOSE)
-        is_well = add_part(creations, joined, rank, command->key, action, created, error);
+        is_well = add_part(creations, joined, rank, command, action, error);
     else
-        is_well = rh_comm_creations_view(creations, rank, joined->comm, &created->comm, error);
+        is_well = rh_comm_creations_view(creations, rank, joined->comm, created, error);
     if (command->kind == RH_ASSEMBLE)
         *action = (rh_action){.kind = RH_ACTION_COMM_CREATE, .comm = joined->comm, .place = action->place};
     if (joined->present == joined->expected)

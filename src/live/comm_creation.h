@@ -13,13 +13,6 @@ typedef struct rh_comm_creations rh_comm_creations;
 rh_comm_creations *rh_comm_creations_new(rh_definitions *definitions, rh_shared_segment *segment);
 void rh_comm_creations_free(rh_comm_creations *creations);
 
-/* What one member gets. */
-typedef struct {
-    rh_shared_comm_view comm;
-    uint32_t window;
-    rh_offset table;
-} rh_created;
-
 /* Gives the rank's view of the communicator. */
 bool rh_comm_creations_view(rh_comm_creations *creations, int rank, uint32_t comm, rh_shared_comm_view *view,
                             GError **error);
@@ -31,6 +24,6 @@ bool rh_comm_creations_pair(rh_comm_creations *creations, int first, rh_shared_c
 /* Adds a rank's RH_SPLIT, RH_COPY, RH_ASSEMBLE or RH_EXPOSE to its creation. For the last two, it also puts
  * the new communicator or window in the action. A split fills in `created` when its last member comes. */
 bool rh_comm_creations_join(rh_comm_creations *creations, int rank, const rh_command *command,
-                            rh_action *action, rh_created *created, GError **error);
+                            rh_action *action, rh_shared_comm_view *created, GError **error);
 
 #endif

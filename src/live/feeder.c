@@ -32,9 +32,7 @@ static void end_command(rh_feeder *feeder, rh_job *job, rh_feed *feed) {
     if (feed->command.kind == RH_PAUSE) {
         look(feeder, job, feed);
     } else if (creates_comm_or_window(feed->command.kind)) {
-        channel->made = feed->created.comm;
-        channel->made_window = feed->created.window;
-        channel->made_table = feed->created.table;
+        channel->made = feed->created;
     } else if (feed->command.kind == RH_STEP_OUT) {
         rh_threads_end_step_out(rh_feeder_threads(feeder, job, feed->rank), feed);
         return;
@@ -42,7 +40,7 @@ static void end_command(rh_feeder *feeder, rh_job *job, rh_feed *feed) {
     if (feeder->recording == NULL)
         return;
     if (feed->action.kind == RH_ACTION_COMM_CREATE)
-        feed->action.number = feed->created.comm.number;
+        feed->action.number = feed->created.number;
     if (feed->command.kind == RH_PAUSE)
         rh_recording_pause(feeder->recording, rh_feed_name(feed), &feed->action, feed->began,
                            rh_job_now(job));
@@ -141,6 +139,10 @@ static bool load_payload(rh_feeder *feeder, rh_job *job, rh_feed *feed, rh_paylo
         payload->pause = is_over ? 0 : command->seconds;
         payload->awaits_connection = command->awaits_connection;
         return payload->pause > 0;
+    }
+    if (command->kind == RH_EXPOSE) {
+        *payload = (rh_payload){0};
+        return true;
     }
     rh_completion *completion = rh_feeder_at(feeder, command->completion);
     *payload =

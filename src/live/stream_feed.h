@@ -15,7 +15,7 @@ typedef struct {
     rh_action action;
     rh_list_storage lists;
     double began;
-    rh_created created; /* by the latest command of that kind */
+    rh_shared_comm_view created; /* by the latest command that makes a communicator */
 
     /* Only with the jitter filter. */
     rh_core_state core; /* during the stream's latest turn */

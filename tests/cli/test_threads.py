@@ -64,7 +64,7 @@ class Streams(ReplayTest):
 class Live(LiveTest):
     def test_every_case_prints_as_under_open_mpi(self):
         # Open MPI's windows over messages do not take threads.
-        for case in set(CASES) - {"one_window"}:
+        for case in set(CASES) - {"one_window", "own_windows"}:
             with self.subTest(case=case):
                 self.assert_prints_as_open_mpi(built("openmpi", "threads.c", "-pthread"), built_live("threads.c"), case)
 

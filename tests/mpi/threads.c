@@ -291,11 +291,26 @@ static void joined_in_finalize(void) {
     MPI_Comm_set_attr(MPI_COMM_SELF, keyval, NULL);
 }
 
+static void use_own_window(int number) {
+    int memory = -1, value = 10 * rank + number;
+    MPI_Win window;
+    MPI_Win_create(&memory, sizeof memory, sizeof memory, MPI_INFO_NULL, comms[number], &window);
+    MPI_Win_fence(0, window);
+    MPI_Put(&value, 1, MPI_INT, next, 0, 1, MPI_INT, window);
+    MPI_Win_fence(0, window);
+    CHECK(memory == 10 * previous + number);
+    MPI_Win_free(&window);
+}
+
+static void own_windows(void) {
+    in_threads_with_comms(use_own_window);
+}
+
 int main(int argc, char **argv) {
     const named_case cases[] = {CASE(blocking_messages),   CASE(collectives),          CASE(tagged_creations),
                                 CASE(matched_probes),      CASE(requests_handed_over), CASE(one_window),
                                 CASE(generalized_request), CASE(timed_waits),          CASE(yielding),
-                                CASE(thread_left_asleep),  CASE(joined_in_finalize)};
+                                CASE(thread_left_asleep),  CASE(joined_in_finalize),   CASE(own_windows)};
     int provided = 0;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
     CHECK(provided == MPI_THREAD_MULTIPLE);

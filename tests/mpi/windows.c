@@ -216,6 +216,23 @@ static void spin_on_remote_memory(void) {
     spin_on_flag(2, fetch_flag);
 }
 
+/* The target is already in the next creation when the put comes. */
+static void put_during_a_creation(void) {
+    static int older, newer;
+    MPI_Win first, second;
+    MPI_Win_create(&older, sizeof older, sizeof older, MPI_INFO_NULL, WORLD, &first);
+    if (rank == 0) {
+        pause_for(10);
+        MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 1, 0, first);
+        MPI_Put(&(int){42}, 1, MPI_INT, 1, 0, 1, MPI_INT, first);
+        MPI_Win_unlock(1, first);
+    }
+    MPI_Win_create(&newer, sizeof newer, sizeof newer, MPI_INFO_NULL, WORLD, &second);
+    MPI_Win_free(&second);
+    MPI_Win_free(&first);
+    CHECK(older == (rank == 1 ? 42 : 0) && newer == 0);
+}
+
 int main(int argc, char **argv) {
     const named_case cases[] = {CASE(flavours),
                                 CASE(dynamic),
@@ -224,7 +241,8 @@ int main(int argc, char **argv) {
                                 CASE(locks),
                                 CASE(requests_under_lock_all),
                                 CASE(spin_on_own_memory),
-                                CASE(spin_on_remote_memory)};
+                                CASE(spin_on_remote_memory),
+                                CASE(put_during_a_creation)};
     MPI_Init(&argc, &argv);
     return run_case(cases, LENGTH(cases), argv[1]);
 }

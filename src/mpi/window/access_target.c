@@ -52,7 +52,6 @@ static void list_result(rh_mpi_access *access) {
 
 static void serve(rh_mpi_access *access) {
     assert(!access->is_served);
-    rh_mpi_win_learn_newest();
     rh_mpi_win *win = rh_mpi_win_numbered(access->window);
     rh_mpi_type *byte = rh_mpi_take_type(MPI_BYTE);
     rh_mpi_data *memory = rh_mpi_allocate(access->run_count, sizeof *memory);

@@ -19,10 +19,29 @@ rh_mpi_win *rh_mpi_take_win(MPI_Win handle) {
     return win;
 }
 
+/* As in MPICH, an empty part has no address if the program has allowed gaps between the parts. */
+static char *address_of(const rh_mpi_win *win, const struct rh_window_part *part) {
+    return part->bytes == 0 && win->may_have_gaps ? NULL
+                                                  : (char *)rh_mpi_at(win->table->memory) + part->start;
+}
+
+/* All members must have joined the creation. */
+static void finish_creation(rh_mpi_win *win) {
+    if (win->created == NULL)
+        return;
+    win->number = win->created->number;
+    win->table = rh_mpi_at(win->created->table);
+    rh_mpi_unshare(win->created);
+    win->created = NULL;
+    if (win->flavor == MPI_WIN_FLAVOR_SHARED)
+        win->base = address_of(win, &win->table->parts[win->group->rank]);
+}
+
 rh_mpi_win *rh_mpi_win_numbered(uint32_t number) {
     rh_mpi_win *win = windows;
-    while (win->number != number)
+    while ((win->created != NULL ? win->created->number : win->number) != number)
         win = win->next;
+    finish_creation(win);
     return win;
 }
 
@@ -58,7 +77,7 @@ static bool is_contiguous(const void *base) {
 }
 
 /* Another rank may leave the collective first, and access this window while this rank is still parked here.
- * So the window is listed before that, and whoever needs its number first calls rh_mpi_win_learn_newest. */
+ * So the window is listed before that, with the record in which the simulator gives its number. */
 static rh_mpi_win *create(int flavor, void *base, MPI_Aint bytes, MPI_Aint unit, rh_mpi_info *hints,
                           rh_mpi_comm *comm, MPI_Win *handle) {
     static const rh_action_kind KINDS[] = {[MPI_WIN_FLAVOR_CREATE] = RH_ACTION_WIN_CREATE,
@@ -72,34 +91,24 @@ static rh_mpi_win *create(int flavor, void *base, MPI_Aint bytes, MPI_Aint unit,
                         MPI_WIN_UNIFIED,
                         (int)unit,
                         rh_mpi_hold(comm->group),
+                        .created = rh_mpi_share(sizeof *win->created),
                         .base = base,
                         .bytes = bytes,
                         .unflushed = RH_NO_TARGET,
                         .hints = rh_mpi_win_first_hints(hints),
                         .may_have_gaps = rh_mpi_info_says(hints, "alloc_shared_noncontig", "true"),
                         .next = windows};
+    *win->created = (rh_created_window){.number = win->number};
     windows = win;
-    rh_mpi_do((rh_command){.kind = RH_EXPOSE, .key = (int)unit, .sequence = comm->children++},
+    rh_mpi_do((rh_command){.kind = RH_EXPOSE,
+                           .key = (int)unit,
+                           .sequence = comm->children++,
+                           .output = rh_mpi_offset(win->created)},
               &(rh_action){.kind = KINDS[flavor], .comm = comm->number, .recv.bytes = (uint64_t)bytes});
     rh_mpi_park();
-    rh_mpi_win_learn_newest();
+    finish_creation(win);
     *handle = rh_mpi_hand_out(win);
     return win;
-}
-
-/* As in MPICH, an empty part has no address if the program has allowed gaps between the parts. */
-static char *address_of(const rh_mpi_win *win, const struct rh_window_part *part) {
-    return part->bytes == 0 && win->may_have_gaps ? NULL
-                                                  : (char *)rh_mpi_at(win->table->memory) + part->start;
-}
-
-void rh_mpi_win_learn_newest(void) {
-    if (windows->table != NULL)
-        return;
-    windows->number = rh_mpi_channel->made_window;
-    windows->table = rh_mpi_at(rh_mpi_channel->made_table);
-    if (windows->flavor == MPI_WIN_FLAVOR_SHARED)
-        windows->base = address_of(windows, &windows->table->parts[windows->group->rank]);
 }
 
 bool rh_mpi_win_create(void *base, MPI_Aint size, MPI_Aint disp_unit, rh_mpi_info *info, rh_mpi_comm *comm,

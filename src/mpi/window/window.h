@@ -28,7 +28,8 @@ struct rh_mpi_win {
     uint32_t number; /* by which actions name the window */
     int flavor, model, unit;
     rh_mpi_group *group;
-    rh_window_table *table; /* in the arena */
+    rh_window_table *table;     /* in the arena */
+    rh_created_window *created; /* in the arena, until `number` and `table` have been read from it */
     char *base;
     MPI_Aint bytes;
     bool may_have_gaps;     /* the hint alloc_shared_noncontig */
@@ -55,9 +56,6 @@ struct rh_mpi_win {
 
 /* The window must exist. The caller does not hold it. */
 rh_mpi_win *rh_mpi_win_numbered(uint32_t number);
-
-/* Reads the number and the table of the window that is being created, if there is one, from the channel. */
-void rh_mpi_win_learn_newest(void);
 
 /* The standard's defaults, changed by the given hints, which may be NULL. The caller holds the result. */
 rh_mpi_info *rh_mpi_win_first_hints(rh_mpi_info *given);
