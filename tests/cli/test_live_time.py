@@ -38,7 +38,8 @@ class Clocks(LiveTest):
         self.assert_close(self.case("polls_with_a_deadline")[1]["simulated_time"], 0.002, 0.005)
 
     def test_a_spin_ends_when_a_wait_would(self):
-        lines, _ = self.case("long_spins")
+        lines, result = self.case("long_spins")
+        self.assertNotIn("gives up", str(result["notes"]))
         self.assertEqual(lines[:2], ["100.00000"] * 2)
         self.assert_close(float(lines[2]), 100.2, 1e-5)
 
@@ -46,6 +47,17 @@ class Clocks(LiveTest):
         _, result = self.case("work_between_polls", "--cfg=smpi/iprobe:1e-4")
         self.assertTrue(0.5 <= result["simulated_time"] <= 0.5 * 17 / 16, result["simulated_time"])
         self.assertRegex(self.case("gives_up_late")[1]["notes"][0], "gives up after 300000 polls.*on 4 ranks")
+
+    def test_a_test_of_something_else_does_not_hide_them(self):
+        self.assertRegex(self.case("gives_up_and_tests")[1]["notes"][0], r"gives up after 30000\d polls")
+
+    def test_growing_pauses_on_a_window_are_noted(self):
+        self.assertRegex(self.case("looks_at_its_window")[1]["notes"][0], "window unchanged more than 1024 times")
+
+    def test_a_loop_that_stores_to_its_window_is_no_spin(self):
+        _, result = self.case("stores_to_its_window", "--cfg=smpi/test:1e-4")
+        self.assert_close(result["simulated_time"], 5000 * 1e-4, 0.02)
+        self.assertNotIn("spin", str(result["notes"]))
 
     def test_input_goes_to_rank_0(self):
         self.assertEqual(self.case("reads_input", input="typed")[0], ["typed"] + ["nothing"] * 3)

@@ -101,6 +101,36 @@ static void gives_up_late(void) {
         MPI_Iprobe(MPI_ANY_SOURCE, 0, WORLD, &flag, MPI_STATUS_IGNORE);
 }
 
+static void gives_up_and_tests(void) {
+    MPI_Request request;
+    int flag;
+    MPI_Irecv(NULL, 0, MPI_INT, previous, 1, WORLD, &request);
+    MPI_Send(NULL, 0, MPI_INT, next, 1, WORLD);
+    gives_up_late();
+    MPI_Test(&request, &flag, MPI_STATUS_IGNORE);
+    CHECK(flag);
+}
+
+static void lock_own_window(int times, int step) {
+    int memory = 0;
+    MPI_Win window;
+    MPI_Win_create(&memory, sizeof memory, sizeof memory, MPI_INFO_NULL, WORLD, &window);
+    for (int i = 0; rank == 0 && i < times; i++) {
+        MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, window);
+        memory += step;
+        MPI_Win_unlock(0, window);
+    }
+    MPI_Win_free(&window);
+}
+
+static void looks_at_its_window(void) {
+    lock_own_window(2000, 0);
+}
+
+static void stores_to_its_window(void) {
+    lock_own_window(5000, 1);
+}
+
 static void reads_input(void) {
     char line[100];
     show("%s", fgets(line, sizeof line, stdin) != NULL ? line : "nothing");
@@ -116,6 +146,9 @@ int main(int argc, char **argv) {
                                 CASE(long_spins),
                                 CASE(polls_with_a_deadline),
                                 CASE(gives_up_late),
+                                CASE(gives_up_and_tests),
+                                CASE(looks_at_its_window),
+                                CASE(stores_to_its_window),
                                 CASE(reads_input)};
     return run_case(cases, LENGTH(cases), argv[1]);
 }

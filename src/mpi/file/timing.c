@@ -2,8 +2,6 @@
 
 #include "mpi/time/timeline.h"
 
-#include <math.h>
-
 enum {
     LOOKS_REMEMBERED = 8,
     PLAIN_REPEATS = 1 << 14,
@@ -34,13 +32,8 @@ void rh_mpi_count_look_at_file(const rh_mpi_open_file *file, MPI_Offset seen) {
     static uint64_t repeats;
     repeats =
         is_recent_look(file->object.handle, seen) && rh_mpi_channel->now == latest_time ? repeats + 1 : 0;
-    if (repeats == PLAIN_REPEATS)
-        rh_mpi_warn(0,
-                    "looks at one place of a file %d times while no time passes. That is taken for a spin, "
-                    "and growing pauses are added",
-                    PLAIN_REPEATS);
-    if (repeats >= PLAIN_REPEATS)
-        rh_mpi_stall(pow((double)repeats / PLAIN_REPEATS, 4));
+    if (repeats > PLAIN_REPEATS)
+        rh_mpi_stall_in_spin(repeats, PLAIN_REPEATS, "looks at one place of a file, while no time passes,");
     latest_time = rh_mpi_channel->now;
 }
 

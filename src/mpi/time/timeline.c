@@ -26,6 +26,7 @@ enum {
 #define LEAST_WORK_BETWEEN_POLLS (RH_LONGEST_SPIN_GAP / 1e9)
 #define LEAST_WORK_BETWEEN_READS 2e-5
 #define LONGEST_INTERRUPT 1e-4
+#define LATEST_END_OF_A_SPIN 0.05 /* after what it waits for, as a share of its length */
 #define LONGEST_BATCH_OF_READINGS 1e-5
 
 typedef struct {
@@ -41,7 +42,8 @@ static struct row_of_polls {
     uint64_t batches;     /* since that news */
     double seconds;       /* simulated, of all the batches */
     double unused;        /* of those seconds, what the measured time of the loop has not yet filled */
-    double began;
+    double first_poll_at;
+    double began; /* to watch memory */
     bool has_read_clock, watches_memory, has_yielded;
     rh_offset site;
     /* Probes that are sure to fail while there is no news. */
@@ -97,7 +99,16 @@ static void give_up_row(void) {
     memset(&row, 0, sizeof row);
 }
 
+/* Polls that went on long after the thing was ready were not waiting for it. */
+static bool has_polled_for_something_else(double ready_at) {
+    double now = rh_mpi_channel->now;
+    return row.polls > POLLS_AT_PLAIN_COST &&
+           now - ready_at > LATEST_END_OF_A_SPIN * (now - row.first_poll_at);
+}
+
 static void close_spin(rh_action *action, double ready_at) {
+    if (has_polled_for_something_else(ready_at))
+        give_up_row();
     queue_sleep();
     /* In the rest of the loop's time, another thread could take the message that a matched probe has found.
      */
@@ -257,6 +268,7 @@ static void simulate_batch(uint64_t news, const rh_action *probe) {
     double seconds =
         is_hopeless() ? INFINITY : seconds_of_batch(polls, probe != NULL && probe->kind == RH_ACTION_PROBE);
     double before = rh_mpi_channel->now;
+    row.first_poll_at = row.polls == 0 ? before : row.first_poll_at;
     row.site = rh_mpi_site();
     row.batches++;
     row.left_in_batch = polls;
@@ -311,7 +323,7 @@ void rh_mpi_poll_memory(void) {
 }
 
 /* A pause ends early when the rank's own messages complete, so it is repeated until time has passed. */
-double rh_mpi_stall(double polls) {
+void rh_mpi_stall(double polls) {
     rh_mpi_reach_present();
     double before = rh_mpi_channel->now;
     rh_write write = rh_mpi_channel->last_write;
@@ -319,7 +331,15 @@ double rh_mpi_stall(double polls) {
     do
         pause_for(polls * rh_mpi_segment->test_seconds, rh_mpi_channel->news, NULL, true);
     while (rh_mpi_channel->now == before && rh_mpi_channel->last_write.number == write.number);
-    return rh_mpi_channel->now - before;
+}
+
+void rh_mpi_stall_in_spin(uint64_t repeats, int plain_repeats, const char *what_repeats) {
+    if (repeats == (uint64_t)plain_repeats + 1)
+        rh_mpi_warn(0,
+                    "%s more than %d times in a row. That is taken for a spin, and growing pauses are added; "
+                    "a loop that ends by itself then takes too long",
+                    what_repeats, plain_repeats);
+    rh_mpi_stall(pow((double)repeats / plain_repeats, 4));
 }
 
 static double simulated_now(void) {

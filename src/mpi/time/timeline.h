@@ -32,8 +32,12 @@ void rh_mpi_end_spin(rh_action *action, double ready_at);
 /* For MPI_Win_sync, after which the program may look at its window. In a row, these are polls. */
 void rh_mpi_poll_memory(void);
 
-/* Pauses for the cost of so many polls, or until there is news. Returns the seconds that have passed. */
-double rh_mpi_stall(double polls);
+/* Pauses for the cost of so many polls, or until there is news. */
+void rh_mpi_stall(double polls);
+
+/* For each repeat beyond the plain ones, of a look that finds no change: pauses ever longer, and warns the
+ * first time. */
+void rh_mpi_stall_in_spin(uint64_t repeats, int plain_repeats, const char *what_repeats);
 
 /* Counts computation and communication, but not the calls of a loop that spins on a window. While it stays
  * the same, the rank may be in such a loop. */

@@ -4,7 +4,6 @@
 #include "mpi/time/timeline.h"
 #include "mpi/window/access.h"
 
-#include <math.h>
 #include <string.h>
 
 enum {
@@ -12,13 +11,15 @@ enum {
     PLAIN_REMOTE_REPEATS = 1 << 14,
     FREE_OWN_READS = 64,
     LONGEST_COMPARED = 4096,
+    REPEATS_BETWEEN_HASHES = PLAIN_OWN_REPEATS / 2,
+    LONGEST_HASHED = 1 << 20,
 };
 
 static struct {
     uint64_t place, value; /* hashes */
     uint64_t progress;     /* rh_mpi_progress_count at the latest read */
     uint64_t repeats, own_reads;
-    double added; /* seconds of growing pauses */
+    uint64_t memory; /* a hash of the rank's own part of the window */
 } spin;
 
 uint64_t rh_mpi_hash(uint64_t hash, const char *bytes, uint64_t count) {
@@ -32,13 +33,7 @@ uint64_t rh_mpi_hash(uint64_t hash, const char *bytes, uint64_t count) {
 
 static void end_spin(bool has_succeeded) {
     rh_mpi_channel->remote_spins += has_succeeded && spin.repeats >= 2;
-    if (!has_succeeded && spin.added > 0)
-        rh_mpi_warn(0,
-                    "read one value of a window %lu times in a row. That was taken for a spin, and %g s of "
-                    "pauses were added",
-                    spin.repeats, spin.added);
     spin.repeats = 0;
-    spin.added = 0;
 }
 
 void rh_mpi_count_write(void) {
@@ -56,9 +51,9 @@ static void count(uint64_t place, uint64_t value, bool is_own) {
     spin.place = place;
     spin.value = value;
     spin.progress = rh_mpi_progress_count();
-    double growth = (double)spin.repeats / (is_own ? PLAIN_OWN_REPEATS : PLAIN_REMOTE_REPEATS);
-    if (growth > 1)
-        spin.added += rh_mpi_stall(pow(growth, 4));
+    int plain_repeats = is_own ? PLAIN_OWN_REPEATS : PLAIN_REMOTE_REPEATS;
+    if (spin.repeats > (uint64_t)plain_repeats)
+        rh_mpi_stall_in_spin(spin.repeats, plain_repeats, "finds a window unchanged");
     else if (is_own && (spin.repeats > 1 || spin.own_reads > FREE_OWN_READS))
         rh_mpi_stall(1);
 }
@@ -71,8 +66,20 @@ void rh_mpi_count_read(const rh_mpi_win *win, int target, MPI_Aint start, const 
           target == win->group->rank);
 }
 
+/* A loop that stores to its window is at work. Hashing is slow, so it is done only now and then. */
+static void look_for_stores(const rh_mpi_win *win) {
+    if (spin.repeats == 0 || spin.repeats % REPEATS_BETWEEN_HASHES != 0)
+        return;
+    uint64_t before = spin.memory;
+    spin.memory =
+        rh_mpi_hash(0, win->base, win->bytes < LONGEST_HASHED ? (uint64_t)win->bytes : LONGEST_HASHED);
+    if (spin.repeats > REPEATS_BETWEEN_HASHES && spin.memory != before)
+        spin.repeats = 0;
+}
+
 /* What the program loads is not known, so any write to the rank counts as a change. */
 void rh_mpi_count_look_at_own_memory(const rh_mpi_win *win) {
     const rh_write *write = &rh_mpi_channel->last_write;
     count(win->number + 1, write->number ^ (uint64_t)write->origin << 32, true);
+    look_for_stores(win);
 }
