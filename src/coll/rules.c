@@ -11,8 +11,9 @@ static facts facts_of(const rh_call *call, uint32_t ports) {
     uint64_t ranks = (uint64_t)call->ranks;
     uint64_t bytes = rh_collective_has_private_sizes(call->collective) ? 0 : rh_whole_bytes(call);
     uint64_t elements = bytes / call->element_bytes;
+    /* Of a rooted call, only the root knows that it is in place, and all ranks must choose alike. */
     const bool holds[] = {call->nonblocking,
-                          call->in_place,
+                          call->in_place && !rh_collective_has_root(call->collective),
                           call->commutative,
                           call->recv.offsets == NULL,
                           call->is_block_form,
@@ -60,6 +61,11 @@ static const rh_choice *by_rules(const rh_rules *rules, uint32_t ports, const rh
                 rules->name);
     for (guint i = 0; i < rows->len; i++) {
         const rh_rule *rule = &g_array_index(rows, rh_rule, i);
+        if (notes != NULL && ((rule->required | rule->excluded) & RH_IF_IN_PLACE) != 0 &&
+            rh_collective_has_root(call->collective))
+            rh_note(notes, rule->place,
+                    "only the root of a %s knows whether it is in place, so for this row none is",
+                    collective);
         if (!fits(rule, &known))
             continue;
         const char *unmet = rh_unmet_need(rule->choice, call);

@@ -37,6 +37,15 @@ class Choosing(ReplayTest):
             "needs a commutative operation, so recursive-doubling ran", trace, "--coll", "allreduce=swing"
         )
 
+    def test_a_rooted_call_is_never_in_place_whichever_rank_comes_first(self):
+        rules = ("--rules", self.write("mine.rules", "reduce in-place flat\nreduce binomial\notherwise mpich\n"))
+        for late in 0, 1:
+            calls = ["reduce root=0 bytes=8 in_place", "reduce root=0 bytes=8"]
+            calls[late] = "sleep 1ms; " + calls[late]
+            trace = self.own_trace(*calls)
+            self.assertEqual(self.algorithms(trace, *rules), [("binomial", 1)])
+            self.assert_noted("only the root of a reduce knows", trace, *rules)
+
     def test_reducing_costs_what_is_set(self):
         trace = self.own_trace(*["allreduce bytes=4000"] * 4)
         forced = (*IDEAL, "--coll", "allreduce=recursive-doubling")
