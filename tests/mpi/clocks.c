@@ -131,6 +131,13 @@ static void stores_to_its_window(void) {
     lock_own_window(5000, 1);
 }
 
+static void leaves_no_region(void) {
+    for (int i = 0; i < 5; i++) {
+        rehearse_leave("solve");
+        MPI_Barrier(WORLD);
+    }
+}
+
 static void reads_input(void) {
     char line[100];
     show("%s", fgets(line, sizeof line, stdin) != NULL ? line : "nothing");
@@ -149,6 +156,7 @@ int main(int argc, char **argv) {
                                 CASE(gives_up_and_tests),
                                 CASE(looks_at_its_window),
                                 CASE(stores_to_its_window),
+                                CASE(leaves_no_region),
                                 CASE(reads_input)};
     return run_case(cases, LENGTH(cases), argv[1]);
 }
