@@ -110,6 +110,17 @@ class Folding(LiveTest):
         self.assertGreater(private, GIB // 4)
         self.assertLess(folded, GIB // 16)
 
+    @without_sanitizer
+    def test_folded_and_private_blocks_have_a_usable_size(self):
+        self.write(
+            "usable.c",
+            "#include <malloc.h>\n#include <mpi.h>\nint main(void) { MPI_Init(0, 0);\n"
+            "for (size_t n = 10; n < 1e8; n *= 10) if (malloc_usable_size(malloc(n)) - n > 8192) return 1;\n"
+            "return MPI_Finalize(); }\n",
+        )
+        self.assertEqual(run([MPICC, "usable.c"], self.folder).stderr, "")
+        self.succeed("./a.out", flags=["--fold-above=1MB"])
+
     def test_private_bytes_always_arrive(self):
         for seed in SEEDS:
             self.assertGreater(int(self.succeed(built_live("folded.c"), "model", seed)[0]), 100000)

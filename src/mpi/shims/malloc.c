@@ -1,6 +1,7 @@
 /* Preloaded for --fold-above alone. Whatever is not folded goes to the C library's own allocator. */
 #include "mpi/core/shared_malloc.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
@@ -48,6 +49,13 @@ RH_PUBLIC void free(void *block) {
         rehearse_shared_free(block);
     else
         __libc_free(block);
+}
+
+/* The C library has no second name for this one. */
+RH_PUBLIC size_t malloc_usable_size(void *block) {
+    size_t folded = rehearse_folded_size(block);
+    return folded > 0 ? folded
+                      : (__extension__(size_t(*)(void *)) dlsym(RTLD_NEXT, "malloc_usable_size"))(block);
 }
 
 /* A private block that grows stays private, since the program has put something in it. */
