@@ -1,4 +1,7 @@
 /* Time in a live run. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
 #include "cases.h"
 
 #include <poll.h>
@@ -18,7 +21,9 @@ static void sleeps(void) {
     time_t first = time(NULL);
     double start = MPI_Wtime(), uptime = on_clock(CLOCK_MONOTONIC);
     gettimeofday(&before, NULL);
-    sleep(1000);
+    sleep(997);
+    pselect(0, NULL, NULL, NULL, &(struct timespec){1, 0}, NULL);
+    ppoll(NULL, 0, &(struct timespec){2, 0}, NULL);
     usleep(500000);
     pause_for(250);
     poll(NULL, 0, 125);

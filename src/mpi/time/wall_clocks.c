@@ -142,14 +142,14 @@ RH_PUBLIC int clock_nanosleep(clockid_t clock, int flags, const struct timespec 
                               struct timespec *rest) {
     if (start_of(clock) == NULL || !is_valid(given))
         return REAL(clock_nanosleep)(clock, flags, given, rest);
-    bool is_date = (flags & TIMER_ABSTIME) != 0;
-    struct timespec span = is_date ? span_until(clock, given) : *given;
+    bool is_absolute = (flags & TIMER_ABSTIME) != 0;
+    struct timespec span = is_absolute ? span_until(clock, given) : *given;
     return simulate_sleep(seconds_in(&span), "clock_nanosleep", CALLER)
                ? 0
-               : REAL(clock_nanosleep)(clock, 0, &span, is_date ? NULL : rest);
+               : REAL(clock_nanosleep)(clock, 0, &span, is_absolute ? NULL : rest);
 }
 
-/* With no descriptors, these two are sleeps. */
+/* With no descriptors, these four are sleeps. */
 RH_PUBLIC int select(int count, fd_set *readers, fd_set *writers, fd_set *others, struct timeval *limit) {
     bool is_sleep = count == 0 && limit != NULL && limit->tv_sec >= 0 && limit->tv_usec >= 0;
     if (!is_sleep || !simulate_sleep((double)limit->tv_sec + (double)limit->tv_usec / 1e6, "select", CALLER))
@@ -162,5 +162,18 @@ RH_PUBLIC int poll(struct pollfd *descriptors, nfds_t count, int milliseconds) {
     return count == 0 && milliseconds >= 0 && simulate_sleep(milliseconds / 1e3, "poll", CALLER)
                ? 0
                : REAL(poll)(descriptors, count, milliseconds);
+}
+
+RH_PUBLIC int pselect(int count, fd_set *readers, fd_set *writers, fd_set *others,
+                      const struct timespec *limit, const sigset_t *mask) {
+    bool has_slept = count == 0 && is_valid(limit) && simulate_sleep(seconds_in(limit), "pselect", CALLER);
+    /* Even after a simulated sleep, the real call delivers the signals that the mask lets through. */
+    return REAL(pselect)(count, readers, writers, others, has_slept ? &(struct timespec){0} : limit, mask);
+}
+
+RH_PUBLIC int ppoll(struct pollfd *descriptors, nfds_t count, const struct timespec *limit,
+                    const sigset_t *mask) {
+    bool has_slept = count == 0 && is_valid(limit) && simulate_sleep(seconds_in(limit), "ppoll", CALLER);
+    return REAL(ppoll)(descriptors, count, has_slept ? &(struct timespec){0} : limit, mask);
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
