@@ -152,6 +152,11 @@ typedef struct {
     rh_offset members, peers; /* the same, except on an inter-communicator */
 } rh_shared_comm_view;
 
+/* Each is numbered within the host. */
+typedef struct {
+    int socket, numa_domain, cache, core;
+} rh_shared_core_place;
+
 /* What the simulator asks of a parked rank. After all but the first and the last, the rank parks again. */
 typedef enum {
     RH_GO_ON,
@@ -224,7 +229,7 @@ typedef struct {
     bool was_spawned;
     bool parks_when_loaded; /* before `main` */
     int host;
-    int socket, numa_domain, cache, core; /* of the rank, each numbered within the host */
+    rh_shared_core_place first_core, last_core;
     char host_name[RH_LONGEST_NAME];
 
     /* From the targets of the rank's accesses: those that have a result, newest first, and the results'

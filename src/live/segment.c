@@ -3,6 +3,7 @@
 #include "base/quantity.h"
 #include "channel/limits.h"
 
+#include <math.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -59,6 +60,12 @@ bool rh_segment_map(rh_segment_mapping *mapping, int most_ranks, bool must_suit_
     return true;
 }
 
+static rh_shared_core_place place_of(const rh_host *host, int core) {
+    rh_core_place place =
+        host->node != NULL ? rh_node_place_of(host->node, core, host->cores) : (rh_core_place){0};
+    return (rh_shared_core_place){place.socket, place.numa_domain, place.cache, core};
+}
+
 rh_rank_channel *rh_segment_add_rank(rh_shared_segment *segment, const rh_machine *machine,
                                      const rh_placement *placement) {
     g_assert(segment->ranks < segment->most_ranks && segment->ranks < placement->ranks);
@@ -68,12 +75,9 @@ rh_rank_channel *rh_segment_add_rank(rh_shared_segment *segment, const rh_machin
     sem_init(&channel->turn, 1, 0);
     channel->host = placement->host_of_rank[rank];
     channel->cores = rh_cores_of_rank_on(placement, host, channel->host);
-    channel->core = placement->core_of_rank[rank];
-    rh_core_place place =
-        host->node != NULL ? rh_node_place_of(host->node, channel->core, host->cores) : (rh_core_place){0};
-    channel->socket = place.socket;
-    channel->numa_domain = place.numa_domain;
-    channel->cache = place.cache;
+    int core = placement->core_of_rank[rank];
+    channel->first_core = place_of(host, core);
+    channel->last_core = place_of(host, MIN(core + (int)ceil(channel->cores), host->cores) - 1);
     g_strlcpy(channel->host_name, host->name, sizeof channel->host_name);
     return channel;
 }

@@ -39,7 +39,14 @@ class Hardware(LiveTest):
         self.assertEqual(
             self.shown("--platform=cluster:cores=4,sockets=2,numa=4"),
             "mpi_shared_memory 0 1 2 3, hwloc://Package 0 1, NUMANode 0, core 0, moon, "
-            "hwloc://Package 0 1, hwloc://NUMANode 0, nothing",
+            "hwloc://Package 0 1, hwloc://NUMANode 0, nothing, true true true true",
+        )
+
+    def test_a_rank_with_several_cores(self):
+        self.assertEqual(
+            self.shown("--platform=cluster:cores=8,sockets=2,numa=8", "--cores-per-rank=2"),
+            "mpi_shared_memory 0 1 2 3, hwloc://Package 0 1, NUMANode, core, moon, "
+            "hwloc://Package 0 1, nothing, true true false false",
         )
 
     def test_a_mapping(self):
@@ -49,7 +56,7 @@ class Hardware(LiveTest):
         self.assertEqual(
             self.shown("--platform=cluster:cores=2"),
             "mpi_shared_memory 0 1, hwloc://Package 0 1, NUMANode 0 1, core 0, moon, "
-            "hwloc://Machine 0 1, hwloc://Core 0, nothing",
+            "hwloc://Machine 0 1, hwloc://Core 0, nothing, true true true true",
         )
 
 

@@ -112,6 +112,19 @@ static void show_part(const char *resource, MPI_Comm part) {
 }
 
 /* Shows who shares each level with rank 0, and then the levels that unguided splits go through. */
+static void show_resources(void) {
+    static const char *const KEYS[] = {"hwloc://Machine", "hwloc://Package", "hwloc://NUMANode",
+                                       "hwloc://Core"};
+    char values[LENGTH(KEYS)][8];
+    MPI_Info info;
+    MPI_Get_hw_resource_info(&info);
+    for (int i = 0; i < LENGTH(KEYS); i++)
+        MPI_Info_get_string(info, KEYS[i], &(int){sizeof *values}, values[i], &(int){0});
+    if (rank == 0)
+        show("%s %s %s %s", values[0], values[1], values[2], values[3]);
+    MPI_Info_free(&info);
+}
+
 static void hardware(void) {
     static const char *const RESOURCES[] = {"mpi_shared_memory", "hwloc://Package", "NUMANode", "core",
                                             "moon"};
@@ -131,6 +144,7 @@ static void hardware(void) {
         MPI_Info_get_string(info, "mpi_hw_resource_type", &(int){sizeof resource}, resource, &(int){0});
         show_part(resource, part);
     }
+    show_resources();
     MPI_Info_free(&info);
 }
 

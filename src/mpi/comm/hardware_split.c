@@ -41,13 +41,19 @@ static level level_named(const char *name) {
     return NO_LEVEL;
 }
 
-static int number_at(const rh_rank_channel *rank, level at) {
-    return (int[]){0, rank->socket, rank->numa_domain, rank->cache, rank->core}[at];
+static int number_at(const rh_shared_core_place *place, level at) {
+    return (int[]){0, place->socket, place->numa_domain, place->cache, place->core}[at];
+}
+
+/* A rank with several cores may lie across the parts of a level. */
+static bool is_within_one_part(level at) {
+    return number_at(&rh_mpi_channel->first_core, at) == number_at(&rh_mpi_channel->last_core, at);
 }
 
 static bool is_beside(int world_rank, level at) {
     const rh_rank_channel *other = &rh_mpi_segment->channels[world_rank];
-    return other->host == rh_mpi_channel->host && number_at(other, at) == number_at(rh_mpi_channel, at);
+    return other->host == rh_mpi_channel->host &&
+           number_at(&other->first_core, at) == number_at(&rh_mpi_channel->first_core, at);
 }
 
 /* The lowest world rank in the same part of the hardware names that part, to both groups of an
@@ -87,18 +93,17 @@ bool rh_mpi_comm_split_type(rh_mpi_comm *comm, int split_type, int key, rh_mpi_i
         at = first_level_that_divides(comm->group);
     else if (at == NO_LEVEL && split_type != MPI_UNDEFINED)
         return rh_mpi_fail(MPI_ERR_ARG, "%d is not a kind of split", split_type);
-    if (at == NO_LEVEL)
+    if (at == NO_LEVEL || !is_within_one_part(at))
         return rh_mpi_comm_split(comm, MPI_UNDEFINED, key, newcomm);
     if (split_type == MPI_COMM_TYPE_HW_UNGUIDED && info != rh_mpi_take_info(MPI_INFO_NULL))
         rh_mpi_info_set(info, RESOURCE_KEY, NAMES[at][0]);
     return rh_mpi_comm_split(comm, at == HOST ? rh_mpi_channel->host : color_at(at), key, newcomm);
 }
 
-/* A rank has one core, so it lies within one part of each level. */
 bool rh_mpi_get_hw_resource_info(MPI_Info *newinfo) {
     rh_mpi_info *info = rh_mpi_info_copy(NULL);
     for (level at = HOST; at < NO_LEVEL; at++)
-        rh_mpi_info_set(info, NAMES[at][0], "true");
+        rh_mpi_info_set(info, NAMES[at][0], is_within_one_part(at) ? "true" : "false");
     *newinfo = rh_mpi_hand_out(info);
     return true;
 }
