@@ -72,6 +72,7 @@ bool rh_saw_reduction(const rh_intercepted_call *call, int variant) {
 typedef struct {
     int in_degree, out_degree;
     int *sources, *destinations; /* in one block; the caller frees `sources` */
+    bool is_grid;
 } neighbors;
 
 static void make_room_for(neighbors *found) {
@@ -99,6 +100,7 @@ static neighbors neighbors_in(MPI_Comm comm, int rank) {
         PMPI_Graph_neighbors(comm, rank, found.in_degree, found.sources);
     } else {
         int dimensions = 0;
+        found.is_grid = true;
         PMPI_Cartdim_get(comm, &dimensions);
         found.in_degree = 2 * dimensions;
         make_room_for(&found);
@@ -110,15 +112,26 @@ static neighbors neighbors_in(MPI_Comm comm, int rank) {
     return found;
 }
 
-static void list_side(const rh_intercepted_call *call, rh_list_name side, const int *peers, int degree,
+/* A grid's two neighbours in a dimension may be one rank. Libraries differ in which of the two blocks meets
+ * which, but their sizes agree. So each side lists the smaller first. */
+static void list_side(const rh_intercepted_call *call, rh_list_name side, const neighbors *found,
                       uint64_t *room, rh_lists *lists) {
+    const int *peers = side == RH_SEND_SIZES ? found->destinations : found->sources;
+    int degree = side == RH_SEND_SIZES ? found->out_degree : found->in_degree;
     uint64_t *sizes = room + degree;
     size_t count = 0;
     for (int i = 0; i < degree; i++) {
         if (peers[i] == MPI_PROC_NULL)
             continue;
         room[count] = (uint64_t)peers[i];
-        sizes[count++] = block_bytes(call, side, i);
+        uint64_t bytes = block_bytes(call, side, i);
+        if (found->is_grid && i % 2 == 1 && peers[i] == peers[i - 1] && bytes < sizes[count - 1]) {
+            sizes[count] = sizes[count - 1];
+            sizes[count - 1] = bytes;
+        } else {
+            sizes[count] = bytes;
+        }
+        count++;
     }
     lists->of[side == RH_SEND_SIZES ? RH_DESTINATIONS : RH_SOURCES] = (rh_list){room, count};
     lists->of[side] = (rh_list){sizes, count};
@@ -131,8 +144,8 @@ bool rh_saw_neighborhood(const rh_intercepted_call *call, int variant) {
     neighbors found = neighbors_in(call->comm, comm->standing.rank);
     uint64_t *room = sizes_room(2 * ((size_t)found.in_degree + (size_t)found.out_degree) + 1);
     rh_lists lists = {0};
-    list_side(call, RH_RECV_SIZES, found.sources, found.in_degree, room, &lists);
-    list_side(call, RH_SEND_SIZES, found.destinations, found.out_degree, room + 2L * found.in_degree, &lists);
+    list_side(call, RH_RECV_SIZES, &found, room, &lists);
+    list_side(call, RH_SEND_SIZES, &found, room + 2L * found.in_degree, &lists);
     free(found.sources);
     rh_action action = {.kind = RH_ACTION_COLLECTIVE,
                         .collective = (rh_collective)variant,

@@ -11,6 +11,9 @@ class Outcome(RecordTest):
             self.record_case(mpi, "unusual.c", "large_count_type")
             self.assertEqual(self.recorded_calls(0), ["allreduce bytes=16 element=16 derived"])
 
+    def test_unequal_blocks_for_a_neighbor_on_both_sides(self):
+        self.record_case("openmpi", "unusual.c", "twin_neighbors")
+
     def check_abandoned_receives(self, mpi):
         done = self.record(*launcher(mpi), built(mpi, "unusual.c"), "abandoned_receives")
         self.assertEqual((done.returncode, done.stdout), (0, "passed\n"), done.stderr)

@@ -136,12 +136,24 @@ static void late_receiver(void) {
     }
 }
 
+/* Both neighbours in a dimension are one rank, and the two blocks differ in size. */
+static void twin_neighbors(void) {
+    static char sent[2000], received[2000];
+    const int starts[] = {0, 500, 1000, 1500};
+    MPI_Comm grid;
+    MPI_Cart_create(WORLD, 2, (int[]){2, 2}, (int[]){1, 1}, 0, &grid);
+    MPI_Neighbor_alltoallv(sent, (int[]){8, 400, 300, 16}, starts, MPI_CHAR, received,
+                           (int[]){400, 8, 16, 300}, starts, MPI_CHAR, grid);
+    MPI_Comm_free(&grid);
+}
+
 int main(int argc, char **argv) {
     const named_case cases[] = {CASE(persistent_collective), CASE(large_count_type),
                                 CASE(inspect_several),       CASE(agree),
                                 CASE(abandoned_receives),    CASE(null_arguments),
                                 CASE(barrier_in_finalize),   CASE(generalised_request),
-                                CASE(small_file_limit),      CASE(late_receiver)};
+                                CASE(small_file_limit),      CASE(late_receiver),
+                                CASE(twin_neighbors)};
     MPI_Init(&argc, &argv);
     return run_case(cases, LENGTH(cases), argv[1]);
 }
