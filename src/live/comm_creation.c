@@ -135,12 +135,11 @@ static bool add_split_entry(rh_comm_creations *creations, creation *split, int r
     return true;
 }
 
-static bool define_copy(rh_comm_creations *creations, int32_t rank, uint32_t parent, uint32_t *comm,
-                        GError **error) {
-    rh_comm_definition copied = *rh_comm_defined(creations->definitions, parent);
+bool rh_define_copy_of_comm(rh_definitions *definitions, uint32_t original, int32_t rank, rh_place place,
+                            uint32_t *copy, GError **error) {
+    rh_comm_definition copied = *rh_comm_defined(definitions, original);
     rh_group group = copied.group != NULL ? *copied.group : (rh_group){1, &rank, NULL};
-    return rh_define_comm(creations->definitions, NULL, group.members, group.size, copied.split, RH_NOWHERE,
-                          comm, error);
+    return rh_define_comm(definitions, NULL, group.members, group.size, copied.split, place, copy, error);
 }
 
 static bool define_assembly(rh_comm_creations *creations, rh_list listed, int split, const rh_action *action,
@@ -206,7 +205,8 @@ static bool begin_creation(rh_comm_creations *creations, creation *opened, const
     if (command->kind == RH_EXPOSE)
         return define_window(creations, opened, action, error);
     return command->kind == RH_SPLIT ||
-           define_copy(creations, opened->first_rank, action->comm, &opened->comm, error);
+           rh_define_copy_of_comm(creations->definitions, action->comm, opened->first_rank, RH_NOWHERE,
+                                  &opened->comm, error);
 }
 
 static bool report_mismatch(const creation *joined, int rank, const rh_action *action, GError **error) {

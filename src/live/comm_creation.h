@@ -21,6 +21,10 @@ bool rh_comm_creations_view(rh_comm_creations *creations, int rank, uint32_t com
 bool rh_comm_creations_pair(rh_comm_creations *creations, int first, rh_shared_comm_view *firsts_view,
                             int second, rh_shared_comm_view *seconds_view, GError **error);
 
+/* Defines a communicator with the same members. A copy of MPI_COMM_SELF has `rank` alone. */
+bool rh_define_copy_of_comm(rh_definitions *definitions, uint32_t original, int32_t rank, rh_place place,
+                            uint32_t *copy, GError **error);
+
 /* Adds a rank's RH_SPLIT, RH_COPY, RH_ASSEMBLE or RH_EXPOSE to its creation. For the last two, it also puts
  * the new communicator or window in the action. A split fills in `created` when its last member comes. */
 bool rh_comm_creations_join(rh_comm_creations *creations, int rank, const rh_command *command,

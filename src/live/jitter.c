@@ -1,5 +1,7 @@
 #include "live/jitter.h"
 
+#include "measure/stopwatch.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +16,6 @@ enum {
 };
 
 #define LEVEL_WIDTH 0.1
-#define LONGEST_INTERRUPT 1e-4
 #define SHARE_OF_A_HABIT 0.75
 #define LEAST_CLOCK_STEP 0.02
 #define MOST_SLOWDOWN_BY_SHARING 2.5
@@ -143,7 +144,7 @@ static double compare_with_history(history *own, double seconds) {
     nearest->seconds += (float)((seconds - nearest->seconds) / MIN(nearest->matches, LEVEL_MEMORY));
     bool was_interrupted = nearest->matches < FEWEST_OF_WORK && habit.matches >= FEWEST_OF_A_HABIT &&
                            habit.matches >= SHARE_OF_A_HABIT * earlier && seconds > habit.seconds &&
-                           seconds < habit.seconds + LONGEST_INTERRUPT;
+                           seconds < habit.seconds + RH_LONGEST_INTERRUPT / 1e9;
     return was_interrupted ? habit.seconds : nearest->matches > 1 ? nearest->seconds : seconds;
 }
 

@@ -1,6 +1,7 @@
 #include "live/partition_matching.h"
 
 #include "base/error.h"
+#include "live/comm_creation.h"
 
 struct rh_partition_matching {
     rh_definitions *definitions;
@@ -41,10 +42,8 @@ static comm_copy *copy_of(rh_partition_matching *matching, const rh_action *acti
         return copy;
     copy = g_new0(comm_copy, 1);
     g_hash_table_insert(matching->copies, g_bytes_ref(key), copy);
-    rh_comm_definition original = *rh_comm_defined(matching->definitions, action->comm);
-    rh_group group = original.group != NULL ? *original.group : (rh_group){1, &rank, NULL};
-    bool is_defined = rh_define_comm(matching->definitions, NULL, group.members, group.size, original.split,
-                                     action->place, &copy->comm, error);
+    bool is_defined =
+        rh_define_copy_of_comm(matching->definitions, action->comm, rank, action->place, &copy->comm, error);
     return is_defined ? copy : NULL;
 }
 

@@ -40,6 +40,12 @@ void rh_file_hints_take(rh_file_hints *hints, rh_hint_finder *find, void *info, 
 rh_action rh_file_access_action(const rh_file_hints *hints, uint32_t comm, unsigned flags,
                                 rh_footprint footprint);
 
+/* In an open, the first rank broadcasts how its own went, and then all reduce theirs. */
+enum {
+    RH_OPEN_BCAST_BYTES = 16,
+    RH_OPEN_ALLREDUCE_BYTES = 8,
+};
+
 enum {
     RH_PREALLOCATION_ACTIONS = 2
 };

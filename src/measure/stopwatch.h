@@ -8,6 +8,10 @@
 #include <sys/types.h>
 #include <time.h>
 
+enum {
+    RH_LONGEST_INTERRUPT = 100000 /* that the kernel may charge to a gap */
+};
+
 typedef struct {
     uint64_t computed, slept;
     uint64_t waited;    /* for a core */

@@ -12,6 +12,11 @@
 #pragma GCC visibility push(hidden)
 #endif
 
+/* Reading the threads' clocks takes system calls, so their work in a shorter time counts with the next. */
+enum {
+    RH_LEAST_FOR_THREADS = 20000
+};
+
 typedef struct {
     double others; /* the CPU time of all but the calling thread */
     rh_threaded_time threaded;

@@ -8,19 +8,19 @@ static void add_barrier(const rh_traced_file *file) {
     add(file, (rh_action){.kind = RH_ACTION_COLLECTIVE, .collective = RH_BARRIER, .comm = file->comm});
 }
 
-/* The first rank tells the others how its open went, and then all agree on theirs. */
 void rh_traced_file_open(rh_traced_file *file, uint32_t parent, double took) {
     file->filetype = rh_outline_of_bytes(1);
     file->etype_bytes = 1;
     add(file, (rh_action){.kind = RH_ACTION_COMM_CREATE, .comm = parent, .number = file->comm});
-    add(file,
-        (rh_action){
-            .kind = RH_ACTION_COLLECTIVE, .collective = RH_BCAST, .comm = file->comm, .recv.bytes = 16});
+    add(file, (rh_action){.kind = RH_ACTION_COLLECTIVE,
+                          .collective = RH_BCAST,
+                          .comm = file->comm,
+                          .recv.bytes = RH_OPEN_BCAST_BYTES});
     add(file, (rh_action){.kind = RH_ACTION_COLLECTIVE,
                           .collective = RH_ALLREDUCE,
                           .comm = file->comm,
-                          .recv.bytes = 8,
-                          .element_bytes = 4});
+                          .recv.bytes = RH_OPEN_ALLREDUCE_BYTES,
+                          .element_bytes = sizeof(int)});
     add(file, (rh_action){.kind = RH_ACTION_FILE_OPEN, .comm = file->comm, .amount = took});
 }
 

@@ -13,10 +13,6 @@ enum {
     SWITCH_COST = 20000, /* nanoseconds of CPU time for a yield or a sleep, with the cache misses after it */
     /* An interrupt makes one gap long among many thousands of brief ones. */
     INTERRUPT_TIME_PER_POLL = 4,
-    LONGEST_INTERRUPT = 100000,
-    /* Reading the threads' clocks takes system calls, so their work in a shorter time counts with the next.
-     */
-    LEAST_FOR_THREADS = 20000,
 };
 
 typedef struct {
@@ -82,7 +78,7 @@ void rh_gaps_enter_call(bool may_be_spinning) {
     if (rh_log->later_streams > 0)
         rh_stopwatch_ignore_other_threads(watch);
     rh_gap gap = rh_stopwatch_stop_at(watch, rh_nanoseconds_in(rh_preload_entry_time));
-    if (gap.computed + gap.slept + gap.waited >= LEAST_FOR_THREADS && has_workers())
+    if (gap.computed + gap.slept + gap.waited >= RH_LEAST_FOR_THREADS && has_workers())
         add_work_of_threads(&gap);
     rh_log->duration = MAX(rh_log->duration, rh_stopwatch_stopped_at(watch) - began);
     rh_log->preempted += gap.waited / (1 + rh_log->later_streams);
@@ -95,7 +91,7 @@ void rh_gaps_enter_call(bool may_be_spinning) {
 }
 
 void rh_gaps_leave_call(bool may_be_spinning) {
-    if (has_workers() && rh_time_of_day() - rh_time_of_entry() >= LEAST_FOR_THREADS)
+    if (has_workers() && rh_time_of_day() - rh_time_of_entry() >= RH_LEAST_FOR_THREADS)
         rh_log->beside_calls += (uint64_t)rh_thread_times_read(0, false, true).others;
     rh_preload_note_entry(); /* brings that code back into the caches before the next gap */
     rh_stopwatch_notice_yields(&own()->watch, may_be_spinning || rh_interval_is_polling(&own()->interval));
@@ -124,7 +120,7 @@ rh_gap rh_gaps_take(void) {
 static bool is_kernels_time(rh_gap gap, uint64_t gaps) {
     if (gap.computed < gaps * RH_LONGEST_SPIN_GAP) {
         own()->interrupt_allowance =
-            MIN(own()->interrupt_allowance + gaps * INTERRUPT_TIME_PER_POLL, LONGEST_INTERRUPT);
+            MIN(own()->interrupt_allowance + gaps * INTERRUPT_TIME_PER_POLL, RH_LONGEST_INTERRUPT);
         return false;
     }
     if (gap.computed < MIN(gap.switches, gaps) * SWITCH_COST)

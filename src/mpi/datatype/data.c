@@ -61,8 +61,7 @@ bool rh_mpi_are_distinct(const void *input, const void *output) {
 static bool walk(const rh_mpi_type *type, uintptr_t start, MPI_Count count, rh_mpi_walker *walker) {
     if (type->size == 0 || count == 0)
         return true;
-    bool is_one_run = type->is_dense && (count == 1 || rh_mpi_extent(type) == type->size);
-    if (walker->needs_basic_types ? type->pieces == NULL : is_one_run)
+    if (walker->needs_basic_types ? type->pieces == NULL : rh_mpi_is_one_run(type, count))
         /* NOLINTNEXTLINE(performance-no-int-to-ptr): from MPI_BOTTOM, a displacement is an address */
         return walker->visit(walker, type, (char *)(start + (uintptr_t)type->true_lb), count);
     for (MPI_Count element = 0; element < count; element++, start += (uintptr_t)rh_mpi_extent(type)) {

@@ -98,7 +98,7 @@ void rh_mpi_apply_for_simulator(void) {
     char *left = rh_mpi_at(rh_mpi_channel->reduction.left);
     char *right = rh_mpi_at(rh_mpi_channel->reduction.right);
     MPI_Count count = (MPI_Count)rh_mpi_channel->reduction.bytes / type->size;
-    if (type->is_dense && type->true_lb == 0 && rh_mpi_extent(type) == type->size) {
+    if (rh_mpi_is_contiguous(type) && type->true_lb == 0) {
         call_user(reduction, left, right, count);
         return;
     }

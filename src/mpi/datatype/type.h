@@ -51,6 +51,15 @@ static inline MPI_Aint rh_mpi_extent(const rh_mpi_type *type) {
     return type->ub - type->lb;
 }
 
+/* Whether any number of elements of the type are one run of bytes. */
+static inline bool rh_mpi_is_contiguous(const rh_mpi_type *type) {
+    return type->is_dense && rh_mpi_extent(type) == type->size;
+}
+
+static inline bool rh_mpi_is_one_run(const rh_mpi_type *type, MPI_Count count) {
+    return count == 1 ? type->is_dense : rh_mpi_is_contiguous(type);
+}
+
 void rh_mpi_types_init(void);
 
 /* Works out the size and the bounds of a type from its pieces. False if they overflow. */

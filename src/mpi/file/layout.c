@@ -43,7 +43,7 @@ static void add_piece(rh_mpi_layout *layout, const rh_mpi_piece *piece, MPI_Offs
     MPI_Offset start = origin + piece->displacement;
     if (type->size == 0 || piece->length == 0)
         return;
-    if (type->is_dense && (piece->length == 1 || extent == type->size)) {
+    if (rh_mpi_is_one_run(type, piece->length)) {
         add_runs(layout, start + type->true_lb, piece->length * type->size, piece->blocks, piece->stride);
         return;
     }

@@ -1,4 +1,5 @@
 /* Opening, closing and deleting files. */
+#include "measure/file_access.h"
 #include "mpi/core/link.h"
 #include "mpi/file/disk.h"
 #include "mpi/file/file.h"
@@ -85,6 +86,8 @@ static bool open_on_all_ranks(rh_mpi_open_file *file) {
     struct {
         int amodes_differ, error;
     } own = {first.amode != file->amode, first.error}, any;
+    _Static_assert(sizeof first == RH_OPEN_BCAST_BYTES && sizeof own == RH_OPEN_ALLREDUCE_BYTES,
+                   "a recorded open has the same messages");
     if (comm->rank != 0 && own.error == 0)
         own.error = open_descriptor(file, false);
     rh_mpi_allreduce(&own, &any, 2, MPI_INT, rh_mpi_take_op(MPI_MAX), comm, (rh_mpi_form){0});

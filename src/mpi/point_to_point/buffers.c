@@ -1,9 +1,8 @@
 #include "mpi/point_to_point/buffers.h"
 
 #include "mpi/request/request.h"
+#include "mpi/request/status.h"
 #include "mpi/session/session.h"
-
-#include <limits.h>
 
 static rh_mpi_attached_buffer of_process;
 
@@ -36,16 +35,12 @@ static MPI_Count detach(rh_mpi_attached_buffer *place, void *baseptr) {
     return bytes;
 }
 
-static int narrowed(MPI_Count bytes) {
-    return bytes <= INT_MAX ? (int)bytes : MPI_UNDEFINED;
-}
-
 bool rh_mpi_buffer_attach(void *buffer, MPI_Count length) {
     return attach(&of_process, buffer, length);
 }
 
 bool rh_mpi_buffer_detach(void *baseptr, int *result) {
-    *result = narrowed(detach(&of_process, baseptr));
+    *result = rh_mpi_narrowed(detach(&of_process, baseptr));
     return true;
 }
 
@@ -59,7 +54,7 @@ bool rh_mpi_comm_attach_buffer(rh_mpi_comm *comm, void *buffer, MPI_Count length
 }
 
 bool rh_mpi_comm_detach_buffer(rh_mpi_comm *comm, void *baseptr, int *result) {
-    *result = narrowed(detach(&comm->buffer, baseptr));
+    *result = rh_mpi_narrowed(detach(&comm->buffer, baseptr));
     return true;
 }
 
@@ -73,7 +68,7 @@ bool rh_mpi_session_attach_buffer(rh_mpi_session *session, void *buffer, MPI_Cou
 }
 
 bool rh_mpi_session_detach_buffer(rh_mpi_session *session, void *baseptr, int *result) {
-    *result = narrowed(detach(&session->buffer, baseptr));
+    *result = rh_mpi_narrowed(detach(&session->buffer, baseptr));
     return true;
 }
 

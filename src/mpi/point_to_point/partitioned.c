@@ -156,7 +156,7 @@ static rh_partitioned_pair *pair_with_peer(const partitioned *end) {
 }
 
 static bool is_one_run(const rh_mpi_type *type) {
-    return type->is_dense && rh_mpi_extent(type) == type->size && type->section == NULL;
+    return rh_mpi_is_contiguous(type) && type->section == NULL;
 }
 
 static bool define(const rh_mpi_behavior *behavior, const void *buffer, int partitions, MPI_Count count,

@@ -19,8 +19,7 @@ void rh_mpi_allow_single_copies(void) {
 
 /* NULL unless the data is one large run of private bytes. */
 static char *only_run(const rh_mpi_data *data) {
-    if (rh_mpi_bytes_in(data) < LEAST_BYTES || !data->type->is_dense ||
-        (data->count > 1 && rh_mpi_extent(data->type) != data->type->size) ||
+    if (rh_mpi_bytes_in(data) < LEAST_BYTES || !rh_mpi_is_one_run(data->type, data->count) ||
         rh_mpi_has_folded_bytes(data, 1))
         return NULL;
     return data->start + data->type->true_lb;

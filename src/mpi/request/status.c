@@ -30,10 +30,6 @@ static bool is_status(const MPI_Status *status) {
     return rh_mpi_require((uintptr_t)status != 1, MPI_ERR_ARG, "the status is MPI_STATUS_IGNORE");
 }
 
-static int narrowed(MPI_Count count) {
-    return count <= INT_MAX ? (int)count : MPI_UNDEFINED;
-}
-
 bool rh_mpi_get_count_c(const MPI_Status *outcome, rh_mpi_type *type, MPI_Count *result) {
     if (!is_status(outcome))
         return false;
@@ -48,7 +44,7 @@ bool rh_mpi_get_count_c(const MPI_Status *outcome, rh_mpi_type *type, MPI_Count 
 bool rh_mpi_get_count(const MPI_Status *outcome, rh_mpi_type *type, int *result) {
     MPI_Count count = 0;
     bool is_known = rh_mpi_get_count_c(outcome, type, &count);
-    *result = narrowed(count);
+    *result = rh_mpi_narrowed(count);
     return is_known;
 }
 
@@ -86,7 +82,7 @@ bool rh_mpi_get_elements_x(const MPI_Status *outcome, rh_mpi_type *type, MPI_Cou
 bool rh_mpi_get_elements(const MPI_Status *outcome, rh_mpi_type *type, int *result) {
     MPI_Count count = 0;
     bool is_known = rh_mpi_get_elements_x(outcome, type, &count);
-    *result = narrowed(count);
+    *result = rh_mpi_narrowed(count);
     return is_known;
 }
 

@@ -3,6 +3,13 @@
 
 #include "mpi/core/frame.h"
 
+#include <limits.h>
+
+/* A count, as a call without large counts gives it. */
+static inline int rh_mpi_narrowed(MPI_Count count) {
+    return count <= INT_MAX ? (int)count : MPI_UNDEFINED;
+}
+
 MPI_Status rh_mpi_status_of(int source, int tag, uint64_t bytes);
 
 static inline MPI_Status rh_mpi_empty_status(void) {

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "measure/interval.h"
+#include "measure/stopwatch.h"
 #include "mpi/core/call.h"
 #include "mpi/time/stopwatch.h"
 #include "mpi/time/workers.h"
@@ -25,7 +26,6 @@ enum {
 #define LEAST_COMPUTATION 1e-7
 #define LEAST_WORK_BETWEEN_POLLS (RH_LONGEST_SPIN_GAP / 1e9)
 #define LEAST_WORK_BETWEEN_READS 2e-5
-#define LONGEST_INTERRUPT 1e-4
 #define LATEST_END_OF_A_SPIN 0.05 /* after what it waits for, as a share of its length */
 #define LONGEST_BATCH_OF_READINGS 1e-5
 
@@ -80,7 +80,7 @@ static void read_stopwatch(void) {
     /* A loop that yields does nothing else. */
     if (row.has_yielded && gap < LEAST_WORK_BETWEEN_READS)
         return;
-    double covered = fmin(fmin(gap, row.unused), LONGEST_INTERRUPT);
+    double covered = fmin(fmin(gap, row.unused), RH_LONGEST_INTERRUPT / 1e9);
     row.unused -= covered;
     computed += gap - covered;
 }

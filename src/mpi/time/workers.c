@@ -5,11 +5,9 @@
 
 #include <math.h>
 
-/* Reading the threads' clocks takes system calls, so their work in a shorter stretch counts with the next. */
-#define LEAST_SECONDS 2e-5
-
 void rh_mpi_divide_among_workers(rh_action *computation, bool ends_stretch) {
-    if (computation->amount < LEAST_SECONDS || !rh_program_has_threads() || rh_mpi_has_several_streams())
+    if (computation->amount < RH_LEAST_FOR_THREADS / 1e9 || !rh_program_has_threads() ||
+        rh_mpi_has_several_streams())
         return;
     double measured = computation->amount * 1e9;
     rh_thread_work work = rh_thread_times_read(measured, true, ends_stretch);
