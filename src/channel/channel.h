@@ -115,7 +115,7 @@ typedef struct {
 typedef enum {
     RH_DO,    /* the action; for one with RH_WAS_POLLED, `seconds` is when the polled thing was ready */
     RH_PAUSE, /* for `seconds`, or until the channel's `news` differs from the command's. For a probe or a
-                 win_wait, `found` tells whether it would succeed */
+                 win_wait, `would_succeed` tells whether it would succeed */
     /* These three come with an RH_ACTION_COMM_CREATE, and fill in `made`. */
     RH_SPLIT,    /* by `color` and `key`; with `merges`, two groups become one */
     RH_COPY,     /* the same members */
@@ -210,10 +210,11 @@ typedef struct {
     rh_order order;
     int stream; /* whose turn it is */
     double now;
-    uint64_t news;   /* grows when a request of the rank completes, or a message is sent to it or to its
-                        windows; a rank that waits for any such event waits for a change here */
-    rh_offset found; /* the packed message that the last probe saw */
-    double news_at;  /* when the latest of those messages was sent */
+    uint64_t news;      /* grows when a request of the rank completes, or a message is sent to it or to its
+                           windows; a rank that waits for any such event waits for a change here */
+    bool would_succeed; /* the probe or win_wait of the last pause */
+    rh_offset found;    /* the packed message that the last probe saw */
+    double news_at;     /* when the latest of those messages was sent */
     rh_write last_write;
     rh_shared_comm_view made; /* the latest communicator that the rank has created */
     rh_offset subject;        /* of the order */

@@ -25,10 +25,10 @@ static bool give_turn(rh_feeder *feeder, rh_feed *feed, GError **error) {
     feeder->feeds[feed->rank].turns++;
     if (!rh_accesses_serve(&feeder->accesses, error) ||
         !rh_single_copies_finish(feeder->copies, feed->rank, error) ||
-        !rh_side_by_side_resume(feeder->turns, feed->rank, error))
+        !rh_side_by_side_resume(feeder->side_by_side, feed->rank, error))
         return false;
     if (feeder->jitter != NULL)
-        feed->core = rh_side_by_side_probe(feeder->turns);
+        feed->core = rh_side_by_side_probe(feeder->side_by_side);
     if (channel->dispatcher == 0)
         return true;
     if (!has_sound_queue(feeder, channel))
@@ -40,7 +40,7 @@ static bool give_turn(rh_feeder *feeder, rh_feed *feed, GError **error) {
 bool rh_fill_queue(rh_feeder *feeder, rh_job *job, rh_feed *feed, double *sure_seconds, GError **error) {
     rh_rank_channel *channel = &feeder->segment->channels[feed->rank];
     while (feed->taken == rh_bytes_queued(feeder, feed)) {
-        if (!rh_side_by_side_sure_seconds(feeder->turns, feed->rank, sure_seconds, error))
+        if (!rh_side_by_side_sure_seconds(feeder->side_by_side, feed->rank, sure_seconds, error))
             return false;
         if (*sure_seconds > 0)
             return true;

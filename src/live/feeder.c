@@ -7,16 +7,15 @@
 
 #include <math.h>
 
-/* Sets the channel's `found` if the stream's probe or win_wait would succeed now. */
+/* Tells the rank whether the stream's probe or win_wait would succeed now. */
 static bool look(const rh_feeder *feeder, const rh_job *job, const rh_feed *feed) {
     const rh_action *action = &feed->action;
-    int rank = feed->rank;
-    rh_offset found =
-        action->kind == RH_ACTION_PROBE ? rh_feeder_offset(feeder, rh_job_peek(job, rank, action)) : 0;
-    if (action->kind == RH_ACTION_WIN_WAIT && rh_job_exposure_is_over(job, rank, action))
-        found = rh_feeder_offset(feeder, &feeder->segment->channels[rank]);
-    feeder->segment->channels[rank].found = found;
-    return found != 0;
+    rh_rank_channel *channel = &feeder->segment->channels[feed->rank];
+    channel->found =
+        action->kind == RH_ACTION_PROBE ? rh_feeder_offset(feeder, rh_job_peek(job, feed->rank, action)) : 0;
+    channel->would_succeed = channel->found != 0 || (action->kind == RH_ACTION_WIN_WAIT &&
+                                                     rh_job_exposure_is_over(job, feed->rank, action));
+    return channel->would_succeed;
 }
 
 static bool creates_comm_or_window(rh_command_kind kind) {
@@ -75,7 +74,7 @@ static void filter_jitter(rh_feeder *feeder, rh_feed *feed) {
         action->amount = rh_filter_jitter(
             feeder->jitter,
             &(rh_measured_stretch){feed->latest_site, site, feed->rank, action->amount,
-                                   rh_side_by_side_state(feeder->turns, feed->rank, feed->core)});
+                                   rh_side_by_side_state(feeder->side_by_side, feed->rank, feed->core)});
     feed->latest_site = site;
 }
 
@@ -245,7 +244,7 @@ static bool next(rh_live *live, rh_job *job, int rank, int stream, rh_action *ac
         rh_recording_begin(feeder->recording, rh_feed_name(feed), &feed->action);
     *action = feed->action;
     if (action->kind == RH_ACTION_COMPUTE_SECONDS)
-        action->amount = rh_side_by_side_rest(feeder->turns, rank, action->amount);
+        action->amount = rh_side_by_side_rest(feeder->side_by_side, rank, action->amount);
     if (feeder->edits.editor != NULL)
         edit_action(feeder, feed, action);
     return true;
@@ -253,7 +252,7 @@ static bool next(rh_live *live, rh_job *job, int rank, int stream, rh_action *ac
 
 void rh_feeder_init(rh_feeder *feeder, const GArray *edits, bool filters_jitter) {
     feeder->jitter = filters_jitter ? rh_jitter_filter_new() : NULL;
-    feeder->turns = rh_side_by_side_new(feeder->processes, filters_jitter);
+    feeder->side_by_side = rh_side_by_side_new(feeder->processes, filters_jitter);
     feeder->copies = rh_single_copies_new(feeder->processes);
     feeder->edits.editor = edits->len > 0 ? rh_compute_editor_new(edits, feeder->definitions) : NULL;
     feeder->segment->defers_computation = edits->len > 0;
@@ -268,7 +267,7 @@ void rh_feeder_init(rh_feeder *feeder, const GArray *edits, bool filters_jitter)
 void rh_feeder_clear(rh_feeder *feeder) {
     rh_partition_matching_free(feeder->partitions);
     rh_accesses_clear(&feeder->accesses);
-    rh_side_by_side_free(feeder->turns);
+    rh_side_by_side_free(feeder->side_by_side);
     rh_single_copies_free(feeder->copies);
     g_clear_pointer(&feeder->edits.editor, rh_compute_editor_free);
     g_clear_pointer(&feeder->jitter, rh_jitter_filter_free);

@@ -33,7 +33,7 @@ typedef struct {
     rh_live_edits edits;
     rh_numbering *numbering;  /* of regions */
     rh_jitter_filter *jitter; /* may be NULL */
-    rh_side_by_side *turns;
+    rh_side_by_side *side_by_side;
     rh_single_copies *copies;
 } rh_feeder;
 

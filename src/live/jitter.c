@@ -106,24 +106,24 @@ static bool add_ratio(ratios *known, double ratio, estimate *found) {
 /* Code differs: a chain of dependent steps hardly minds a shared core, and a loop that watches a clock
  * follows no state at all. So the effect is learnt from a rank's consecutive times between which the state
  * changed. */
-static void learn(stretch *its, const history *own, const rh_measured_stretch *measured) {
+static void learn(stretch *known, const history *own, const rh_measured_stretch *measured) {
     double growth = measured->seconds / own->latest_seconds;
     double clock_step = measured->core.clock_slowdown / own->latest_core.clock_slowdown - 1;
     estimate found;
     if (measured->core.is_shared != own->latest_core.is_shared) {
-        if (add_ratio(&its->by_sharing, measured->core.is_shared ? growth : 1 / growth, &found) &&
+        if (add_ratio(&known->by_sharing, measured->core.is_shared ? growth : 1 / growth, &found) &&
             found.standard_error < LARGEST_STANDARD_ERROR * found.median)
-            its->slowdown_by_sharing = fmin(found.median, MOST_SLOWDOWN_BY_SHARING);
+            known->slowdown_by_sharing = fmin(found.median, MOST_SLOWDOWN_BY_SHARING);
     } else if (fabs(clock_step) > LEAST_CLOCK_STEP &&
-               add_ratio(&its->by_clock, (growth - 1) / clock_step, &found)) {
+               add_ratio(&known->by_clock, (growth - 1) / clock_step, &found)) {
         /* A stretch follows the clock wholly or not at all. If noise hides which, it does, as work would. */
-        its->follows_clock = found.median + 2 * found.standard_error > 0.5;
+        known->follows_clock = found.median + 2 * found.standard_error > 0.5;
     }
 }
 
-static double undo_core_state(const stretch *its, const rh_measured_stretch *measured) {
-    double by_sharing = measured->core.is_shared ? fmax(its->slowdown_by_sharing, 1) : 1;
-    return measured->seconds / by_sharing / (its->follows_clock ? measured->core.clock_slowdown : 1);
+static double undo_core_state(const stretch *known, const rh_measured_stretch *measured) {
+    double by_sharing = measured->core.is_shared ? fmax(known->slowdown_by_sharing, 1) : 1;
+    return measured->seconds / by_sharing / (known->follows_clock ? measured->core.clock_slowdown : 1);
 }
 
 static double compare_with_history(history *own, double seconds) {
@@ -149,15 +149,16 @@ static double compare_with_history(history *own, double seconds) {
 }
 
 static double filter_stretch(rh_jitter_filter *filter, const rh_measured_stretch *measured) {
-    stretch *its = find_or_add(filter->stretches, (uint64_t)measured->from << 32 | measured->to, sizeof *its);
-    its->number = its->number != 0 ? its->number : g_hash_table_size(filter->stretches);
+    stretch *known =
+        find_or_add(filter->stretches, (uint64_t)measured->from << 32 | measured->to, sizeof *known);
+    known->number = known->number != 0 ? known->number : g_hash_table_size(filter->stretches);
     history *own =
-        find_or_add(filter->histories, (uint64_t)its->number << 32 | (uint32_t)measured->rank, sizeof *own);
+        find_or_add(filter->histories, (uint64_t)known->number << 32 | (uint32_t)measured->rank, sizeof *own);
     if (own->count > 0)
-        learn(its, own, measured);
+        learn(known, own, measured);
     own->latest_seconds = measured->seconds;
     own->latest_core = measured->core;
-    return compare_with_history(own, undo_core_state(its, measured));
+    return compare_with_history(own, undo_core_state(known, measured));
 }
 
 double rh_filter_jitter(rh_jitter_filter *filter, const rh_measured_stretch *measured) {

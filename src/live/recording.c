@@ -12,7 +12,7 @@ typedef struct {
     bool is_open;
     double began;
     double testing, probing, sleeping;
-} row_of_polls;
+} recorded_polls;
 
 typedef struct {
     uint64_t request;
@@ -24,7 +24,7 @@ typedef struct {
     GHashTable *matches; /* the rank's set, by request, of the matches not yet given to the builders */
     bool has_blocking_match;
     rh_side blocking_match;
-    row_of_polls row;
+    recorded_polls row;
     uint64_t marks;
     bool is_at_mark;
 } stream_log;
@@ -102,10 +102,10 @@ static double add_polls(rh_interval *interval, rh_action_kind kind, double secon
 
 /* `next` is the action that follows the polls, or NULL. */
 static void end_row(const rh_recording *recording, stream_log *log, const rh_action *next) {
-    row_of_polls row = log->row;
+    recorded_polls row = log->row;
     if (!row.is_open)
         return;
-    log->row = (row_of_polls){0};
+    log->row = (recorded_polls){0};
     const rh_settings *settings = recording->settings;
     rh_interval interval = {0};
     row.sleeping += add_polls(&interval, RH_ACTION_FAILED_TESTS, row.testing, settings->failed_test_seconds);
@@ -127,7 +127,7 @@ void rh_recording_pause(rh_recording *recording, rh_stream_name who, const rh_ac
         return;
     }
     if (!log->row.is_open)
-        log->row = (row_of_polls){.is_open = true, .began = began};
+        log->row = (recorded_polls){.is_open = true, .began = began};
     *(action->kind == RH_ACTION_PROBE ? &log->row.probing : &log->row.testing) += ended - began;
 }
 

@@ -88,11 +88,11 @@ static void note_assumptions(const rh_live_run *run, const rh_feeder *feeder, rh
                 "other threads of rank %d worked for %s while it was in MPI, and that is left out", threaded,
                 rh_format_seconds(segment->channels[threaded].seconds_beside_calls).text);
     note_threads_held_up(segment, result, notes);
-    if (rh_side_by_side_most(feeder->turns) > FEW_SIDE_BY_SIDE)
+    if (rh_side_by_side_most(feeder->side_by_side) > FEW_SIDE_BY_SIDE)
         rh_note(notes, RH_NOWHERE,
                 "up to %d ranks were measured at the same time, and shared this machine's caches and memory; "
                 "--use-cores 1 measures each alone",
-                rh_side_by_side_most(feeder->turns));
+                rh_side_by_side_most(feeder->side_by_side));
     if (run->measures_computation && run->launch.wrapper != NULL)
         rh_note(notes, RH_NOWHERE,
                 "the computation of rank %d was measured under %s, which may have slowed it",

@@ -5,8 +5,12 @@
 static const rh_packed_message *await_message(const rh_action *probe) {
     do
         rh_mpi_await_news(rh_mpi_channel->news, probe);
-    while (rh_mpi_channel->found == 0);
+    while (!rh_mpi_channel->would_succeed);
     return rh_mpi_at(rh_mpi_channel->found);
+}
+
+static const rh_packed_message *poll_for_message(const rh_action *probe) {
+    return rh_mpi_poll(rh_mpi_channel->news, probe) ? rh_mpi_at(rh_mpi_channel->found) : NULL;
 }
 
 /* The simulator is told what was found as a probe that succeeds at once, which is what gets recorded. */
@@ -28,7 +32,7 @@ static bool look(int source, int tag, rh_mpi_comm *comm, int *flag, MPI_Message 
         return false;
     const rh_packed_message *packed_message = &FROM_NOBODY;
     if (source != MPI_PROC_NULL)
-        packed_message = flag != NULL ? rh_mpi_poll(rh_mpi_channel->news, &probe) : await_message(&probe);
+        packed_message = flag != NULL ? poll_for_message(&probe) : await_message(&probe);
     if (flag != NULL)
         *flag = packed_message != NULL;
     if (packed_message == NULL)

@@ -96,7 +96,7 @@ static const char *find_obstacle(void) {
     return needs.obstacle;
 }
 
-static void refuse_if_unfit(void) {
+static void run_preflight_checks(void) {
     const char *obstacle = find_obstacle();
     rh_mpi_channel->cannot_run_here = obstacle != NULL;
     if (obstacle != NULL)
@@ -126,7 +126,7 @@ static void attach(const address *where, bool has_read_clocks) {
         rh_ranges_use_file(block, block >= 0 ? (size_t)lseek(block, 0, SEEK_END) : 0);
     }
     rh_mpi_take_over_clocks(has_read_clocks);
-    refuse_if_unfit();
+    run_preflight_checks();
 }
 
 /* A program that is linked with MPI is on simulated time from its start. One that loads it, as Python does,

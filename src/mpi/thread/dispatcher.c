@@ -17,10 +17,10 @@ enum {
     PARKS_PER_DOUBLING = 8,
 };
 
-static void let_go(rh_mpi_stream *its) {
-    its->waiting_thread = 0;
+static void let_go(rh_mpi_stream *stream) {
+    stream->waiting_thread = 0;
     rh_mpi_turns.waiting_count--;
-    sem_post(&atomic_exchange(&its->waiting, NULL)->turn);
+    sem_post(&atomic_exchange(&stream->waiting, NULL)->turn);
 }
 
 static void step_out_until_alarm(void) {
@@ -42,8 +42,8 @@ static void end_turn_for_thread(void) {
 }
 
 /* A thread at a semaphore looks blocked until it next looks at its alarm. */
-static bool is_yet_to_hear_alarm(const rh_mpi_stream *its) {
-    return its->alarm == RH_ALARM_RUNG && its->alarm_condition == NULL;
+static bool is_yet_to_hear_alarm(const rh_mpi_stream *stream) {
+    return stream->alarm == RH_ALARM_RUNG && stream->alarm_condition == NULL;
 }
 
 /* A thread that blocks while no other waits keeps the turn, as it would without threads. */
@@ -79,17 +79,17 @@ static void await_end_of_turn(void) {
 }
 
 /* The stream's alarm is due, or the simulator has heard of an arrival that no turn led to. */
-static void give_turn_to_absent_thread(rh_mpi_stream *its) {
+static void give_turn_to_absent_thread(rh_mpi_stream *stream) {
     rh_mpi_alarm expected = RH_ALARM_SET;
     rh_mpi_turns.is_settled = false;
     rh_mpi_resume_stopwatch();
     rh_mpi_turns.outside = rh_mpi_turns.current;
-    if (rh_mpi_channel->now < its->alarm_time - 1e-9 ||
-        !atomic_compare_exchange_strong(&its->alarm, &expected, RH_ALARM_RUNG))
+    if (rh_mpi_channel->now < stream->alarm_time - 1e-9 ||
+        !atomic_compare_exchange_strong(&stream->alarm, &expected, RH_ALARM_RUNG))
         return;
-    its->alarms_in_a_row++;
-    if (its->alarm_condition != NULL)
-        pthread_cond_broadcast(its->alarm_condition);
+    stream->alarms_in_a_row++;
+    if (stream->alarm_condition != NULL)
+        pthread_cond_broadcast(stream->alarm_condition);
 }
 
 /* False if the dispatcher has taken the turn itself. */
@@ -97,19 +97,19 @@ static bool give_turn(void) {
     rh_mpi_turns.current = rh_mpi_channel->stream;
     rh_mpi_turns.stream_count = rh_mpi_turns.current < rh_mpi_turns.stream_count ? rh_mpi_turns.stream_count
                                                                                  : rh_mpi_turns.current + 1;
-    rh_mpi_stream *its = &rh_mpi_turns.streams[rh_mpi_turns.current];
-    const rh_mpi_waiter *waiting = its->waiting;
-    bool had_core = its->has_core;
-    rh_mpi_channel->last_site = its->last_site;
+    rh_mpi_stream *stream = &rh_mpi_turns.streams[rh_mpi_turns.current];
+    const rh_mpi_waiter *waiting = stream->waiting;
+    bool had_core = stream->has_core;
+    rh_mpi_channel->last_site = stream->last_site;
     if (had_core)
         rh_mpi_release_core();
     if (waiting != NULL && (!waiting->needs_waking || rh_mpi_channel->was_woken)) {
-        let_go(its);
+        let_go(stream);
     } else if (waiting != NULL || had_core) {
         step_out_until_alarm();
         return false;
     } else {
-        give_turn_to_absent_thread(its);
+        give_turn_to_absent_thread(stream);
     }
     return true;
 }

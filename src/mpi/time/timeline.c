@@ -281,14 +281,14 @@ static void simulate_batch(uint64_t news, const rh_action *probe) {
     row.unused += spent;
 }
 
-const rh_packed_message *rh_mpi_poll(uint64_t news, const rh_action *probe) {
+bool rh_mpi_poll(uint64_t news, const rh_action *probe) {
     envelope sought = {0};
     if (probe != NULL)
         sought = probe->kind == RH_ACTION_PROBE ? (envelope){probe->comm, probe->recv.peer, probe->recv.tag}
                                                 : (envelope){probe->window, RH_PROC_NULL, 0};
     catch_up_unless_spinning();
     check_for_news();
-    rh_mpi_channel->found = 0;
+    rh_mpi_channel->would_succeed = false;
     bool must_look = probe != NULL && !is_sure_to_fail(&sought);
     if (row.left_in_batch == 0)
         simulate_batch(news, probe);
@@ -297,9 +297,9 @@ const rh_packed_message *rh_mpi_poll(uint64_t news, const rh_action *probe) {
     row.left_in_batch--;
     row.polls++;
     check_for_news();
-    if (must_look && rh_mpi_channel->found == 0)
+    if (must_look && !rh_mpi_channel->would_succeed)
         row.probes[row.probe_count++ % PROBES_REMEMBERED] = sought;
-    return rh_mpi_at(rh_mpi_channel->found);
+    return rh_mpi_channel->would_succeed;
 }
 
 void rh_mpi_yield(void) {

@@ -20,8 +20,8 @@ void rh_mpi_do(rh_command command, const rh_action *action);
 void rh_mpi_await_news(uint64_t news, const rh_action *probe);
 
 /* Lets a failed poll take its time, after which the caller looks again. `probe` is NULL for a test. Returns
- * the packed message that the probe has found, if any. */
-const rh_packed_message *rh_mpi_poll(uint64_t news, const rh_action *probe);
+ * whether the probe or win_wait would succeed. */
+bool rh_mpi_poll(uint64_t news, const rh_action *probe);
 
 /* A failed poll for something that another thread is to do. */
 void rh_mpi_yield(void);

@@ -127,7 +127,7 @@ bool rh_mpi_win_test(rh_mpi_win *win, int *flag) {
     rh_action wait = {.kind = RH_ACTION_WIN_WAIT, .window = win->number};
     if (!IN_ORDER(win->has_posted, "MPI_Win_post has not been called"))
         return false;
-    *flag = rh_mpi_poll(rh_mpi_channel->news, &wait) != NULL;
+    *flag = rh_mpi_poll(rh_mpi_channel->news, &wait);
     if (*flag)
         rh_mpi_end_spin(&wait, rh_mpi_channel->news_at);
     win->has_posted = !*flag;
