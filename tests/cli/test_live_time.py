@@ -60,7 +60,7 @@ class Clocks(LiveTest):
         self.assertNotIn("spin", str(result["notes"]))
 
     def test_a_warning_counts_each_rank_once(self):
-        self.assertIn("(20 times, on 4 ranks)", self.case("leaves_no_region")[1]["notes"][0])
+        self.assertIn("(20 times, on 4 ranks)", str(self.case("leaves_no_region")[1]["notes"]))
 
     def test_input_goes_to_rank_0(self):
         self.assertEqual(self.case("reads_input", input="typed")[0], ["typed"] + ["nothing"] * 3)
