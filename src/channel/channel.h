@@ -67,6 +67,12 @@ typedef struct {
     } parts[];
 } rh_window_table;
 
+/* The answer to an RH_EXPOSE. The rank takes it from the arena and returns it. */
+typedef struct {
+    uint32_t number;
+    rh_offset table;
+} rh_created_window;
+
 /* The latest put or accumulate to have reached a rank. */
 typedef struct {
     uint32_t window;
@@ -109,12 +115,13 @@ typedef struct {
 typedef enum {
     RH_DO,    /* the action; for one with RH_WAS_POLLED, `seconds` is when the polled thing was ready */
     RH_PAUSE, /* for `seconds`, or until the channel's `news` differs from the command's. For a probe or a
-                 win_wait, `found` tells whether it would succeed */
+                 win_wait, `would_succeed` tells whether it would succeed */
     /* These three come with an RH_ACTION_COMM_CREATE, and fill in `made`. */
     RH_SPLIT,    /* by `color` and `key`; with `merges`, two groups become one */
     RH_COPY,     /* the same members */
     RH_ASSEMBLE, /* the world ranks in RH_SOURCES; the second group, if there is one, starts at `key` */
-    RH_EXPOSE,   /* with an action that creates a window on its `comm`; `key` is the displacement unit */
+    RH_EXPOSE,   /* with an action that creates a window on its `comm`; `key` is the displacement unit, and
+                    `output` an rh_created_window */
     RH_WARN,     /* the text at `input`, which the simulator returns to the arena, for the user */
     RH_MANAGE,   /* no action: the record at `input` asks to spawn or to connect */
     RH_PAIR,     /* with a send or a receive that is not carried out; `input` is an rh_partitioned_pair */
@@ -144,6 +151,11 @@ typedef struct {
     int rank, size, peer_count;
     rh_offset members, peers; /* the same, except on an inter-communicator */
 } rh_shared_comm_view;
+
+/* Each is numbered within the host. */
+typedef struct {
+    int socket, numa_domain, cache, core;
+} rh_shared_core_place;
 
 /* What the simulator asks of a parked rank. After all but the first and the last, the rank parks again. */
 typedef enum {
@@ -198,15 +210,14 @@ typedef struct {
     rh_order order;
     int stream; /* whose turn it is */
     double now;
-    uint64_t news;   /* grows when a request of the rank completes, or a message is sent to it or to its
-                        windows; a rank that waits for any such event waits for a change here */
-    rh_offset found; /* the packed message that the last probe saw */
-    double news_at;  /* when the latest of those messages was sent */
+    uint64_t news;      /* grows when a request of the rank completes, or a message is sent to it or to its
+                           windows; a rank that waits for any such event waits for a change here */
+    bool would_succeed; /* the probe or win_wait of the last pause */
+    rh_offset found;    /* the packed message that the last probe saw */
+    double news_at;     /* when the latest of those messages was sent */
     rh_write last_write;
-    rh_shared_comm_view made; /* the latest communicator, and then window, that the rank has created */
-    uint32_t made_window;
-    rh_offset made_table;
-    rh_offset subject; /* of the order */
+    rh_shared_comm_view made; /* the latest communicator that the rank has created */
+    rh_offset subject;        /* of the order */
     struct {
         rh_offset completion, left, right; /* the result replaces `right` */
         uint64_t bytes;
@@ -219,7 +230,7 @@ typedef struct {
     bool was_spawned;
     bool parks_when_loaded; /* before `main` */
     int host;
-    int socket, numa_domain, cache, core; /* of the rank, each numbered within the host */
+    rh_shared_core_place first_core, last_core;
     char host_name[RH_LONGEST_NAME];
 
     /* From the targets of the rank's accesses: those that have a result, newest first, and the results'

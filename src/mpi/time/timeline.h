@@ -20,8 +20,8 @@ void rh_mpi_do(rh_command command, const rh_action *action);
 void rh_mpi_await_news(uint64_t news, const rh_action *probe);
 
 /* Lets a failed poll take its time, after which the caller looks again. `probe` is NULL for a test. Returns
- * the packed message that the probe has found, if any. */
-const rh_packed_message *rh_mpi_poll(uint64_t news, const rh_action *probe);
+ * whether the probe or win_wait would succeed. */
+bool rh_mpi_poll(uint64_t news, const rh_action *probe);
 
 /* A failed poll for something that another thread is to do. */
 void rh_mpi_yield(void);
@@ -32,8 +32,12 @@ void rh_mpi_end_spin(rh_action *action, double ready_at);
 /* For MPI_Win_sync, after which the program may look at its window. In a row, these are polls. */
 void rh_mpi_poll_memory(void);
 
-/* Pauses for the cost of so many polls, or until there is news. Returns the seconds that have passed. */
-double rh_mpi_stall(double polls);
+/* Pauses for the cost of so many polls, or until there is news. */
+void rh_mpi_stall(double polls);
+
+/* For each repeat beyond the plain ones, of a look that finds no change: pauses ever longer, and warns the
+ * first time. */
+void rh_mpi_stall_in_spin(uint64_t repeats, int plain_repeats, const char *what_repeats);
 
 /* Counts computation and communication, but not the calls of a loop that spins on a window. While it stays
  * the same, the rank may be in such a loop. */
