@@ -1,17 +1,17 @@
 #include "action/shape.h"
 
-static uint64_t block(const rh_shape *shape, rh_list_name side) {
+static uint64_t block(const rh_call_arguments *shape, rh_list_name side) {
     return shape->block_bytes(shape->arguments, side, 0);
 }
 
-static rh_list blocks(const rh_shape *shape, rh_list_name side, int count) {
+static rh_list blocks(const rh_call_arguments *shape, rh_list_name side, int count) {
     uint64_t *sizes = shape->room + (side == RH_SEND_SIZES ? 0 : count);
     for (int peer = 0; peer < count; peer++)
         sizes[peer] = shape->block_bytes(shape->arguments, side, peer);
     return (rh_list){sizes, (size_t)count};
 }
 
-static void apply_rooted(const rh_shape *shape, rh_action *action, rh_lists *lists) {
+static void apply_rooted(const rh_call_arguments *shape, rh_action *action, rh_lists *lists) {
     const rh_standing *standing = &shape->standing;
     bool is_root = action->root == (standing->is_inter ? RH_ROOT : standing->rank);
     bool gathers = action->collective == RH_GATHER || action->collective == RH_GATHERV;
@@ -28,7 +28,7 @@ static void apply_rooted(const rh_shape *shape, rh_action *action, rh_lists *lis
     }
 }
 
-void rh_shape_apply(const rh_shape *shape, rh_action *action, rh_lists *lists) {
+void rh_shape_apply(const rh_call_arguments *shape, rh_action *action, rh_lists *lists) {
     const rh_standing *standing = &shape->standing;
     rh_collective collective = action->collective;
     *lists = (rh_lists){0};

@@ -19,9 +19,9 @@ typedef struct {
     uint64_t (*block_bytes)(const void *arguments, rh_list_name side, int peer);
     const void *arguments;
     uint64_t *room; /* for 2 * max(size, peer_count) sizes */
-} rh_shape;
+} rh_call_arguments;
 
 /* Takes an action with its collective, its root and RH_IN_PLACE. Not for the neighbourhood collectives. */
-void rh_shape_apply(const rh_shape *shape, rh_action *action, rh_lists *lists);
+void rh_shape_apply(const rh_call_arguments *shape, rh_action *action, rh_lists *lists);
 
 #endif

@@ -46,18 +46,18 @@ void rh_scatter_pieces(const rh_call *call, int rank, int round, rh_steps *steps
                         rh_scattered_pieces(call, edge.first, edge.size));
 }
 
-int rh_core_index(const rh_core *core, int rank) {
+int rh_core_index(const rh_core_ranks *core, int rank) {
     return rank < 2 * core->pairs ? rank / 2 : rank - core->pairs;
 }
 
-int rh_core_rank(const rh_core *core, int index) {
+int rh_core_rank(const rh_core_ranks *core, int index) {
     if (index >= core->pairs)
         return index + core->pairs;
     return core->keep == 2 * index ? core->keep : 2 * index + 1;
 }
 
-rh_core rh_core_of(const rh_call *call, int rank, int keep) {
-    rh_core core = {.size = 1 << rh_floor_log2(call->ranks), .keep = keep};
+rh_core_ranks rh_core_of(const rh_call *call, int rank, int keep) {
+    rh_core_ranks core = {.size = 1 << rh_floor_log2(call->ranks), .keep = keep};
     core.pairs = call->ranks - core.size;
     core.partner = rank < 2 * core.pairs ? rank ^ 1 : -1;
     int index = rh_core_index(&core, rank);
@@ -65,7 +65,7 @@ rh_core rh_core_of(const rh_call *call, int rank, int keep) {
     return core;
 }
 
-void rh_core_pair_up(const rh_core *core, int rank, rh_range work, rh_range incoming, rh_steps *steps) {
+void rh_core_pair_up(const rh_core_ranks *core, int rank, rh_range work, rh_range incoming, rh_steps *steps) {
     if (core->index < 0) {
         rh_extra_round(steps, RH_PAIRING_UP);
         rh_blocking_send(steps, core->partner, rh_input(0, work.bytes));
@@ -79,7 +79,7 @@ void rh_core_pair_up(const rh_core *core, int rank, rh_range work, rh_range inco
 }
 
 bool rh_core_opens_or_closes(const rh_call *call, int rank, int round, int last, rh_steps *steps) {
-    rh_core core = rh_core_of(call, rank, -1);
+    rh_core_ranks core = rh_core_of(call, rank, -1);
     rh_range sum = rh_output(0, rh_call_bytes(call));
     if (round == 0) {
         rh_core_pair_up(&core, rank, sum, rh_slot(0, sum.bytes), steps);
@@ -90,7 +90,8 @@ bool rh_core_opens_or_closes(const rh_call *call, int rank, int round, int last,
     return round == 0 || round == last || core.index < 0;
 }
 
-rh_range rh_core_share(const rh_call *call, const rh_core *core, int index, int halvings, rh_range vector) {
+rh_range rh_core_share(const rh_call *call, const rh_core_ranks *core, int index, int halvings,
+                       rh_range vector) {
     int first = 0;
     int pieces = core->size;
     for (int halving = 0; halving < halvings; halving++) {
@@ -101,8 +102,8 @@ rh_range rh_core_share(const rh_call *call, const rh_core *core, int index, int 
     return rh_part(vector, rh_block_offset(&cut, first), rh_blocks_bytes(&cut, first, first + pieces));
 }
 
-void rh_core_halve(const rh_call *call, const rh_core *core, int halving, rh_range work, rh_range incoming,
-                   rh_steps *steps) {
+void rh_core_halve(const rh_call *call, const rh_core_ranks *core, int halving, rh_range work,
+                   rh_range incoming, rh_steps *steps) {
     int other = core->index ^ 1 << halving;
     int peer = rh_core_rank(core, other);
     rh_range kept = rh_core_share(call, core, core->index, halving + 1, work);

@@ -78,40 +78,41 @@ typedef struct {
     int keep;    /* a rank that must stay in the core; in other pairs the odd rank stays */
     int index;   /* of this rank in the core, or -1 if it sits out */
     int partner; /* or -1 */
-} rh_core;
+} rh_core_ranks;
 
 #define RH_PAIRING_UP "the ranks are not a power of two, so some pair up, and one of each pair sits out"
 #define RH_HANDING_BACK "the ranks that sat out get their result"
 
-rh_core rh_core_of(const rh_call *call, int rank, int keep);
-int rh_core_rank(const rh_core *core, int index);
-int rh_core_index(const rh_core *core, int rank);
+rh_core_ranks rh_core_of(const rh_call *call, int rank, int keep);
+int rh_core_rank(const rh_core_ranks *core, int index);
+int rh_core_index(const rh_core_ranks *core, int rank);
 
 /* The first rank that core member `index` stands for. */
-static inline int rh_core_first_rank(const rh_core *core, int index) {
+static inline int rh_core_first_rank(const rh_core_ranks *core, int index) {
     return index + MIN(index, core->pairs);
 }
 
 /* In scratch, the blocks of the ranks that an aligned run of `count` core members stands for. */
-static inline rh_range rh_core_blocks(const rh_call *call, const rh_core *core, int member, int count) {
+static inline rh_range rh_core_blocks(const rh_call *call, const rh_core_ranks *core, int member, int count) {
     int first = member & -count;
     return rh_blocks_in(RH_SCRATCH, &call->recv, rh_core_first_rank(core, first),
                         rh_core_first_rank(core, first + count));
 }
 
 /* The opening round: copies the input to `work`, then reduces each pair's data into the rank that stays. */
-void rh_core_pair_up(const rh_core *core, int rank, rh_range work, rh_range incoming, rh_steps *steps);
+void rh_core_pair_up(const rh_core_ranks *core, int rank, rh_range work, rh_range incoming, rh_steps *steps);
 
 /* The first and the last round of an allreduce in the output. True if the rank has nothing else to do in
  * `round`. */
 bool rh_core_opens_or_closes(const rh_call *call, int rank, int round, int last, rh_steps *steps);
 
 /* The part of `vector` that core member `index` is left with after `halvings` rounds of rh_core_halve. */
-rh_range rh_core_share(const rh_call *call, const rh_core *core, int index, int halvings, rh_range vector);
+rh_range rh_core_share(const rh_call *call, const rh_core_ranks *core, int index, int halvings,
+                       rh_range vector);
 
 /* Swaps half of the rank's share with the member 2^halving away, and reduces the half that it keeps. */
-void rh_core_halve(const rh_call *call, const rh_core *core, int halving, rh_range work, rh_range incoming,
-                   rh_steps *steps);
+void rh_core_halve(const rh_call *call, const rh_core_ranks *core, int halving, rh_range work,
+                   rh_range incoming, rh_steps *steps);
 
 /* Moves the finished sum from the rank `top` to the root's output. */
 void rh_deliver_to_root(const rh_call *call, int rank, int top, rh_range sum, rh_steps *steps);

@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 
-static const rh_spread *spread_of(const rh_call *call) {
+static const rh_spreading_tree *spread_of(const rh_call *call) {
     return call->choice->algorithm->detail;
 }
 
@@ -44,7 +44,7 @@ void rh_spread_up(const rh_call *call, int rank, int round, rh_steps *steps) {
 }
 
 uint64_t rh_spread_scratch(const rh_call *call, int rank) {
-    const rh_spread *spread = spread_of(call);
+    const rh_spreading_tree *spread = spread_of(call);
     return rh_times(rh_call_bytes(call),
                     1 + (spread->most_children != NULL ? spread->most_children(call) : 2));
 }

@@ -17,9 +17,9 @@ typedef struct {
     int (*rounds)(const rh_call *call);
     void (*edges)(rh_spreading *spreading, int position, int round);
     int (*most_children)(const rh_call *call); /* in one round; NULL for 2 */
-} rh_spread;
+} rh_spreading_tree;
 
-extern const rh_spread rh_binary_spread, rh_bine_spread, rh_binomial_doubling_spread, rh_chain_spread,
+extern const rh_spreading_tree rh_binary_spread, rh_bine_spread, rh_binomial_doubling_spread, rh_chain_spread,
     rh_circulant_spread, rh_double_binary_tree_spread, rh_k_nomial_spread, rh_nccl_ring_spread,
     rh_split_binary_spread;
 

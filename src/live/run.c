@@ -4,6 +4,7 @@
 #include "channel/limits.h"
 #include "live/feeder.h"
 #include "live/segment.h"
+#include "sim/messages/polls.h"
 
 #include <time.h>
 

@@ -44,8 +44,8 @@ static bool record_collective(const rh_intercepted_call *call, rh_action *action
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): MPI_IN_PLACE is such a cast */
     action->flags |= call->sendbuf == MPI_IN_PLACE || call->recvbuf == MPI_IN_PLACE ? RH_IN_PLACE : 0U;
     size_t members = (size_t)comm->standing.size + (size_t)comm->standing.peer_count;
-    rh_shape shape = {comm->standing, has_counts(call->recvcounts), block_bytes, call,
-                      sizes_room(2 * members)};
+    rh_call_arguments shape = {comm->standing, has_counts(call->recvcounts), block_bytes, call,
+                               sizes_room(2 * members)};
     rh_lists lists;
     rh_shape_apply(&shape, action, &lists);
     rh_record_with_request(call, action);

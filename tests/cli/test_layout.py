@@ -58,6 +58,11 @@ class Layout(unittest.TestCase):
             readers = homes + [path for path in SOURCES if homes[0] in included_by(path)]
             self.assertEqual({path.parent for path in readers}, {homes[0].parent}, part)
 
+    def test_no_name_stands_for_two_types(self):
+        names = [name for path in SOURCES for name in re.findall(r"(?m)^} (rh_\w+);", path.read_text())]
+        self.assertGreater(len(names), 100)
+        self.assertEqual({name for name in names if names.count(name) > 1}, set())
+
     def test_one_folder_knows_simgrid(self):
         self.assertEqual(folders_that_have(r"#include <(simgrid|xbt|smpi)"), {"engine"})
         self.assertEqual({folder_of(path) for path in SOURCES if path.suffix.endswith("pp")}, {"engine"})

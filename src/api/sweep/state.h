@@ -9,12 +9,12 @@ typedef enum {
     RH_SUBJECT_PATTERN,
     RH_SUBJECT_JOBS,
     RH_SUBJECT_PROGRAM,
-} rh_subject_kind;
+} rh_sweep_subject;
 
 typedef struct {
     rh_sweep_request *request; /* borrowed */
     char *folder;              /* holds a file for each point that has been tried; owned */
-    rh_subject_kind subject;
+    rh_sweep_subject subject;
     bool replays_recordings; /* of a program, in place of running it for each point */
     char *trace_digest;      /* or that of a program's file; owned */
     double reference_speed;  /* of recorded computation; 0 if all points agree on that by themselves */

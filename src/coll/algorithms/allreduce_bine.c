@@ -16,7 +16,7 @@ static int count_rounds(const rh_call *call, int rank) {
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
     if (rh_core_opens_or_closes(call, rank, round, count_rounds(call, rank) - 1, steps))
         return;
-    rh_core core = rh_core_of(call, rank, -1);
+    rh_core_ranks core = rh_core_of(call, rank, -1);
     rh_range sum = rh_whole_output(call, rank);
     int peer = rh_core_rank(&core, rh_swing_peer(core.index, round - 1, core.size));
     rh_exchange(steps, peer, sum, peer, rh_slot(0, sum.bytes));

@@ -13,7 +13,7 @@ static int count_rounds(const rh_call *call, int rank) {
     return 2 * rh_floor_log2(call->ranks) + 2;
 }
 
-static void undo_halving(const rh_call *call, const rh_core *core, int halving, rh_range sum,
+static void undo_halving(const rh_call *call, const rh_core_ranks *core, int halving, rh_range sum,
                          rh_steps *steps) {
     int other = core->index ^ 1 << halving;
     int peer = rh_core_rank(core, other);
@@ -22,7 +22,7 @@ static void undo_halving(const rh_call *call, const rh_core *core, int halving, 
 }
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
-    rh_core core = rh_core_of(call, rank, -1);
+    rh_core_ranks core = rh_core_of(call, rank, -1);
     int levels = rh_floor_log2(call->ranks);
     rh_range sum = rh_output(0, rh_call_bytes(call));
     if (rh_core_opens_or_closes(call, rank, round, 2 * levels + 1, steps))

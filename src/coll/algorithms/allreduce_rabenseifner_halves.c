@@ -44,7 +44,7 @@ static void work_in_pair(const rh_call *call, int rank, int round, rh_steps *ste
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
     int levels = rh_floor_log2(call->ranks);
-    rh_core core = rh_core_of(call, rank, -1);
+    rh_core_ranks core = rh_core_of(call, rank, -1);
     if (round == 0)
         rh_copy(steps, share(call, 0, 0), rh_whole_input(call, rank));
     if (round < 2 || round == 2 * levels + 2) {

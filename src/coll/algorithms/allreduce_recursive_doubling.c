@@ -14,7 +14,7 @@ static int count_rounds(const rh_call *call, int rank) {
 }
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
-    rh_core core = rh_core_of(call, rank, -1);
+    rh_core_ranks core = rh_core_of(call, rank, -1);
     rh_range sum = rh_output(0, rh_call_bytes(call));
     rh_range incoming = rh_slot(0, sum.bytes);
     if (rh_core_opens_or_closes(call, rank, round, count_rounds(call, rank) - 1, steps))

@@ -22,7 +22,7 @@ static int label_of(int index, int size) {
     return (int)(even / 2 & (uint32_t)(size / 2 - 1)) | index % 2 * size / 2;
 }
 
-static void swing(const rh_call *call, const rh_core *core, int step, bool reduces, rh_steps *steps) {
+static void swing(const rh_call *call, const rh_core_ranks *core, int step, bool reduces, rh_steps *steps) {
     rh_range sum = rh_output(0, rh_call_bytes(call));
     int other = rh_swing_peer(core->index, step, core->size);
     int peer = rh_core_rank(core, other);
@@ -34,7 +34,7 @@ static void swing(const rh_call *call, const rh_core *core, int step, bool reduc
 }
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
-    rh_core core = rh_core_of(call, rank, -1);
+    rh_core_ranks core = rh_core_of(call, rank, -1);
     int levels = rh_floor_log2(call->ranks);
     if (rh_core_opens_or_closes(call, rank, round, 2 * levels + 1, steps))
         return;

@@ -18,7 +18,7 @@ static void make_edges(rh_spreading *spreading, int position, int round) {
     rh_pipeline_round(spreading, node.parent, node.children, rh_output(0, rh_call_bytes(call)), round);
 }
 
-const rh_spread rh_binary_spread = {count_rounds, make_edges, NULL};
+const rh_spreading_tree rh_binary_spread = {count_rounds, make_edges, NULL};
 
 const rh_algorithm rh_bcast_binary = {
     .name = "binary",

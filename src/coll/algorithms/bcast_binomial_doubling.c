@@ -22,7 +22,7 @@ static void make_edges(rh_spreading *spreading, int position, int round) {
         rh_spread_receive(spreading, position - reached, rh_output(0, rh_call_bytes(call)));
 }
 
-const rh_spread rh_binomial_doubling_spread = {count_rounds, make_edges, NULL};
+const rh_spreading_tree rh_binomial_doubling_spread = {count_rounds, make_edges, NULL};
 
 const rh_algorithm rh_bcast_binomial_doubling = {
     .name = "binomial-doubling",

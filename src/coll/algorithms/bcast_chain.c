@@ -44,7 +44,7 @@ static void make_edges(rh_spreading *spreading, int position, int round) {
         rh_pipeline_round(spreading, -1, (int[]){head_of_chain(call, chain), call->ranks}, whole, round);
 }
 
-const rh_spread rh_chain_spread = {count_rounds, make_edges, count_chains};
+const rh_spreading_tree rh_chain_spread = {count_rounds, make_edges, count_chains};
 
 const rh_algorithm rh_bcast_chain = {
     .name = "chain",

@@ -83,7 +83,7 @@ static void make_edges(rh_spreading *spreading, int position, int round) {
     }
 }
 
-const rh_spread rh_circulant_spread = {count_rounds, make_edges, NULL};
+const rh_spreading_tree rh_circulant_spread = {count_rounds, make_edges, NULL};
 
 const rh_algorithm rh_bcast_circulant = {
     .name = "circulant",

@@ -69,7 +69,7 @@ static void make_edges(rh_spreading *spreading, int position, int round) {
     }
 }
 
-const rh_spread rh_double_binary_tree_spread = {count_rounds, make_edges, NULL};
+const rh_spreading_tree rh_double_binary_tree_spread = {count_rounds, make_edges, NULL};
 
 const rh_algorithm rh_bcast_double_binary_tree = {
     .name = "double-binary-tree",

@@ -29,7 +29,7 @@ static void make_edges(rh_spreading *spreading, int position, int round) {
         rh_spread_send(spreading, (int)child, data);
 }
 
-const rh_spread rh_k_nomial_spread = {count_rounds, make_edges, most_children};
+const rh_spreading_tree rh_k_nomial_spread = {count_rounds, make_edges, most_children};
 
 const rh_algorithm rh_bcast_k_nomial = {
     .name = "k-nomial",

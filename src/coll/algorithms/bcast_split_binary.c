@@ -41,7 +41,7 @@ static void make_edges(rh_spreading *spreading, int position, int round) {
     }
 }
 
-const rh_spread rh_split_binary_spread = {count_rounds, make_edges, NULL};
+const rh_spreading_tree rh_split_binary_spread = {count_rounds, make_edges, NULL};
 
 const rh_algorithm rh_bcast_split_binary = {
     .name = "split-binary",

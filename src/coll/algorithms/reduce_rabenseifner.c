@@ -14,7 +14,8 @@ static int count_rounds(const rh_call *call, int rank) {
 }
 
 /* Undoes one halving: of two members that differ in that bit, the one nearer the root takes both shares. */
-static void gather(const rh_call *call, const rh_core *core, int halving, rh_range work, rh_steps *steps) {
+static void gather(const rh_call *call, const rh_core_ranks *core, int halving, rh_range work,
+                   rh_steps *steps) {
     int from_root = (core->index ^ rh_core_index(core, call->root)) >> halving;
     int other = core->index ^ 1 << halving;
     if (from_root == 0)
@@ -25,7 +26,7 @@ static void gather(const rh_call *call, const rh_core *core, int halving, rh_ran
 }
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
-    rh_core core = rh_core_of(call, rank, call->root);
+    rh_core_ranks core = rh_core_of(call, rank, call->root);
     int levels = rh_floor_log2(call->ranks);
     rh_range incoming = rh_slot(0, rh_call_bytes(call));
     rh_range work = rank == call->root ? rh_output(0, incoming.bytes) : rh_slot(1, incoming.bytes);

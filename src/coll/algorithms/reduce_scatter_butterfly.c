@@ -12,7 +12,7 @@ static int count_rounds(const rh_call *call, int rank) {
     return rh_floor_log2(call->ranks) + 2;
 }
 
-static void halve(const rh_call *call, const rh_core *core, int halving, rh_steps *steps) {
+static void halve(const rh_call *call, const rh_core_ranks *core, int halving, rh_steps *steps) {
     int levels = rh_floor_log2(call->ranks);
     int other = core->index ^ 1 << halving;
     int peer = rh_core_rank(core, other);
@@ -23,7 +23,7 @@ static void halve(const rh_call *call, const rh_core *core, int halving, rh_step
     rh_reduce(steps, kept, incoming, other < core->index);
 }
 
-static void deliver(const rh_call *call, const rh_core *core, int rank, rh_steps *steps) {
+static void deliver(const rh_call *call, const rh_core_ranks *core, int rank, rh_steps *steps) {
     int mirror = rh_mirrored(rh_core_index(core, rank), rh_floor_log2(call->ranks));
     int holder = rh_core_rank(core, mirror);
     if (holder != rank)
@@ -38,7 +38,7 @@ static void deliver(const rh_call *call, const rh_core *core, int rank, rh_steps
 }
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
-    rh_core core = rh_core_of(call, rank, -1);
+    rh_core_ranks core = rh_core_of(call, rank, -1);
     if (round == 0)
         rh_core_pair_up(&core, rank, rh_slot(0, rh_call_total(call)), rh_slot(1, rh_call_total(call)), steps);
     else if (round > rh_floor_log2(call->ranks))

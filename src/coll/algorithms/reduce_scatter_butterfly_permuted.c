@@ -21,7 +21,7 @@ static void make_round(const rh_call *call, int rank, int round, rh_steps *steps
     rh_call whole = *call;
     whole.recv = (rh_blocks){.each = rh_call_total(call)};
     whole.element_bytes = MAX(block, 1);
-    rh_core core = rh_core_of(call, rank, -1);
+    rh_core_ranks core = rh_core_of(call, rank, -1);
     if (levels > 0)
         rh_core_halve(&whole, &core, round, rh_slot(0, whole.recv.each), rh_slot(1, whole.recv.each), steps);
     if (round >= levels - 1)

@@ -15,7 +15,7 @@ static int count_rounds(const rh_call *call, int rank) {
     return rh_call_total(call) == 0 ? 0 : rh_floor_log2(call->ranks) + 2;
 }
 
-static void halve(const rh_call *call, const rh_core *core, int half, rh_steps *steps) {
+static void halve(const rh_call *call, const rh_core_ranks *core, int half, rh_steps *steps) {
     int other = core->index ^ half;
     int peer = rh_core_rank(core, other);
     rh_range kept = rh_core_blocks(call, core, core->index, half);
@@ -28,7 +28,7 @@ static void halve(const rh_call *call, const rh_core *core, int half, rh_steps *
     rh_reduce(steps, kept, incoming, other < core->index);
 }
 
-static void deliver(const rh_call *call, const rh_core *core, int rank, rh_steps *steps) {
+static void deliver(const rh_call *call, const rh_core_ranks *core, int rank, rh_steps *steps) {
     rh_range result = rh_whole_output(call, rank);
     rh_extra_round(steps, RH_HANDING_BACK);
     if (core->index < 0) {
@@ -43,7 +43,7 @@ static void deliver(const rh_call *call, const rh_core *core, int rank, rh_steps
 }
 
 static void make_round(const rh_call *call, int rank, int round, rh_steps *steps) {
-    rh_core core = rh_core_of(call, rank, -1);
+    rh_core_ranks core = rh_core_of(call, rank, -1);
     uint64_t total = rh_call_total(call);
     if (round == 0)
         rh_core_pair_up(&core, rank, rh_slot(0, total), rh_slot(1, total), steps);

@@ -35,6 +35,6 @@ const rh_algorithm rh_reduce_segmented_binomial = {
     .rounds = rh_spread_rounds,
     .round = rh_spread_up,
     .scratch_bytes = rh_spread_scratch,
-    .detail = &(const rh_spread){count_rounds, make_edges, most_children},
+    .detail = &(const rh_spreading_tree){count_rounds, make_edges, most_children},
     .parameters = RH_SEGMENT_PARAMETERS,
 };

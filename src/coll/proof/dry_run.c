@@ -45,18 +45,18 @@ static bool is_free_to_use(rh_dry_state *state, int rank, rh_range range, bool w
 static bool is_written(rh_dry_state *state, int rank, rh_range range, const GArray *extents,
                        const char *verb) {
     uint64_t offset = range.offset;
-    for (guint i = 0; i < extents->len; offset += g_array_index(extents, rh_extent, i++).bytes) {
-        if (g_array_index(extents, rh_extent, i).sum == RH_UNWRITTEN)
+    for (guint i = 0; i < extents->len; offset += g_array_index(extents, rh_symbolic_extent, i++).bytes) {
+        if (g_array_index(extents, rh_symbolic_extent, i).sum == RH_UNWRITTEN)
             return rh_fault_at(state, now_of(state, rank),
                                "%s bytes %" PRIu64 " to %" PRIu64
                                " of the %s buffer, where nothing has been put yet",
-                               verb, offset, offset + g_array_index(extents, rh_extent, i).bytes - 1,
+                               verb, offset, offset + g_array_index(extents, rh_symbolic_extent, i).bytes - 1,
                                rh_buffer_name(range.buffer));
     }
     return true;
 }
 
-static bool refuse_operands(rh_dry_state *state, int rank, rh_extent into, rh_extent from) {
+static bool refuse_operands(rh_dry_state *state, int rank, rh_symbolic_extent into, rh_symbolic_extent from) {
     into.bytes = from.bytes = MIN(into.bytes, from.bytes);
     g_autofree char *target = rh_name_data(state, into);
     g_autofree char *source = rh_name_data(state, from);
@@ -73,21 +73,21 @@ static bool reduce(rh_dry_state *state, int rank, const rh_step *step) {
         return false;
     uint64_t element = state->test_case->calls[rank].element_bytes;
     if (step->to.bytes % element != 0 ||
-        (into->len > 0 && g_array_index(into, rh_extent, 0).origin % element != 0))
+        (into->len > 0 && g_array_index(into, rh_symbolic_extent, 0).origin % element != 0))
         return rh_fault_at(
             state, now_of(state, rank),
             "reduces a part of an element: an element has call->element_bytes bytes, here %" PRIu64, element);
     g_array_set_size(state->results, 0);
     for (guint i = 0, j = 0; i < into->len;) {
-        rh_extent *a = &g_array_index(into, rh_extent, i);
-        rh_extent *b = &g_array_index(from, rh_extent, j);
+        rh_symbolic_extent *a = &g_array_index(into, rh_symbolic_extent, i);
+        rh_symbolic_extent *b = &g_array_index(from, rh_symbolic_extent, j);
         if (a->origin != b->origin)
             return refuse_operands(state, rank, *a, *b);
         bool is_lower = step->kind == RH_STEP_REDUCE_LOWER;
-        rh_extent result = {MIN(a->bytes, b->bytes), a->origin,
-                            rh_sum_of(&state->sums, is_lower ? b->sum : a->sum, is_lower ? a->sum : b->sum,
-                                      now_of(state, rank)),
-                            0};
+        rh_symbolic_extent result = {MIN(a->bytes, b->bytes), a->origin,
+                                     rh_sum_of(&state->sums, is_lower ? b->sum : a->sum,
+                                               is_lower ? a->sum : b->sum, now_of(state, rank)),
+                                     0};
         g_array_append_val(state->results, result);
         a->origin = b->origin += result.bytes;
         i += (a->bytes -= result.bytes) == 0;
@@ -116,7 +116,7 @@ static bool do_local_step(rh_dry_state *state, int rank, const rh_step *step) {
 
 static void tell_watcher(rh_dry_state *state, int sender, const rh_open_transfer *send, GArray *extents) {
     if (state->test_case->shape.collective == RH_BARRIER)
-        g_array_append_vals(extents, &(rh_extent){.sum = send->heard}, 1);
+        g_array_append_vals(extents, &(rh_symbolic_extent){.sum = send->heard}, 1);
     if (state->watcher != NULL)
         state->watcher(state->context, &(rh_delivery){sender, send->peer, send->step, send->range.bytes,
                                                       send->range.offset == RH_SIGNAL.offset,
@@ -259,7 +259,7 @@ static void prepare_player(rh_dry_state *state, int rank) {
     player->starts[RH_SCRATCH] = player->bytes[RH_INPUT] + player->bytes[RH_OUTPUT];
     rh_buffer given = call->collective == RH_BCAST && rank == call->root ? RH_OUTPUT : RH_INPUT;
     g_array_append_vals(g_array_set_size(state->extents, 0),
-                        &(rh_extent){.bytes = player->bytes[given], .sum = rank}, 1);
+                        &(rh_symbolic_extent){.bytes = player->bytes[given], .sum = rank}, 1);
     rh_memory_write(player->memory, player->starts[given], state->extents, -1);
     if ((player->rounds < 0 || player->rounds > MOST_ROUNDS) && state->fault->len == 0)
         g_string_printf(state->fault, "rank %d has %d rounds, outside the limits of 0 and %d", rank,

@@ -40,7 +40,7 @@ static void survey(void *context, const rh_delivery *delivery) {
     place_in(told->steps, &told->step_count, G_N_ELEMENTS(told->steps), (uint64_t)delivery->step);
     for (guint i = 0; rh_collective_has_vector(collective_of(told->round_log)) && i < delivery->extents->len;
          i++) {
-        rh_extent run = g_array_index(delivery->extents, rh_extent, i);
+        rh_symbolic_extent run = g_array_index(delivery->extents, rh_symbolic_extent, i);
         place_in(told->cuts, &told->cut_count, G_N_ELEMENTS(told->cuts), run.origin);
         place_in(told->cuts, &told->cut_count, G_N_ELEMENTS(told->cuts), run.origin + run.bytes);
     }
@@ -77,7 +77,7 @@ static void note_message(void *context, const rh_delivery *delivery) {
                                     {{0}},
                                     delivery->is_lost};
     for (guint i = 0; i < delivery->extents->len; i++) {
-        rh_extent run = g_array_index(delivery->extents, rh_extent, i);
+        rh_symbolic_extent run = g_array_index(delivery->extents, rh_symbolic_extent, i);
         add_data(told, &message.carried, run.origin, run.bytes, rh_sum_at(delivery->sums, run.sum)->ranks[0]);
     }
     g_array_append_val(told->round_log->messages, message);

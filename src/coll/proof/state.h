@@ -40,7 +40,7 @@ typedef struct {
 bool rh_fault_at(rh_dry_state *state, rh_moment moment, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* Names what an extent holds, as in "block 2 of ranks 0-3". For g_free. */
-char *rh_name_data(const rh_dry_state *state, rh_extent run);
+char *rh_name_data(const rh_dry_state *state, rh_symbolic_extent run);
 
 static inline GArray *rh_read_range(const rh_player *player, rh_range range, GArray *extents) {
     rh_memory_read(player->memory, player->starts[range.buffer] + range.offset, range.bytes,

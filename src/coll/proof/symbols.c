@@ -78,11 +78,12 @@ void rh_append_set(GString *text, const uint64_t *bits, int count) {
 }
 
 GArray *rh_extents_new(void) {
-    return g_array_new(FALSE, FALSE, sizeof(rh_extent));
+    return g_array_new(FALSE, FALSE, sizeof(rh_symbolic_extent));
 }
 
-static void append_run(GArray *extents, rh_extent run) {
-    rh_extent *last = extents->len > 0 ? &g_array_index(extents, rh_extent, extents->len - 1) : NULL;
+static void append_run(GArray *extents, rh_symbolic_extent run) {
+    rh_symbolic_extent *last =
+        extents->len > 0 ? &g_array_index(extents, rh_symbolic_extent, extents->len - 1) : NULL;
     if (last != NULL && last->sum == run.sum && last->round == run.round &&
         (run.sum == RH_UNWRITTEN || last->origin + last->bytes == run.origin))
         last->bytes += run.bytes;
@@ -92,7 +93,7 @@ static void append_run(GArray *extents, rh_extent run) {
 
 void rh_memory_read(const GArray *memory, uint64_t offset, uint64_t bytes, GArray *extents) {
     for (guint i = 0; i < memory->len && bytes > 0; i++) {
-        rh_extent run = g_array_index(memory, rh_extent, i);
+        rh_symbolic_extent run = g_array_index(memory, rh_symbolic_extent, i);
         uint64_t skipped = MIN(offset, run.bytes);
         offset -= skipped;
         run.origin += skipped;
@@ -102,20 +103,20 @@ void rh_memory_read(const GArray *memory, uint64_t offset, uint64_t bytes, GArra
             append_run(extents, run);
     }
     if (bytes > 0)
-        append_run(extents, (rh_extent){bytes, 0, RH_UNWRITTEN, -1});
+        append_run(extents, (rh_symbolic_extent){bytes, 0, RH_UNWRITTEN, -1});
 }
 
 /* Makes a run start at `offset`, and returns its index. */
 static guint cut_at(GArray *memory, uint64_t offset) {
     guint index = 0;
-    for (; index < memory->len && offset >= g_array_index(memory, rh_extent, index).bytes; index++)
-        offset -= g_array_index(memory, rh_extent, index).bytes;
+    for (; index < memory->len && offset >= g_array_index(memory, rh_symbolic_extent, index).bytes; index++)
+        offset -= g_array_index(memory, rh_symbolic_extent, index).bytes;
     if (offset == 0)
         return index;
-    rh_extent head = {offset, 0, RH_UNWRITTEN, -1};
+    rh_symbolic_extent head = {offset, 0, RH_UNWRITTEN, -1};
     if (index < memory->len) {
-        rh_extent *tail = &g_array_index(memory, rh_extent, index);
-        head = (rh_extent){offset, tail->origin, tail->sum, tail->round};
+        rh_symbolic_extent *tail = &g_array_index(memory, rh_symbolic_extent, index);
+        head = (rh_symbolic_extent){offset, tail->origin, tail->sum, tail->round};
         tail->bytes -= offset;
         tail->origin += offset;
     }
@@ -126,12 +127,12 @@ static guint cut_at(GArray *memory, uint64_t offset) {
 void rh_memory_write(GArray *memory, uint64_t offset, const GArray *extents, int round) {
     uint64_t bytes = 0;
     for (guint i = 0; i < extents->len; i++)
-        bytes += g_array_index(extents, rh_extent, i).bytes;
+        bytes += g_array_index(extents, rh_symbolic_extent, i).bytes;
     if (bytes == 0)
         return;
     guint first = cut_at(memory, offset);
     g_array_remove_range(memory, first, cut_at(memory, offset + bytes) - first);
     g_array_insert_vals(memory, first, extents->data, extents->len);
     for (guint i = 0; i < extents->len; i++)
-        g_array_index(memory, rh_extent, first + i).round = round;
+        g_array_index(memory, rh_symbolic_extent, first + i).round = round;
 }

@@ -49,7 +49,7 @@ typedef struct {
     uint64_t bytes, origin;
     int sum;   /* or RH_UNWRITTEN */
     int round; /* in which they were written; -1 at the start */
-} rh_extent;
+} rh_symbolic_extent;
 
 /* A memory is an array of extents, end to end. What lies past them is unwritten. */
 GArray *rh_extents_new(void);

@@ -16,7 +16,7 @@ bool rh_fault_at(rh_dry_state *state, rh_moment moment, const char *format, ...)
     return false;
 }
 
-static void append_part(GString *text, const rh_test_case *test_case, int owner, rh_extent run) {
+static void append_part(GString *text, const rh_test_case *test_case, int owner, rh_symbolic_extent run) {
     rh_collective collective = test_case->shape.collective;
     uint64_t end = rh_call_input_bytes(&test_case->calls[owner], owner);
     int block =
@@ -33,7 +33,7 @@ static void append_part(GString *text, const rh_test_case *test_case, int owner,
         g_string_append(text, rh_collective_has_vector(collective) ? "the vector" : "the block");
 }
 
-char *rh_name_data(const rh_dry_state *state, rh_extent run) {
+char *rh_name_data(const rh_dry_state *state, rh_symbolic_extent run) {
     const rh_sum *sum = rh_sum_at(&state->sums, run.sum);
     GString *text = g_string_new(NULL);
     append_part(text, state->test_case, sum->lowest, run);
@@ -133,8 +133,8 @@ static bool has_ranks(const rh_sum *sum, const rh_expectation *wanted) {
     return has_all;
 }
 
-static void describe_wrong_data(rh_dry_state *state, int rank, const rh_expectation *wanted, rh_extent held,
-                                uint64_t origin, const char *part) {
+static void describe_wrong_data(rh_dry_state *state, int rank, const rh_expectation *wanted,
+                                rh_symbolic_extent held, uint64_t origin, const char *part) {
     GString *fault = state->fault;
     g_string_printf(fault, "rank %d should end with %s ", rank, part);
     if (wanted->end > wanted->first + 1)
@@ -154,7 +154,7 @@ static void describe_wrong_data(rh_dry_state *state, int rank, const rh_expectat
         append_missing(state, ", without ", rh_sum_at(&state->sums, held.sum), wanted);
 }
 
-static void verify_run(rh_dry_state *state, int rank, const rh_expectation *wanted, rh_extent held,
+static void verify_run(rh_dry_state *state, int rank, const rh_expectation *wanted, rh_symbolic_extent held,
                        uint64_t origin) {
     const rh_sum *sum = held.sum != RH_UNWRITTEN ? rh_sum_at(&state->sums, held.sum) : NULL;
     bool is_right_part = sum != NULL && held.origin == origin;
@@ -162,7 +162,8 @@ static void verify_run(rh_dry_state *state, int rank, const rh_expectation *want
     if (is_right_part && sum->doubled < 0 && !is_swapped && has_ranks(sum, wanted))
         return;
     g_autoptr(GString) part = g_string_new(NULL);
-    append_part(part, state->test_case, wanted->first, (rh_extent){.bytes = held.bytes, .origin = origin});
+    append_part(part, state->test_case, wanted->first,
+                (rh_symbolic_extent){.bytes = held.bytes, .origin = origin});
     if (is_right_part && sum->doubled >= 0)
         describe_doubling(state, rh_sum_at(&state->sums, sum->doubled), part->str);
     else if (is_swapped)
@@ -194,7 +195,7 @@ void rh_verify_result(rh_dry_state *state, int rank) {
             rh_read_range(&state->players[rank], rh_output(wanted->offset, wanted->bytes), state->extents);
         uint64_t origin = wanted->origin;
         for (guint j = 0; j < extents->len && state->fault->len == 0;
-             origin += g_array_index(extents, rh_extent, j++).bytes)
-            verify_run(state, rank, wanted, g_array_index(extents, rh_extent, j), origin);
+             origin += g_array_index(extents, rh_symbolic_extent, j++).bytes)
+            verify_run(state, rank, wanted, g_array_index(extents, rh_symbolic_extent, j), origin);
     }
 }

@@ -188,11 +188,11 @@ static bool run(arguments call, rh_mpi_form form) {
         exchange->numbers =
             rh_mpi_allocate((size_t)comm->size + (size_t)comm->peer_count, 2 * sizeof *exchange->numbers);
     if (are_valid)
-        rh_shape_apply(&(rh_shape){{comm->rank, comm->size, comm->peer_count, comm->is_inter},
-                                   call.recv.varies,
-                                   block_bytes,
-                                   &call,
-                                   exchange->numbers},
+        rh_shape_apply(&(rh_call_arguments){{comm->rank, comm->size, comm->peer_count, comm->is_inter},
+                                            call.recv.varies,
+                                            block_bytes,
+                                            &call,
+                                            exchange->numbers},
                        &exchange->action, &exchange->lists);
     return rh_mpi_exchange_launch(exchange, are_valid, form);
 }

@@ -13,26 +13,26 @@ char *rh_memory_alloc(const rh_memory *memory, uint64_t bytes, rh_place place) {
     return buffer;
 }
 
-rh_span rh_span_new(const rh_memory *memory, uint64_t bytes, rh_place place) {
-    return (rh_span){rh_memory_alloc(memory, bytes, place), true};
+rh_slice rh_slice_new(const rh_memory *memory, uint64_t bytes, rh_place place) {
+    return (rh_slice){rh_memory_alloc(memory, bytes, place), true};
 }
 
-void rh_span_release(const rh_memory *memory, rh_span span) {
-    if (span.is_owned)
-        rh_fold_free(memory->fold, span.start);
+void rh_slice_release(const rh_memory *memory, rh_slice slice) {
+    if (slice.is_owned)
+        rh_fold_free(memory->fold, slice.start);
 }
 
 /* An empty range may have any offset. */
-rh_span rh_span_of_range(char *const buffers[RH_BUFFER_COUNT], rh_range range) {
-    return (rh_span){buffers[range.buffer] + (range.bytes > 0 ? range.offset : 0), false};
+rh_slice rh_slice_of_range(char *const buffers[RH_BUFFER_COUNT], rh_range range) {
+    return (rh_slice){buffers[range.buffer] + (range.bytes > 0 ? range.offset : 0), false};
 }
 
-rh_span rh_span_to_send(const rh_memory *memory, char *const buffers[RH_BUFFER_COUNT], rh_range range,
-                        const rh_data_message *message) {
-    rh_span original = rh_span_of_range(buffers, range);
+rh_slice rh_slice_to_send(const rh_memory *memory, char *const buffers[RH_BUFFER_COUNT], rh_range range,
+                          const rh_data_message *message) {
+    rh_slice original = rh_slice_of_range(buffers, range);
     if (!message->is_detached)
         return original;
-    rh_span copy = rh_span_new(memory, range.bytes, message->place);
+    rh_slice copy = rh_slice_new(memory, range.bytes, message->place);
     if (copy.start != NULL)
         rh_fold_copy(memory->fold, copy.start, original.start, range.bytes);
     return copy;
@@ -40,8 +40,8 @@ rh_span rh_span_to_send(const rh_memory *memory, char *const buffers[RH_BUFFER_C
 
 void rh_memory_copy(const rh_memory *memory, char *const buffers[RH_BUFFER_COUNT], const rh_step *step) {
     g_assert(step->kind == RH_STEP_COPY);
-    char *to = rh_span_of_range(buffers, step->to).start;
-    const char *from = rh_span_of_range(buffers, step->from).start;
+    char *to = rh_slice_of_range(buffers, step->to).start;
+    const char *from = rh_slice_of_range(buffers, step->from).start;
     for (int64_t i = 0; i < (int64_t)step->strides.repeats; i++)
         rh_fold_copy(memory->fold, to + i * step->strides.to_stride, from + i * step->strides.from_stride,
                      step->to.bytes);

@@ -1,4 +1,4 @@
-/* A handle is a span of private memory. */
+/* A handle is a slice of private memory. */
 #include "base/pool.h"
 #include "sim/data/memory.h"
 #include "sim/data/no_program.h"
@@ -11,29 +11,29 @@ typedef struct {
 typedef struct {
     rh_data interface;
     rh_memory memory;
-    rh_pool spans, buffers;
+    rh_pool slices, buffers;
 } private_data;
 
 static private_data *own_state(rh_data *interface) {
     return RH_CONTAINER_OF(interface, private_data, interface);
 }
 
-static rh_data_handle *handle_for(private_data *data, rh_span span) {
-    rh_span *kept = rh_pool_take(&data->spans);
-    *kept = span;
+static rh_data_handle *handle_for(private_data *data, rh_slice slice) {
+    rh_slice *kept = rh_pool_take(&data->slices);
+    *kept = slice;
     return (rh_data_handle *)kept;
 }
 
 static rh_data_handle *take_buffer(rh_data *interface, uint64_t bytes, rh_place place) {
     private_data *data = own_state(interface);
-    return handle_for(data, rh_span_new(&data->memory, bytes, place));
+    return handle_for(data, rh_slice_new(&data->memory, bytes, place));
 }
 
 static void release(rh_data *interface, rh_data_handle *handle) {
     if (handle == NULL)
         return;
-    rh_span_release(&own_state(interface)->memory, *(rh_span *)handle);
-    rh_pool_return(&own_state(interface)->spans, handle);
+    rh_slice_release(&own_state(interface)->memory, *(rh_slice *)handle);
+    rh_pool_return(&own_state(interface)->slices, handle);
 }
 
 static rh_data_handle *take_send(rh_data *interface, int rank, const rh_data_message *message) {
@@ -46,7 +46,7 @@ static rh_data_handle *match(rh_data *interface, rh_data_handle *send, rh_data_h
 }
 
 static void deliver(rh_data *interface, rh_data_handle *send, rh_data_handle *receive, uint64_t bytes) {
-    rh_fold_copy(own_state(interface)->memory.fold, ((rh_span *)receive)->start, ((rh_span *)send)->start,
+    rh_fold_copy(own_state(interface)->memory.fold, ((rh_slice *)receive)->start, ((rh_slice *)send)->start,
                  bytes);
     release(interface, send);
     release(interface, receive);
@@ -64,11 +64,12 @@ static rh_data_buffers *open_buffers(rh_data *interface, int rank, const rh_call
 static rh_data_handle *send_range(rh_data *interface, rh_data_buffers *buffers, rh_range range,
                                   const rh_data_message *message) {
     private_data *data = own_state(interface);
-    return handle_for(data, rh_span_to_send(&data->memory, ((private_buffers *)buffers)->of, range, message));
+    return handle_for(data,
+                      rh_slice_to_send(&data->memory, ((private_buffers *)buffers)->of, range, message));
 }
 
 static rh_data_handle *receive_range(rh_data *interface, rh_data_buffers *buffers, rh_range range) {
-    return handle_for(own_state(interface), rh_span_of_range(((private_buffers *)buffers)->of, range));
+    return handle_for(own_state(interface), rh_slice_of_range(((private_buffers *)buffers)->of, range));
 }
 
 /* A trace names no operation, so a replay has nothing to reduce with. */
@@ -87,7 +88,7 @@ static void close_buffers(rh_data *interface, rh_data_buffers *buffers) {
 static void free_data(rh_data *interface) {
     private_data *data = own_state(interface);
     rh_fold_destroy(data->memory.fold);
-    rh_pool_clear(&data->spans);
+    rh_pool_clear(&data->slices);
     rh_pool_clear(&data->buffers);
     g_free(data);
 }
@@ -109,7 +110,7 @@ rh_data *rh_private_data_new(GError **error) {
                       .free = free_data},
         .memory = {rh_fold_new(RH_BUFFERS_PRIVATE),
                    rh_fold_is_available() ? "; --buffers folded needs almost none" : "", error},
-        .spans.item_size = sizeof(rh_span),
+        .slices.item_size = sizeof(rh_slice),
         .buffers.item_size = sizeof(private_buffers),
     };
     rh_data_without_program(&data->interface);

@@ -12,7 +12,7 @@ typedef struct {
     } form;
     union {
         void *of_program; /* a packed message, or the completion record of a receive */
-        rh_span plain;
+        rh_slice plain;
         struct {
             rh_sparse *buffer; /* a send owns its own; a receive fills its collective's from `offset` */
             uint64_t offset;
@@ -58,7 +58,7 @@ static void release(rh_data *interface, rh_data_handle *handle) {
     if (handle == NULL)
         return;
     if (((live_handle *)handle)->form == PLAIN)
-        rh_span_release(&data->memory, ((live_handle *)handle)->plain);
+        rh_slice_release(&data->memory, ((live_handle *)handle)->plain);
     rh_pool_return(&data->handles, handle);
 }
 
@@ -150,8 +150,8 @@ static rh_data_handle *send_range(rh_data *interface, rh_data_buffers *opened, r
     live_data *data = own_state(interface);
     const live_buffers *buffers = (live_buffers *)opened;
     if (buffers->payload.sparse == NULL)
-        return keep(data, (live_handle){PLAIN, .plain = rh_span_to_send(&data->memory, buffers->plain, range,
-                                                                        message)});
+        return keep(data, (live_handle){PLAIN, .plain = rh_slice_to_send(&data->memory, buffers->plain, range,
+                                                                         message)});
     rh_sparse *part =
         rh_sparse_read(buffers->sparse[range.buffer], range.bytes > 0 ? range.offset : 0, range.bytes);
     return keep(data, (live_handle){SPARSE, .sparse = {own_sparse(data, part), 0}});
@@ -161,7 +161,7 @@ static rh_data_handle *receive_range(rh_data *interface, rh_data_buffers *opened
     const live_buffers *buffers = (live_buffers *)opened;
     if (buffers->payload.sparse == NULL)
         return keep(own_state(interface),
-                    (live_handle){PLAIN, .plain = rh_span_of_range(buffers->plain, range)});
+                    (live_handle){PLAIN, .plain = rh_slice_of_range(buffers->plain, range)});
     return keep(own_state(interface), (live_handle){SPARSE, .sparse = {buffers->sparse[range.buffer],
                                                                        range.bytes > 0 ? range.offset : 0}});
 }
@@ -210,8 +210,8 @@ static void apply(rh_data *interface, rh_data_buffers *opened, const rh_step *st
         rh_memory_copy(&data->memory, buffers->plain, step);
     else if (buffers->payload.operation != NULL)
         reduce(&(reduction){data, buffers, step->kind == RH_STEP_REDUCE_LOWER},
-               rh_span_of_range(buffers->plain, step->to).start,
-               rh_span_of_range(buffers->plain, step->from).start, step->to.bytes);
+               rh_slice_of_range(buffers->plain, step->to).start,
+               rh_slice_of_range(buffers->plain, step->from).start, step->to.bytes);
 }
 
 static void close_buffers(rh_data *interface, rh_data_buffers *opened) {

@@ -1,5 +1,6 @@
 #include "sim/messages/polls.h"
 
+#include "base/quantity.h"
 #include "sim/messages/point_to_point.h"
 #include "sim/rank/completion.h"
 
@@ -166,4 +167,13 @@ void rh_poll_in_vain(rh_polls *polls, rh_stream *stream) {
 
 double rh_polls_most_seconds_in_vain(const rh_polls *polls) {
     return polls->most_seconds_in_vain;
+}
+
+void rh_note_polls_in_vain(rh_notes *notes, double most, double whole, double test, double probe) {
+    if (most > whole / 100)
+        rh_note(
+            notes, RH_NOWHERE,
+            "polls that the program gave up on take up to %s of a rank's time, at %s a test and %s a probe; "
+            "smpi/test and smpi/iprobe set those costs",
+            rh_format_seconds(most).text, rh_format_seconds(test).text, rh_format_seconds(probe).text);
 }

@@ -23,4 +23,8 @@ void rh_poll_in_vain(rh_polls *polls, rh_stream *stream);
 /* The most seconds that any rank has spent in those. */
 double rh_polls_most_seconds_in_vain(const rh_polls *polls);
 
+/* Notes the `most` seconds that any rank spent in polls that it gave up on, if they matter to the `whole`
+ * time. */
+void rh_note_polls_in_vain(rh_notes *notes, double most, double whole, double test, double probe);
+
 #endif

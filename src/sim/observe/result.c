@@ -1,7 +1,5 @@
 #include "sim/observe/result.h"
 
-#include "base/quantity.h"
-
 static guint hash_pair(const void *pair) {
     return (guint)(((const rh_pair_traffic *)pair)->ranks * UINT64_C(0x9E3779B97F4A7C15) >> 32);
 }
@@ -108,13 +106,4 @@ void rh_result_add_stuck_rank(rh_result *result, int rank, rh_place place, const
         g_string_truncate(where, where->len - 2);
     rh_stuck_rank stuck = {rank, g_string_free(where, FALSE), g_strdup(waits_for)};
     g_array_append_val(result->stuck, stuck);
-}
-
-void rh_note_polls_in_vain(rh_notes *notes, double most, double whole, double test, double probe) {
-    if (most > whole / 100)
-        rh_note(
-            notes, RH_NOWHERE,
-            "polls that the program gave up on take up to %s of a rank's time, at %s a test and %s a probe; "
-            "smpi/test and smpi/iprobe set those costs",
-            rh_format_seconds(most).text, rh_format_seconds(test).text, rh_format_seconds(probe).text);
 }

@@ -193,8 +193,4 @@ bool rh_result_count_algorithm(rh_result *result, rh_collective collective, cons
 /* Copies the texts. */
 void rh_result_add_stuck_rank(rh_result *result, int rank, rh_place place, const char *waits_for);
 
-/* Notes the `most` seconds that any rank spent in polls that it gave up on, if they matter to the `whole`
- * time. */
-void rh_note_polls_in_vain(rh_notes *notes, double most, double whole, double test, double probe);
-
 #endif

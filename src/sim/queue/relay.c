@@ -96,10 +96,10 @@ static void start(rh_network *interface, rh_net_transfer *transfer) {
     network->start(network, copy);
 }
 
-static void access_files(rh_file_system *interface, const rh_accesses *accesses, rh_event *end) {
+static void access_files(rh_file_system *interface, const rh_file_accesses *accesses, rh_event *end) {
     rh_relay *relay = RH_CONTAINER_OF(interface, rh_relay, file_system);
     rh_file_system *system = relay->shared->interconnect.file_system;
-    rh_accesses copy = *accesses;
+    rh_file_accesses copy = *accesses;
     copy.rank += relay->first_rank;
     system->access(system, &copy, &take_over(relay, end, NULL)->copy.arrival);
 }

@@ -63,7 +63,8 @@ void rh_io_access_then(rh_io_operation *operation, uint64_t count, double bytes,
     rh_task_suspend(&operation->task);
     rh_file_system *system = operation->services->file_system;
     system->access(
-        system, &(rh_accesses){rank, job->scenario->placement->host_of_rank[rank], count, bytes, is_write, 0},
+        system,
+        &(rh_file_accesses){rank, job->scenario->placement->host_of_rank[rank], count, bytes, is_write, 0},
         &operation->access.end);
 }
 

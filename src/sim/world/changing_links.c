@@ -11,7 +11,7 @@ typedef struct {
     GList in_order;
     changing_links *all;
     rh_net_transfer *transfer; /* NULL for an access */
-    rh_accesses accesses;
+    rh_file_accesses accesses;
     rh_event *end;
     double started_at;
     double bytes_left; /* when it entered the present model */
@@ -85,7 +85,7 @@ static void start(rh_network *interface, rh_net_transfer *transfer) {
     add_movement(own_state(interface), (double)transfer->bytes, &transfer->arrival)->transfer = transfer;
 }
 
-static void access_files(rh_file_system *interface, const rh_accesses *accesses, rh_event *end) {
+static void access_files(rh_file_system *interface, const rh_file_accesses *accesses, rh_event *end) {
     add_movement(RH_CONTAINER_OF(interface, changing_links, file_system), accesses->bytes, end)->accesses =
         *accesses;
 }
@@ -100,7 +100,7 @@ static void enter_present_model(changing_links *all, movement *entering) {
         all->present.network->start(all->present.network, &entering->copy);
         return;
     }
-    rh_accesses rest = entering->accesses;
+    rh_file_accesses rest = entering->accesses;
     rest.bytes = entering->bytes_left;
     rest.waited += elapsed;
     entering->copy.arrival = (rh_event){.fire = arrive};

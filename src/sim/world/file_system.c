@@ -65,7 +65,7 @@ static bool has_lost_all_cables(const rh_machine *machine, const rh_graph *graph
 }
 
 /* The ports are those that a message of this size would leave by. */
-static void add_cables(const file_system *system, const rh_graph *graph, const rh_accesses *accesses,
+static void add_cables(const file_system *system, const rh_graph *graph, const rh_file_accesses *accesses,
                        link_set *set) {
     uint32_t host = (uint32_t)accesses->host;
     rh_net_transfer like = {.message = {accesses->rank, accesses->rank,
@@ -101,7 +101,7 @@ static rh_path route_to_neighbour(const rh_machine *machine, int host, bool is_o
 
 /* The host's link is the one at its end of a route. In a cluster of SimGrid's, a limiter may come before it.
  */
-static void add_end_of_route(const file_system *system, const rh_accesses *accesses, link_set *set) {
+static void add_end_of_route(const file_system *system, const rh_file_accesses *accesses, link_set *set) {
     rh_path path = route_to_neighbour(system->machine, accesses->host, accesses->is_write);
     for (size_t i = 0; i < MIN(path.count, 2); i++) {
         uint32_t link = path.hops[accesses->is_write ? i : path.count - 1 - i].link;
@@ -112,7 +112,7 @@ static void add_end_of_route(const file_system *system, const rh_accesses *acces
 }
 
 /* A host that never had a link is not cut off. */
-static bool is_cut_off(const rh_machine *machine, const rh_accesses *accesses) {
+static bool is_cut_off(const rh_machine *machine, const rh_file_accesses *accesses) {
     if (!rh_machine_has_removed_links(machine))
         return false;
     const rh_graph *graph = rh_machine_graph(machine);
@@ -122,7 +122,7 @@ static bool is_cut_off(const rh_machine *machine, const rh_accesses *accesses) {
            route_to_neighbour(rh_machine_before_run(machine), accesses->host, accesses->is_write).count > 0;
 }
 
-static void report_no_route(const file_system *system, const rh_accesses *accesses) {
+static void report_no_route(const file_system *system, const rh_file_accesses *accesses) {
     const char *name = rh_machine_hosts(system->machine, &(int){0})[accesses->host].name;
     if (is_cut_off(rh_machine_before_run(system->machine), accesses))
         (void)rh_refuse(system->error, ((rh_place){"--set", 0}),
@@ -188,7 +188,7 @@ static double penalty_of(file_system *system) {
     return system->penalty;
 }
 
-static void collect_links(file_system *system, const rh_accesses *accesses, link_set *set) {
+static void collect_links(file_system *system, const rh_file_accesses *accesses, link_set *set) {
     const rh_graph *graph = rh_machine_graph(system->machine);
     double bandwidth = rh_machine_storage(system->machine)->bandwidth;
     if (graph != NULL)
@@ -201,7 +201,7 @@ static void collect_links(file_system *system, const rh_accesses *accesses, link
         add_link(set, system->own_link, 1);
 }
 
-static void access_files(rh_file_system *interface, const rh_accesses *accesses, rh_event *end) {
+static void access_files(rh_file_system *interface, const rh_file_accesses *accesses, rh_event *end) {
     file_system *system = RH_CONTAINER_OF(interface, file_system, interface);
     g_assert(accesses->count > 0 && accesses->bytes >= 0);
     if (is_cut_off(system->machine, accesses)) {

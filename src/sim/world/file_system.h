@@ -15,11 +15,11 @@ typedef struct {
     double bytes; /* of all of them; 0 if they are only latencies */
     bool is_write;
     double waited; /* seconds of their latency that have passed already */
-} rh_accesses;
+} rh_file_accesses;
 
 struct rh_file_system {
     /* Fires `end` after the last of them. */
-    void (*access)(rh_file_system *system, const rh_accesses *accesses, rh_event *end);
+    void (*access)(rh_file_system *system, const rh_file_accesses *accesses, rh_event *end);
     void (*free)(rh_file_system *system);
 };
 

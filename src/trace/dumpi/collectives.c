@@ -48,11 +48,11 @@ bool rh_dumpi_collective(rh_dumpi_rank *rank, const rh_dumpi_record *record) {
             &action, (rh_reduction){.type_bytes = rh_dumpi_bytes(&rank->types, 1, record->recvtype.value),
                                     .commutes = !rank->is_noncommutative[record->op.value]});
     g_array_set_size(rank->numbers, 2 * (guint)MAX(view.size, view.peer_count));
-    rh_shape shape = {{view.rank, view.size, view.peer_count, view.is_inter},
-                      true,
-                      block_bytes,
-                      &(arguments){&rank->types, record},
-                      &g_array_index(rank->numbers, uint64_t, 0)};
+    rh_call_arguments shape = {{view.rank, view.size, view.peer_count, view.is_inter},
+                               true,
+                               block_bytes,
+                               &(arguments){&rank->types, record},
+                               &g_array_index(rank->numbers, uint64_t, 0)};
     rh_lists lists;
     rh_shape_apply(&shape, &action, &lists);
     rh_trace_builder_add(rank->builder, &action);
