@@ -18,8 +18,9 @@ typedef struct {
     const rh_reading *reading;
     guint width; /* 0 until a heading or a row has shown it */
     int size_column, time_column, level_column;
-    double bytes_unit, seconds_unit;
-    bool has_headings, has_rows;
+    double bytes_unit, seconds_unit; /* 0 where no heading names one */
+    bool has_headings, has_rows, is_round_trip;
+    char *const *last_text;  /* the line of headings, or without one the last line that is no row */
     rh_place other_headings; /* of a line that names sizes but no time */
     GPtrArray *other_levels; /* the names in the rows that were passed over */
 } table_reader;
@@ -31,10 +32,10 @@ static bool names(const char *heading, const char *alternatives) {
 }
 
 /* For g_strfreev. A spreadsheet that separates with semicolons writes decimal commas. Among blanks, a unit in
- * brackets stays with its heading. */
+ * brackets or after "in" stays with its heading. */
 static char **cells_of(const char *line) {
     g_autofree char *text = g_strstrip(g_strdup(line + strspn(line, "#")));
-    const char *separator = "\\s+(?![\\s(\\[])";
+    const char *separator = "(?<!\\sin|\\s)\\s+(?![\\s(\\[]|in\\s)";
     if (strchr(text, ';') != NULL) {
         g_strdelimit(text, ",", '.');
         separator = ";";
@@ -51,26 +52,46 @@ static char **cells_of(const char *line) {
     return cells;
 }
 
-/* 0 if the heading is not that of a time. */
-static double seconds_unit_of(const char *heading) {
-    if (names(heading, "\\w*/s(ec)?|\\w*bps|bandwidth|bw|rate|min|max|std\\w*"))
-        return 0;
-    if (names(heading, "ns|nsecs?|nanoseconds?"))
-        return 1e-9;
-    if (names(heading, "ms|msecs?|milliseconds?"))
-        return 1e-3;
-    if (names(heading, "s|secs?|seconds?"))
-        return 1;
-    return names(heading, "[uµμ]s(ecs?)?|microseconds?|latency|lat|time|t") ? 1e-6 : 0;
+/* Each name is a pattern. */
+static const rh_unit_scale TIME_UNITS[] = {{"psecs?|picosec(ond)?s?", 1e-12},
+                                           {"n(ano-?)?s(ec(ond)?s?)?|nanos", 1e-9},
+                                           {"([uµμ]|micro-?)s(ec(ond)?s?)?", 1e-6},
+                                           {"m(illi-?)?s(ec(ond)?s?)?", 1e-3},
+                                           {"s(ec(ond)?s?)?", 1},
+                                           {NULL, 0}};
+static const rh_unit_scale SIZE_UNITS[] = {{"KiB(ytes?)?|kibibytes?", 0x1p10},
+                                           {"MiB(ytes?)?|mebibytes?", 0x1p20},
+                                           {"GiB(ytes?)?|gibibytes?", 0x1p30},
+                                           {"kB(ytes?)?|kilo-?bytes?", 1e3},
+                                           {"MB(ytes?)?|mega-?bytes?", 1e6},
+                                           {"GB(ytes?)?|giga-?bytes?", 1e9},
+                                           {"n?bytes?|(?-i:B)", 1},
+                                           {NULL, 0}};
+static const char RATE[] = "\\w*/s(ec)?|\\w*bps|bandwidth|bw";
+static const char ROUND_TRIP[] = "rtt|round[-_ ]?trip";
+
+/* 0 if the heading names none of them. */
+static double unit_of(const char *heading, const rh_unit_scale *units) {
+    while (units->name != NULL && !names(heading, units->name))
+        units++;
+    return units->scale;
 }
 
-static double bytes_unit_of(const char *heading) {
-    static const rh_unit_scale UNITS[] = {{"KiB", 0x1p10}, {"MiB", 0x1p20}, {"kB", 1e3}, {"MB", 1e6}};
-    for (size_t i = 0; i < G_N_ELEMENTS(UNITS); i++) {
-        if (names(heading, UNITS[i].name))
-            return UNITS[i].scale;
-    }
-    return 1;
+static bool is_of_times(const char *heading) {
+    return !names(heading, RATE) && !names(heading, "rate|min|max|std\\w*") &&
+           (unit_of(heading, TIME_UNITS) > 0 || names(heading, "latency|lat|time|t") ||
+            names(heading, ROUND_TRIP));
+}
+
+static bool is_of_sizes(const char *heading) {
+    return !names(heading, RATE) &&
+           (unit_of(heading, SIZE_UNITS) > 1 || names(heading, "n?bytes?|(msg|message)?(size|len(gth)?)"));
+}
+
+static void take_units(table_reader *reader, char **headings) {
+    reader->bytes_unit = unit_of(headings[reader->size_column], SIZE_UNITS);
+    reader->seconds_unit = unit_of(headings[reader->time_column], TIME_UNITS);
+    reader->is_round_trip = names(headings[reader->time_column], ROUND_TRIP);
 }
 
 /* Whether the line is one of headings, whose columns the reader then takes. */
@@ -80,19 +101,18 @@ static bool read_headings(table_reader *reader, char **cells, rh_place place) {
     for (int i = 0; cells[i] != NULL; i++) {
         if (rh_same_name(cells[i], "level")) {
             found.level_column = i;
-        } else if (found.size_column == NO_COLUMN && names(cells[i], "n?bytes?|(msg|message)?size|length")) {
+        } else if (found.size_column == NO_COLUMN && is_of_sizes(cells[i])) {
             found.size_column = i;
-            found.bytes_unit = bytes_unit_of(cells[i]);
-        } else if (found.time_column == NO_COLUMN && seconds_unit_of(cells[i]) > 0) {
+        } else if (found.time_column == NO_COLUMN && is_of_times(cells[i])) {
             found.time_column = i;
-            found.seconds_unit = seconds_unit_of(cells[i]);
-        } else if (names(cells[i], "\\w*/s(ec)?|\\w*bps|bandwidth|bw") && found.size_column != NO_COLUMN) {
+        } else if (names(cells[i], RATE) && found.size_column != NO_COLUMN) {
             reader->other_headings = place;
         }
     }
     if (found.size_column == NO_COLUMN || found.time_column == NO_COLUMN)
         return false;
     *reader = found;
+    take_units(reader, cells);
     reader->width = g_strv_length(cells);
     reader->has_headings = true;
     reader->other_headings = RH_NOWHERE;
@@ -103,11 +123,40 @@ static bool starts_as_number(const char *cell) {
     return g_ascii_isdigit(cell[strspn(cell, "+-.")]);
 }
 
+/* Two cells of words above two columns are their headings, though one may have a name of the user's own. */
+static void take_unknown_headings(table_reader *reader) {
+    g_auto(GStrv) cells = cells_of(*reader->last_text);
+    if (g_strv_length(cells) != 2 || strpbrk(*reader->last_text, "0123456789") != NULL)
+        return;
+    bool size_is_first =
+        is_of_times(cells[1]) || !(is_of_sizes(cells[1]) || unit_of(cells[0], TIME_UNITS) > 0);
+    reader->size_column = !size_is_first;
+    reader->time_column = size_is_first;
+    if (!names(cells[reader->time_column], RATE))
+        take_units(reader, cells);
+}
+
+static void note_assumed_units(const table_reader *reader) {
+    rh_notes *notes = reader->reading->notes;
+    rh_place place = rh_place_of_line(reader->reading, reader->last_text);
+    if (reader->bytes_unit == 0)
+        rh_note(notes, place, "no heading names a known unit of size, so the sizes are taken as bytes");
+    if (reader->seconds_unit == 0)
+        rh_note(
+            notes, place,
+            "no heading names a known unit of time, so the times are taken as microseconds; a heading such "
+            "as 'time (ns)' gives another");
+    if (reader->is_round_trip)
+        rh_note(notes, place, "the times are those of a round trip, so half of each is taken for one way");
+}
+
 /* The first row shows how wide the rows are. Headings may be wider, as "Message size" has a blank. */
 static bool begin_rows(table_reader *reader, guint width, rh_place place, GError **error) {
     if (reader->other_headings.line > 0)
         return rh_refuse(error, reader->other_headings,
                          "the table has rates, and no times; give the benchmark's output with its title");
+    if (width == 2 && !reader->has_headings && reader->last_text != NULL)
+        take_unknown_headings(reader);
     if (width == 2 && reader->level_column == NO_COLUMN) {
         bool size_is_first = reader->size_column < reader->time_column;
         reader->size_column = !size_is_first;
@@ -115,6 +164,8 @@ static bool begin_rows(table_reader *reader, guint width, rh_place place, GError
     } else if (reader->has_headings && width != reader->width) {
         return rh_refuse(error, place, "the row has %u columns, and the headings %u", width, reader->width);
     }
+    if (reader->has_headings || (width == 2 && reader->last_text != NULL))
+        note_assumed_units(reader);
     reader->width = width;
     reader->has_rows = true;
     return true;
@@ -160,7 +211,7 @@ static bool read_row(table_reader *reader, char **cells, rh_place place, GError 
     uint64_t bytes = 0;
     if (!rh_parse_size(size, "the size", place, &bytes, error))
         return false;
-    rh_timing timing = {RH_ONE_WAY, 1, (double)bytes * reader->bytes_unit, 0};
+    rh_timing timing = {RH_ONE_WAY, 1, (double)bytes * MAX(reader->bytes_unit, 1), 0};
     bool is_netpipe = !reader->has_headings && width > 2;
     const char *time = cells[reader->time_column];
     if (is_netpipe && !read_netpipe_time(cells, timing.bytes, &timing.seconds))
@@ -172,7 +223,9 @@ static bool read_row(table_reader *reader, char **cells, rh_place place, GError 
     if (!is_netpipe && !rh_parse_number(time, &timing.seconds))
         return rh_refuse(error, place, "the time is '%.60s', which is no number%s", time,
                          rh_number_advice(time));
-    timing.seconds *= is_netpipe ? 1 : reader->seconds_unit;
+    if (!is_netpipe)
+        timing.seconds *=
+            (reader->seconds_unit > 0 ? reader->seconds_unit : 1e-6) / (reader->is_round_trip ? 2 : 1);
     if (reader->level_column != NO_COLUMN && !is_of_level(reader, cells[reader->level_column]))
         return true;
     return rh_measurements_add(reader->reading->measurements, reader->reading->level,
@@ -209,8 +262,8 @@ static bool refuse_level(const table_reader *reader, GError **error) {
 
 bool rh_read_plain_table(const rh_reading *reading, GError **error) {
     g_autoptr(GPtrArray) other_levels = g_ptr_array_new_with_free_func(g_free);
-    table_reader reader = {reading,         .time_column = 1,     .level_column = NO_COLUMN,
-                           .bytes_unit = 1, .seconds_unit = 1e-6, .other_levels = other_levels};
+    table_reader reader = {reading, .time_column = 1, .level_column = NO_COLUMN,
+                           .other_levels = other_levels};
     const GArray *timings = reading->measurements->timings[reading->level];
     guint before = timings->len;
     for (char *const *line = reading->lines; *line != NULL; line++) {
@@ -222,6 +275,9 @@ bool rh_read_plain_table(const rh_reading *reading, GError **error) {
         } else if (!(**line == '#' && reader.has_headings) &&
                    (read_headings(&reader, cells, place) || reader.other_headings.line > 0)) {
             reader.has_rows = false;
+            reader.last_text = line;
+        } else if (!reader.has_headings && !reader.has_rows && g_regex_match_simple("\\pL", *line, 0, 0)) {
+            reader.last_text = line;
         }
     }
     if (reading->rows_name != NULL && reader.level_column == NO_COLUMN)

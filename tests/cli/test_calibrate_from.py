@@ -78,6 +78,27 @@ class Formats(CalibrateTest):
                 self.calibrate("network=" + self.write("saved", text))
                 self.assert_close(self.one_way(4096), network(4096), 0.02)
 
+    def test_a_unit_is_read_or_said_to_be_assumed(self):
+        for headings, size_unit, time_unit, notes in [
+            ("Size Latency in ns", 1, 1e-9, ["taken as bytes"]),
+            ("msglen,time (ns)", 1, 1e-9, ["taken as bytes"]),
+            ("N,latency (ns)", 1, 1e-9, ["taken as bytes"]),
+            ("bytes,time [nanosec]", 1, 1e-9, []),
+            ("kbytes,us", 1000, 1e-6, []),
+            ("size (kilobytes),us", 1000, 1e-6, []),
+            ("bytes,RTT (ns)", 1, 0.5e-9, ["of a round trip"]),
+            ("bytes,time (ticks)", 1, 1e-6, ["taken as microseconds"]),
+            ("x,y", 1, 1e-6, ["taken as bytes", "taken as microseconds"]),
+        ]:
+            with self.subTest(headings):
+                rows = [f"{size // size_unit} {network(size) / time_unit:.4f}" for size in (0, 1000, 10**5, 10**7)]
+                self.calibrate("network=" + self.write("table", "\n".join([headings, *rows])))
+                said = re.findall(
+                    r"taken as \w+|of a round trip", " ".join((self.done.stdout + self.done.stderr).split())
+                )
+                self.assertEqual(said, notes)
+                self.assert_close(self.one_way(10**5), network(10**5), 0.02)
+
     def test_bad_input_is_refused_at_its_line(self):
         osu = (DATA / "osu_latency.txt").read_text()
         for text, cause in [
