@@ -95,7 +95,7 @@ char *rh_lines_next(rh_lines *lines, GError **error) {
         while (g_ascii_isspace(*line))
             line++;
         lines->length = (size_t)(end - line);
-        if (*line != '\0' && *line != '#')
+        if (*line != '\0' && (*line != '#' || lines->keeps_comments))
             return line;
         if (is_error_of_spreadsheet(line)) {
             (void)rh_refuse(error, lines->place, "the first cell is a spreadsheet's error, %.*s",

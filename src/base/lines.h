@@ -10,7 +10,8 @@ typedef struct {
     rh_place place; /* of the last line returned */
     size_t length;  /* of that line */
     uint64_t bytes_read;
-    bool unterminated; /* that line ended the file with no line end */
+    bool unterminated;   /* that line ended the file with no line end */
+    bool keeps_comments; /* the caller sets it while a '#' starts none */
     FILE *file;
     char *buffer;
     size_t room, start, end;

@@ -16,6 +16,10 @@ class Graphs(ReplayTest):
     def goal(self, *blocks):
         return self.write("run.goal", schedule_text(*blocks))
 
+    def test_a_comment_may_end_on_a_line_that_starts_with_a_hash(self):
+        text = "num_ranks 1\nrank 0 {\n/* a\n# b */\ncalc 1000000\n/* c */\n# d\ncalc 5\n}\n"
+        self.assert_close(self.time(self.write("a.goal", text)), 1000005e-9)
+
     def test_computation_hides_a_message_unless_it_requires_it(self):
         for word, expected, hidden in (("irequires", 3e-3, MESSAGE), ("requires", 3e-3 + MESSAGE, 0)):
             with self.subTest(word):

@@ -42,8 +42,14 @@ void rh_goal_next_token(rh_goal_scanner *scanner) {
     scanner->rest = end;
 }
 
+/* Within a comment, a line that starts with '#' may hold its end. */
+static char *read_line(rh_goal_scanner *scanner, GError **error) {
+    scanner->lines.keeps_comments = scanner->comment_line > 0;
+    return rh_lines_next(&scanner->lines, error);
+}
+
 bool rh_goal_next_line(rh_goal_scanner *scanner, GError **error) {
-    while ((scanner->rest = rh_lines_next(&scanner->lines, error)) != NULL) {
+    while ((scanner->rest = read_line(scanner, error)) != NULL) {
         rh_goal_next_token(scanner);
         if (scanner->token.length > 0)
             return true;
