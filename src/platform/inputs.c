@@ -2,9 +2,8 @@
 
 #include "base/limits.h"
 #include "base/scratch_file.h"
+#include "base/whole_file.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <unistd.h>
 
 struct rh_inputs {
@@ -23,26 +22,14 @@ void rh_inputs_free(rh_inputs *inputs) {
 }
 
 GBytes *rh_input_read_afresh(const char *path, GError **error) {
-    rh_place place = {path, 0};
-    FILE *file = fopen(path, "rb");
-    if (file == NULL) {
-        (void)rh_refuse(error, place, "cannot open it: %s", g_strerror(errno));
+    g_autoptr(GString) text = rh_read_whole_file(path, RH_MAX_PLATFORM_BYTES, error);
+    if (text == NULL)
         return NULL;
-    }
-    g_autoptr(GString) text = g_string_new(NULL);
-    char chunk[BUFSIZ];
-    for (size_t added;
-         text->len <= RH_MAX_PLATFORM_BYTES && (added = fread(chunk, 1, sizeof chunk, file)) > 0;)
-        g_string_append_len(text, chunk, (gssize)added);
-    int reason = ferror(file) ? errno : 0;
-    (void)fclose(file);
-    if (reason != 0)
-        (void)rh_refuse(error, place, "cannot read it: %s", g_strerror(reason));
-    else if (text->len > RH_MAX_PLATFORM_BYTES)
-        (void)rh_refuse(error, place, "a platform file is limited to %zu MiB, as is a profile or a host file",
-                        RH_MAX_PLATFORM_BYTES >> 20);
-    else
+    if (text->len <= RH_MAX_PLATFORM_BYTES)
         return g_string_free_to_bytes(g_steal_pointer(&text));
+    (void)rh_refuse(error, ((rh_place){path, 0}),
+                    "a platform file is limited to %zu MiB, as is a profile or a host file",
+                    RH_MAX_PLATFORM_BYTES >> 20);
     return NULL;
 }
 

@@ -7,6 +7,7 @@ import json
 import random
 import struct
 import unittest
+from resource import RLIMIT_AS
 
 from schedules import ALLGATHER, ALLREDUCE, ALLTOALL, BARRIER, COLLECTIVE, COMPUTE, METADATA, RECEIVE, REDUCE_SCATTER
 from schedules import SEND, chakra_file, field, node, varint
@@ -162,6 +163,38 @@ class Chakra(ReplayTest):
         self.assert_close(self.time(trace, "--groups", "groups.json", *IDEAL), formula(ALLREDUCE, 2))
         self.assert_fails(2, "not purely data-parallel", "job/step.0.et", "-n", "8", "--groups", "groups.json")
         self.assert_fails(2, "bad.json:2: ", trace, "--groups", self.write("bad.json", '{"even":\n [0, 2,]}'))
+
+    def test_a_subgroup_cannot_stand_for_all_though_the_world_lists_no_ranks(self):
+        def lone(members, **world):
+            listed = json.dumps([{"pg_name": "0", "ranks": [], **world}, {"pg_name": "1", "ranks": members}])
+            return self.ranks([node(0, METADATA, inputs=f'["{listed}"]'), collective(1, pg_name="1")]), "-n", "8"
+
+        self.assert_fails(2, "not purely data-parallel", *lone([0, 1], group_size=8))
+        self.assert_fails(2, "not purely data-parallel", *lone([0, 2]))
+        self.assert_noted("does not say how many the job had", *lone([0, 1]))
+        result = self.result(*lone([0, 1], group_size=2), *IDEAL)
+        self.assert_close(result["simulated_time"], formula(ALLREDUCE, 8))
+        self.assertNotIn("how many", str(result["notes"]))
+
+    def test_a_collective_without_a_group_spans_all_ranks(self):
+        groups = self.write("groups.json", json.dumps({"0": [0, 1], "1": [2, 3]}))
+        trace = self.ranks(*[[collective(1)]] * 4)
+        self.assert_close(self.time(trace, "--groups", groups, *IDEAL), formula(ALLREDUCE, 4))
+
+    def test_attributes_of_another_type_are_refused(self):
+        for name in "num_ops", "is_cpu_op":
+            self.assert_fails(2, f"the {name} of node 1 is not", self.ranks([node(1, COMPUTE, **{name: "1"})]))
+
+    def test_launches_alone_are_noted(self):
+        launch = node(1, COLLECTIVE, comm_type=ALLREDUCE, is_cpu_op=True)
+        self.assert_noted("nothing is sent", self.ranks(*[[launch]] * 2))
+        self.assertNotIn("nothing is sent", str(self.result(self.ranks(*[[launch, collective(2)]] * 2))["notes"]))
+
+    def test_endless_input_is_refused_early(self):
+        trace = self.ranks([collective(1)])
+        self.assert_fails(2, "limited to 64 MiB", trace, "--groups", "/dev/stdin", input=" " * (65 * MIB))
+        zeros = self.write("zeros.0.et.gz", gzip.compress(chakra_file() + bytes(30 * MIB), 1))
+        self.assert_fails(2, ":2: an earlier node has the id 0", zeros, limits={RLIMIT_AS: 1 << 30})
 
     def test_sends_leave_at_once_and_one_at_a_time(self):
         sizes = [

@@ -2,8 +2,8 @@
 
 #include "base/arrays.h"
 #include "base/lines.h"
+#include "base/whole_file.h"
 
-#include <glib/gstdio.h>
 #include <jansson.h>
 #include <string.h>
 
@@ -16,12 +16,13 @@ struct rh_chakra_groups {
     json_t *given, *traced; /* from names to lists of ranks */
     json_t *comms;          /* from names to the numbers of those that are in use */
     const json_t *only;     /* the members of the lone file's group */
+    size_t job_size;        /* of a group whose empty list stands for all ranks; 0 if none says */
     bool stands_for_all;
 };
 
 rh_chakra_groups *rh_chakra_groups_new(rh_definitions *definitions, bool stands_for_all) {
-    rh_chakra_groups groups = {definitions,   json_object(), json_object(),
-                               json_object(), NULL,          stands_for_all};
+    rh_chakra_groups groups = {definitions, json_object(), json_object(), json_object(),
+                               .stands_for_all = stands_for_all};
     return g_memdup2(&groups, sizeof groups);
 }
 
@@ -42,17 +43,15 @@ static bool is_list_of_ranks(const json_t *list) {
 }
 
 bool rh_chakra_groups_read_file(rh_chakra_groups *groups, const char *path, GError **error) {
-    g_autofree char *text = NULL;
-    gsize length = 0;
-    g_autoptr(GError) failure = NULL;
-    GStatBuf facts;
-    if (g_stat(path, &facts) == 0 && facts.st_size > MOST_MIB << 20)
+    g_autoptr(GString) content = rh_read_whole_file(path, MOST_MIB << 20, error);
+    if (content == NULL)
+        return false;
+    if (content->len > MOST_MIB << 20)
         return rh_refuse(error, ((rh_place){path, 0}), "a file of groups is limited to %d MiB", MOST_MIB);
-    if (!g_file_get_contents(path, &text, &length, &failure))
-        return rh_refuse(error, ((rh_place){"--groups", 0}), "%s", failure->message);
-    size_t skipped = rh_byte_order_mark_length(text);
+    size_t skipped = rh_byte_order_mark_length(content->str);
     json_error_t fault;
-    json_auto_t *read = json_loadb(text + skipped, length - skipped, JSON_REJECT_DUPLICATES, &fault);
+    json_auto_t *read =
+        json_loadb(content->str + skipped, content->len - skipped, JSON_REJECT_DUPLICATES, &fault);
     if (!json_is_object(read))
         return rh_refuse(error, ((rh_place){path, read == NULL ? (uint64_t)MAX(fault.line, 0) : 0}),
                          "%s; groups are UTF-8 JSON such as {\"1\": [0, 2], \"2\": [1, 3]}",
@@ -76,6 +75,9 @@ void rh_chakra_groups_take_metadata(rh_chakra_groups *groups, const char *values
         json_t *ranks = json_object_get(json_array_get(list, i), "ranks");
         if (name != NULL && is_list_of_ranks(ranks) && json_object_get(groups->traced, name) == NULL)
             json_object_set(groups->traced, name, ranks);
+        json_int_t size = json_integer_value(json_object_get(json_array_get(list, i), "group_size"));
+        if (json_array_size(ranks) == 0 && size > 0)
+            groups->job_size = MAX(groups->job_size, (size_t)size);
     }
 }
 
@@ -86,9 +88,20 @@ static size_t largest_group(json_t *groups) {
     return largest;
 }
 
+static bool has_gap(const json_t *members) {
+    for (size_t i = 0; i < json_array_size(members); i++) {
+        if ((size_t)json_integer_value(json_array_get(members, i)) >= json_array_size(members))
+            return true;
+    }
+    return false;
+}
+
 static bool take_for_all(rh_chakra_groups *groups, const char *name, const json_t *members, rh_place place,
                          GError **error) {
+    if (members == groups->only)
+        return true;
     bool is_part =
+        json_array_size(members) < groups->job_size || has_gap(members) ||
         json_array_size(members) < MAX(largest_group(groups->given), largest_group(groups->traced)) ||
         (groups->only != NULL && !json_equal(groups->only, members));
     groups->only = members;
@@ -121,14 +134,29 @@ static bool define(rh_chakra_groups *groups, const char *name, const json_t *mem
     return true;
 }
 
+/* NULL if nothing lists them. */
+static const json_t *members_of(const rh_chakra_groups *groups, const char *name) {
+    const json_t *given = json_object_get(groups->given, name);
+    return given != NULL ? given : json_object_get(groups->traced, name);
+}
+
+bool rh_chakra_groups_may_be_part(const rh_chakra_groups *groups) {
+    return groups->only != NULL && groups->job_size == 0 && json_array_size(members_of(groups, "0")) == 0;
+}
+
 bool rh_chakra_groups_find(rh_chakra_groups *groups, const char *name, rh_place place, uint32_t *comm,
                            GError **error) {
-    name = name != NULL && *name != '\0' ? name : "0";
+    bool has_name = name != NULL && *name != '\0';
+    name = has_name ? name : "0";
+    const json_t *members = members_of(groups, name);
+    /* Without a name it spans all ranks. That is group 0 only if the list leaves none out. */
+    *comm = RH_COMM_WORLD;
+    if (!has_name &&
+        (groups->stands_for_all || json_array_size(members) < (size_t)groups->definitions->ranks))
+        return true;
     *comm = (uint32_t)json_integer_value(json_object_get(groups->comms, name));
     if (*comm != RH_COMM_WORLD)
         return true;
-    const json_t *members = json_object_get(groups->given, name);
-    members = members != NULL ? members : json_object_get(groups->traced, name);
     if (members == NULL && !g_str_equal(name, "0"))
         return rh_refuse(error, place,
                          "the trace does not say who is in group '%.60s'; list its ranks in a JSON file, and "

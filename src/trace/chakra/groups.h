@@ -17,7 +17,10 @@ bool rh_chakra_groups_read_file(rh_chakra_groups *groups, const char *path, GErr
 /* The input values of a metadata node. Those that list no groups are passed over. */
 void rh_chakra_groups_take_metadata(rh_chakra_groups *groups, const char *values);
 
-/* `name` may be NULL. */
+/* Whether a listed group was taken for all ranks, though nothing says how many the job had. */
+bool rh_chakra_groups_may_be_part(const rh_chakra_groups *groups);
+
+/* `name` may be NULL, for all ranks. */
 bool rh_chakra_groups_find(rh_chakra_groups *groups, const char *name, rh_place place, uint32_t *comm,
                            GError **error);
 

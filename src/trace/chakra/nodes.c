@@ -150,7 +150,17 @@ static int by_id(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+static bool ids_rise(const GArray *nodes) {
+    for (guint i = 1; i < nodes->len; i++) {
+        if (g_array_index(nodes, rh_chakra_node, i).id <= g_array_index(nodes, rh_chakra_node, i - 1).id)
+            return false;
+    }
+    return true;
+}
+
 static bool sort_nodes(GArray *nodes, const char *path, GError **error) {
+    if (ids_rise(nodes))
+        return true;
     g_array_sort(nodes, by_id);
     for (guint i = 1; i < nodes->len; i++) {
         const rh_chakra_node *node = &g_array_index(nodes, rh_chakra_node, i);
@@ -172,6 +182,9 @@ bool rh_chakra_rank_read(rh_chakra_rank *rank, const char *path, GError **error)
     for (bool goes_on = read_metadata(&decoding); goes_on;) {
         decoding.place.line++;
         goes_on = read_message(&decoding) && take_node(rank, &decoding);
+        /* Each zero byte is a node, so a repeated id is looked for whenever the nodes have doubled. */
+        if (goes_on && (rank->nodes->len & (rank->nodes->len - 1)) == 0)
+            goes_on = sort_nodes(rank->nodes, path, error);
     }
     gzclose(decoding.file);
     return *error == NULL && sort_nodes(rank->nodes, path, error);

@@ -26,11 +26,20 @@ typedef struct {
     struct {
         uint64_t rooted, of_memory, in_flops, uneven;
     } assumed;
+    uint64_t launches, communications;
     GError **error;
 } reader;
 
 static bool has(const rh_chakra_node *node, rh_chakra_number which) {
     return !isnan(node->numbers[which]);
+}
+
+/* An attribute of another type, such as a string, is decoded as -1. */
+static bool check_number(const reader *reading, const rh_chakra_node *node, rh_chakra_number which) {
+    return !(node->numbers[which] < 0) ||
+           rh_refuse(reading->error, reading->place, "the %s of node %" PRIu64 " is not %s",
+                     rh_chakra_number_names[which], node->id,
+                     which == RH_CHAKRA_IS_CPU_OP ? "a boolean" : "a number from 0");
 }
 
 /* An attribute that is left out is 0. */
@@ -115,7 +124,12 @@ static bool add_node(reader *reading, const rh_chakra_node *node) {
     if (node->type > RH_CHAKRA_COLLECTIVE)
         return rh_refuse(reading->error, reading->place, "node %" PRIu64 " has the unknown type %u", node->id,
                          node->type);
+    if (!check_number(reading, node, RH_CHAKRA_IS_CPU_OP) ||
+        (node->microseconds == 0 && !check_number(reading, node, RH_CHAKRA_NUM_OPS)))
+        return false;
+    reading->launches += node->type >= RH_CHAKRA_SEND && is_launch;
     if (node->type >= RH_CHAKRA_SEND && !is_launch) {
+        reading->communications++;
         traits.is_pushed = node->type == RH_CHAKRA_SEND;
         if (!(node->type == RH_CHAKRA_COLLECTIVE ? read_collective(reading, node, &action)
                                                  : read_message(reading, node, &action)))
@@ -176,6 +190,14 @@ static void warn_of_assumptions(const reader *reading) {
                          "take their num_ops as flops at the host's speed, whatever their tensor_size");
     rh_origin_warn_count(origin, "collectives whose size their group does not divide",
                          reading->assumed.uneven, "have their blocks rounded up");
+    if (reading->communications == 0)
+        rh_origin_warn_count(
+            origin, "nodes that only launch communication", reading->launches,
+            "have is_cpu_op and no comm_size. No other node communicates, so nothing is sent");
+    if (rh_chakra_groups_may_be_part(reading->groups))
+        rh_origin_warn(origin,
+                       "the file's process group is taken for all ranks, though the trace does not say "
+                       "how many the job had");
 }
 
 static GPtrArray *find_files(const char *path, int ranks, GError **error) {
