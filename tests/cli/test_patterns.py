@@ -22,6 +22,10 @@ class Patterns(ReplayTest):
         with open(self.folder / "pairs.csv") as file:
             return {(int(row["from"]), int(row["to"])) for row in csv.DictReader(file)}
 
+    def test_empty_steps_are_not_gone_through(self):
+        for pattern in "wavefront:blocks=1000000,steps=1000000000", "wavefront:blocks=1000000,steps=10000,allreduce=8":
+            self.assertEqual(self.time(f"{pattern},ranks=1,compute=0s", timeout=60), 0)
+
     def test_their_messages(self):
         for pattern, messages in {
             "halo:ranks=5,dims=1": 2 * 5,

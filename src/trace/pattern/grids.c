@@ -91,6 +91,13 @@ const rh_pattern_kind rh_halo_pattern = {"halo",
                                              1 << RH_PATTERN_ALLREDUCE | 1 << RH_PATTERN_BASE,
                                          complete_grid, NULL, fill_halo};
 
+/* The blocks of a lone rank that does not compute are empty. */
+static bool complete_wavefront(rh_pattern *pattern, rh_source *source, GError **error) {
+    if (source->ranks == 1 && pattern->computation.amount == 0)
+        pattern->of[RH_PATTERN_BLOCKS] = 1;
+    return complete_grid(pattern, source, error);
+}
+
 static uint32_t count_blocks(const rh_pattern *pattern, int rank) {
     return (uint32_t)pattern->of[RH_PATTERN_BLOCKS];
 }
@@ -115,7 +122,7 @@ static void fill_wavefront(const rh_pattern *pattern, rh_pattern_round *round) {
 const rh_pattern_kind rh_wavefront_pattern = {"wavefront",
                                               1 << RH_PATTERN_DIMS | 1 << RH_PATTERN_BLOCKS |
                                                   1 << RH_PATTERN_ALLREDUCE | 1 << RH_PATTERN_BASE,
-                                              complete_grid, count_blocks, fill_wavefront};
+                                              complete_wavefront, count_blocks, fill_wavefront};
 
 static bool complete_transpose(rh_pattern *pattern, rh_source *source, GError **error) {
     divide_problem(pattern, 2);

@@ -37,7 +37,11 @@ static const rh_pattern_round *round_at(generator *made, int rank, position at) 
 static bool next_action(rh_source *source, int rank, rh_action *action, GError **error) {
     generator *made = RH_CONTAINER_OF(source, generator, source);
     position *at = &made->positions[rank];
-    while (at->step < made->pattern.of[RH_PATTERN_STEPS]) {
+    int64_t end = made->pattern.of[RH_PATTERN_STEPS];
+    /* A lone rank's steps are all alike, so after a whole one without an action none has any. */
+    if (source->ranks == 1)
+        end = MIN(end, (int64_t)at->step + 2);
+    while (at->step < end) {
         const rh_pattern_round *round = round_at(made, rank, *at);
         if (at->action < round->count) {
             *action = round->actions[at->action++];
