@@ -37,16 +37,12 @@ static double prefixed(const char *unit, const char *name, const char *const *pr
 }
 
 static double time_scale(const char *unit) {
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = {{"w", 604800}, {"d", 86400}, {"h", 3600},  {"m", 60},    {"s", 1},
-                 {"ms", 1e-3},  {"us", 1e-6}, {"µs", 1e-6}, {"ns", 1e-9}, {"ps", 1e-12}};
-    for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
-        if (strcmp(unit, units[i].name) == 0)
-            return units[i].seconds;
+    static const rh_unit_scale LONGER[] = {{"w", 604800}, {"d", 86400}, {"h", 3600}, {"m", 60}, {NULL, 0}};
+    for (const rh_unit_scale *part = rh_units_per_second; part->name != NULL; part++) {
+        if (strcmp(unit, part->name) == 0)
+            return 1 / part->scale;
     }
-    return 0;
+    return g_ascii_islower(*unit) ? rh_scale_of(unit, LONGER) : 0;
 }
 
 static double rate_scale(const char *unit, const char *name) {

@@ -10,6 +10,10 @@ static const rh_unit_scale BYTES[] = {{"B", 1},        {"kB", 1e3},     {"MB", 1
                                       {"TB", 1e12},    {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30},
                                       {"TiB", 0x1p40}, {NULL, 0}};
 
+/* The micro sign and the Greek letter look alike. */
+const rh_unit_scale rh_units_per_second[] = {{"ns", 1e9}, {"us", 1e6}, {"µs", 1e6},  {"μs", 1e6},
+                                             {"ms", 1e3}, {"s", 1},    {"ps", 1e12}, {NULL, 0}};
+
 double rh_scale_of(const char *unit, const rh_unit_scale *units) {
     while (units->name != NULL && g_ascii_strcasecmp(unit, units->name) != 0)
         units++;

@@ -10,6 +10,9 @@ typedef struct {
     double scale;
 } rh_unit_scale;
 
+/* The second and its parts, each with how many make a second. */
+extern const rh_unit_scale rh_units_per_second[];
+
 /* 0 if it is none of them. */
 double rh_scale_of(const char *unit, const rh_unit_scale *units);
 

@@ -7,8 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-static const rh_unit_scale PER_SECOND[] = {{"ns", 1e9}, {"us", 1e6}, {"µs", 1e6}, {"μs", 1e6},
-                                           {"ms", 1e3}, {"s", 1},    {NULL, 0}};
 static const rh_unit_scale FLOPS[] = {{"flop", 1},     {"flops", 1},     {"kflop", 1e3},  {"kflops", 1e3},
                                       {"Mflop", 1e6},  {"Mflops", 1e6},  {"Gflop", 1e9},  {"Gflops", 1e9},
                                       {"Tflop", 1e12}, {"Tflops", 1e12}, {"Pflop", 1e15}, {"Pflops", 1e15},
@@ -38,7 +36,7 @@ bool rh_text_amount(const rh_statement *statement, const char *text, const char 
         return rh_statement_refuse(statement, "'%.60s' is not an amount; write it like 2.5ms or 1e6flop%s",
                                    text, rh_number_advice(text));
     unit = unit != NULL ? unit : rest;
-    double per_second = rh_scale_of(unit, PER_SECOND);
+    double per_second = rh_scale_of(unit, rh_units_per_second);
     *is_time = per_second != 0;
     double flops = *is_time ? 0 : rh_scale_of(unit, FLOPS);
     *amount = *is_time ? *amount / per_second : *amount * flops;
