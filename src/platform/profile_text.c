@@ -56,11 +56,25 @@ static bool read_words(reader *in, char **words) {
     return true;
 }
 
+/* SimGrid starts a comment at '%', even where it was meant as a percentage. */
+static void cut_comment(reader *in, char *line) {
+    char *mark = line + strcspn(line, "#%");
+    bool is_percent_sign = *mark == '%' && mark > line &&
+                           (g_ascii_isdigit(mark[-1]) || mark[1 + strspn(mark + 1, " \t")] == '\0');
+    *mark = '\0';
+    if (is_percent_sign && *g_strstrip(line) != '\0')
+        rh_note_recurring(
+            in->notes, in->place,
+            "a profile has no percentages: '%%' starts a comment, so this line counts as '%.60s'. "
+            "Write 50%% as 0.5",
+            line);
+}
+
 static bool read_line(reader *in, char *line) {
     static const char *const OF_DISTRIBUTIONS[] = {"STOCHASTIC", "DET",      "NORM", "NORMAL",
                                                    "GAUSS",      "GAUSSIAN", "EXP",  "EXPONENTIAL",
                                                    "UNIF",       "UNIFORM",  NULL};
-    line[strcspn(line, "#%")] = '\0';
+    cut_comment(in, line);
     if (rh_has_decimal_comma(line))
         return rh_refuse(in->error, in->place, "the profile has '%.60s'; " RH_DECIMAL_COMMA_ADVICE,
                          g_strstrip(line));

@@ -112,6 +112,8 @@ static bool read_pair(reader *in, char *line) {
         return rh_refuse(in->error, in->place, "expected START LENGTH, as in '1.5ms 20us'") ||
                rh_explain_number(line, in->error);
     if (rh_same_name(first, "period")) {
+        if (in->place_of_period.line > 0)
+            return rh_refuse(in->error, in->place, "the period is given twice");
         in->place_of_period = in->place;
         return read_time(in, second, "the period", &in->free_time->period);
     }
