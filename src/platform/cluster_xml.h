@@ -5,6 +5,9 @@
 #include "machine/cluster.h"
 #include "platform/document.h"
 
+/* In bytes a second, as SimGrid has it for hosts outside clusters. */
+#define RH_DEFAULT_LOOPBACK 1e10
+
 /* The <cluster> of a checked platform that has nothing else, within any number of zones; or NULL. */
 xmlNode *rh_lone_cluster(const rh_document *document);
 

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/quantity.h"
+#include "platform/cluster_xml.h"
 #include "platform/grammar.h"
 #include "platform/network_xml.h"
 #include "platform/node_xml.h"
@@ -12,8 +13,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* SimGrid's own default for a host's loopback, in the base unit, as the grammar leaves all figures. */
-static const char IMPLICIT_LOOPBACK[] = "1e10Bps";
+/* In the base unit, as the grammar leaves all figures. */
+static const char IMPLICIT_LOOPBACK[] = G_STRINGIFY(RH_DEFAULT_LOOPBACK) "Bps";
 
 typedef struct {
     rh_document *document;
@@ -22,6 +23,7 @@ typedef struct {
     GError **error;
     GHashTable *points; /* hosts, routers and zones share their names: name -> the element that makes it */
     GHashTable *links;
+    GHashTable *of_platform; /* from the id of a property of the whole platform to its latest element */
     int64_t hosts;
     int root_zones;
 } checker;
@@ -263,6 +265,42 @@ static bool check_property_name(checker *check, const xmlNode *property, const c
     return true;
 }
 
+static bool holds_hosts(const xmlNode *element) {
+    return rh_element_is_zone(element) || rh_has_attribute(element, "speed");
+}
+
+static bool holds_all_hosts(const xmlNode *element) {
+    if (rh_element_is(element, "platform"))
+        return true;
+    for (xmlNode *other = xmlFirstElementChild(element->parent); other != NULL;
+         other = xmlNextElementSibling(other)) {
+        if (holds_hosts(other) != (other == element))
+            return false;
+    }
+    return holds_all_hosts(element->parent);
+}
+
+static void note_reach(checker *check, const xmlNode *property, const char *id, const char *value) {
+    static const char *const OF_PLATFORM[] = {"rehearse/envelope", "rehearse/gap", "rehearse/in-order",
+                                              "rehearse/one-port", NULL};
+    rh_place file = {check->document->name, 0};
+    const char *holder = rh_element_name(property->parent);
+    if (rh_overheads_table(&(rh_overheads){0}, id) != NULL && !rh_has_attribute(property->parent, "speed"))
+        rh_note(check->notes, file,
+                "%s on a <%s> changes nothing, as in SMPI; a <host>, a <cluster> or the <config> takes it",
+                id, holder);
+    if (!g_strv_contains(OF_PLATFORM, id))
+        return;
+    const xmlNode *earlier = g_hash_table_lookup(check->of_platform, id);
+    if (earlier == NULL && !holds_all_hosts(property->parent))
+        rh_note(check->notes, file, "%s acts on the whole platform, and not only on its <%s>", id, holder);
+    if (earlier != NULL && !has_value(earlier, "value", value))
+        rh_note_recurring(check->notes, file,
+                          "%s acts on the whole platform, so '%.60s' hides the earlier '%.60s'", id, value,
+                          rh_attribute(earlier, "value"));
+    g_hash_table_insert(check->of_platform, (void *)id, (void *)property);
+}
+
 static bool check_property(checker *check, const xmlNode *property) {
     const char *key = rh_attribute(property, "id");
     const char *value = rh_attribute(property, "value");
@@ -273,6 +311,7 @@ static bool check_property(checker *check, const xmlNode *property) {
     }
     if (!check_property_name(check, property, key))
         return false;
+    note_reach(check, property, key, value);
     g_autoptr(GError) problem = NULL;
     rh_overheads overheads = {0};
     rh_size_table *table = rh_overheads_table(&overheads, key);
@@ -343,7 +382,8 @@ static void enclose_in_zone(const checker *check, xmlNode *cluster) {
 bool rh_contents_check(rh_document *document, rh_settings *settings, rh_notes *notes, GError **error) {
     g_autoptr(GHashTable) points = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) links = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    checker check = {document, settings, notes, error, points, links, 0, 0};
+    g_autoptr(GHashTable) of_platform = g_hash_table_new(g_str_hash, g_str_equal);
+    checker check = {document, settings, notes, error, points, links, of_platform, 0, 0};
     xmlNode *root = xmlDocGetRootElement(document->tree);
     if (!check_tree(&check, root))
         return false;

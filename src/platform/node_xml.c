@@ -1,5 +1,6 @@
 #include "platform/node_xml.h"
 
+#include "platform/cluster_xml.h"
 #include "platform/grammar.h"
 #include "platform/node_kinds.h"
 #include "platform/node_override.h"
@@ -137,10 +138,9 @@ static bool differs(const xmlNode *element, const char *attribute, double usual)
 
 /* An exported spec states the default loopback, which nobody chose. */
 static void find_loopback(xmlNode *element, void *context) {
-    static const double DEFAULT_BANDWIDTH = 1e10;
     rh_host_nodes *nodes = context;
     nodes->states_loopback_bw =
-        nodes->states_loopback_bw || differs(element, "loopback_bw", DEFAULT_BANDWIDTH);
+        nodes->states_loopback_bw || differs(element, "loopback_bw", RH_DEFAULT_LOOPBACK);
     nodes->states_loopback_lat = nodes->states_loopback_lat || differs(element, "loopback_lat", 0);
 }
 

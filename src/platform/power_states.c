@@ -107,12 +107,26 @@ static void read_hosts(reader *in, const xmlNode *element) {
     g_rc_box_release(host);
 }
 
+static void check_watts(reader *in, const xmlNode *property) {
+    const xmlNode *holder = property->parent;
+    if (!rh_element_is_zone(holder) && !rh_has_attribute(holder, "speed"))
+        (void)rh_refuse_element(&in->failure, in->document, property, NULL,
+                                RH_WATTS_PROPERTY
+                                " belongs to a <host>, a <cluster> or a <zone>, not to a <%s>",
+                                rh_element_name(holder));
+    else if (property_of(holder, RH_WATTS_PROPERTY) != property)
+        (void)rh_refuse_element(&in->failure, in->document, property, NULL,
+                                RH_WATTS_PROPERTY " is given twice");
+}
+
 static void read_element(xmlNode *element, void *context) {
     reader *in = context;
     const char *id = rh_element_is(element, "prop") ? rh_attribute(element, "id") : "";
     bool is_on_host = *id != '\0' && rh_has_attribute(element->parent, "speed");
     if (rh_has_attribute(element, "speed") && in->failure == NULL)
         read_hosts(in, element);
+    else if (rh_same_name(id, RH_WATTS_PROPERTY) && in->failure == NULL)
+        check_watts(in, element);
     else if (g_str_equal(id, "wattage_range") || g_str_equal(id, "wifi_watt_values"))
         rh_note(in->notes, (rh_place){in->document->name, 0}, "the energy of links (%s) is not counted", id);
     else if (g_str_equal(id, "watt_per_state") || (g_str_equal(id, "wattage_per_state") && !is_on_host))

@@ -347,6 +347,21 @@ class Settings(ReplayTest):
         platform = self.platform(TWO_HOSTS, PLAIN_MODEL)
         self.assert_time(PING_TIME + 1e-3, self.trace(*PING), "--platform", platform, "--cfg=smpi/bw-factor:0:0.5")
 
+    def test_a_property_that_reaches_more_or_less_than_its_element_says_so(self):
+        def notes(zone="", host=""):
+            body = TWO_HOSTS.replace('"Full">', f'"Full">{zone}').replace('"2Gf"/>', f'"2Gf">{host}</host>')
+            return " ".join(self.result(self.trace(*PING), "--platform", self.platform(body))["notes"])
+
+        overhead, envelope = '<prop id="smpi/os" value="0:1:0"/>', '<prop id="rehearse/envelope" value="{}"/>'
+        self.assertIn("smpi/os on a <zone> changes nothing", notes(zone=overhead))
+        self.assertIn("whole platform, and not only on its <host>", notes(host=envelope.format(8)))
+        self.assertIn("'0' hides the earlier '8'", notes(zone=envelope.format(8) + envelope.format(0)))
+        self.assertNotRegex(notes(zone=envelope.format(8), host=overhead), "whole platform|changes nothing")
+
+    def test_both_signs_for_micro_are_read(self):
+        times = {self.time("shift:ranks=2", f"--platform=cluster:lat=3{sign}s") for sign in "u\u00b5\u03bc"}
+        self.assertEqual(len(times), 1)
+
     def test_a_setting_that_hides_another_says_so(self):
         arguments = (self.trace(*PING), "--platform", self.platform(TWO_HOSTS, PLAIN_MODEL))
         for key in "smpi/bw-factor", "network/bandwidth-factor":
