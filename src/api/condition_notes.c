@@ -2,14 +2,6 @@
 
 #include "sim/nodes/nodes.h"
 
-static bool is_any_in_use(const GArray *hosts, const int *ranks_on_host) {
-    for (guint i = 0; i < hosts->len; i++) {
-        if (ranks_on_host[g_array_index(hosts, int, i)] > 0)
-            return true;
-    }
-    return false;
-}
-
 static void note_changes(const rh_scenario *scenario, const int *ranks_on_host, double seconds) {
     const GArray *changes = scenario->conditions.changes;
     for (guint i = 0; i < changes->len; i++) {
@@ -18,7 +10,7 @@ static void note_changes(const rh_scenario *scenario, const int *ranks_on_host, 
             rh_note_recurring(scenario->notes, RH_NOWHERE,
                               "%s at %s changes nothing: the run has ended by then", change->edit.text,
                               rh_format_seconds(change->time).text);
-        else if (rh_change_is_of_hosts(change) && !is_any_in_use(change->targets, ranks_on_host))
+        else if (rh_change_is_of_hosts(change) && !rh_hosts_have_ranks(change->targets, ranks_on_host))
             rh_note_recurring(scenario->notes, RH_NOWHERE, "%s at %s changes nothing: no rank runs there",
                               change->edit.text, rh_format_seconds(change->time).text);
     }
@@ -66,6 +58,7 @@ void rh_note_gaps_in_energy(const rh_scenario *scenario, const int *ranks_on_hos
 }
 
 void rh_note_conditions(const rh_scenario *scenario, const int *ranks_on_host, double seconds) {
+    rh_platform_note_idle_edits(scenario->conditions.platform, scenario->machine, ranks_on_host);
     note_changes(scenario, ranks_on_host, seconds);
     for (guint source = 0; source < scenario->conditions.noise_sources->len; source++)
         note_noise_source(scenario, source, ranks_on_host);

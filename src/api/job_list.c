@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/lines.h"
 #include "base/spelling.h"
+#include "platform/key_names.h"
 #include "platform/typing.h"
 #include "trace/pattern/pattern.h"
 

@@ -1,7 +1,6 @@
 #include "platform/document.h"
 
 #include "base/lines.h"
-#include "platform/inputs.h"
 
 #include <libxml/parser.h>
 #include <libxml/parserInternals.h>
@@ -114,12 +113,6 @@ bool rh_document_parse(rh_document *document, const char *path, GBytes *bytes, G
                               .has_lines = true,
                               .text = g_string_free(g_string_new_len(data, (gssize)size), FALSE)};
     return parse(document, size, error);
-}
-
-bool rh_document_read(rh_document *document, const char *path, GError **error) {
-    *document = (rh_document){0};
-    g_autoptr(GBytes) bytes = rh_input_read_afresh(path, error);
-    return bytes != NULL && rh_document_parse(document, path, bytes, error);
 }
 
 bool rh_document_parse_generated(rh_document *document, const char *name, char *text, GError **error) {

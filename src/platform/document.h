@@ -18,9 +18,8 @@ typedef struct {
     xmlDoc *tree;
 } rh_document;
 
-/* After each of these three the document needs clearing, even on error. */
+/* After each of these two the document needs clearing, even on error. */
 bool rh_document_parse(rh_document *document, const char *path, GBytes *bytes, GError **error);
-bool rh_document_read(rh_document *document, const char *path, GError **error);
 
 /* Takes over `text`. */
 bool rh_document_parse_generated(rh_document *document, const char *name, char *text, GError **error);

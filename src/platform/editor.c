@@ -1,7 +1,5 @@
 #include "platform/editor.h"
 
-#include "base/limits.h"
-#include "base/wildcards.h"
 #include "platform/link_patterns.h"
 
 #include <string.h>
@@ -35,9 +33,11 @@ struct rh_editor {
 rh_editor *rh_editor_new(const GArray *edits, const GArray *network_edits, rh_notes *notes) {
     rh_editor *editor = g_new(rh_editor, 1);
     /* One more, since C allows no arithmetic on the NULL that an empty array would be. */
-    *editor = (rh_editor){g_new0(step, edits->len + 1), edits->len, notes, .links_per_latency = 1};
-    for (guint i = 0; i < edits->len; i++)
-        editor->steps[i].edit = g_array_index(edits, rh_edit, i);
+    *editor = (rh_editor){g_new0(step, edits->len + 1), 0, notes, .links_per_latency = 1};
+    for (guint i = 0; i < edits->len; i++) {
+        if (g_array_index(edits, rh_edit, i).dimension != RH_SPEED)
+            editor->steps[editor->count++].edit = g_array_index(edits, rh_edit, i);
+    }
     editor->network_edits = network_edits != NULL ? g_array_copy((GArray *)network_edits)
                                                   : g_array_new(FALSE, FALSE, sizeof(rh_network_edit));
     return editor;
@@ -56,32 +56,19 @@ static bool end_pass(rh_editor *editor, GError **error) {
     return false;
 }
 
-static bool is_of_all_links(const rh_edit *edit) {
-    return edit->pattern == NULL && edit->dimension != RH_SPEED;
-}
-
 static bool matches(const rh_editor *editor, const step *each, rh_dimension dimension, const char *name) {
     const rh_edit *edit = &each->edit;
-    if (edit->dimension != dimension || is_of_all_links(edit) != (name == NULL))
+    if (edit->dimension != dimension || (edit->pattern == NULL) != (name == NULL))
         return false;
-    if (edit->pattern == NULL || dimension == RH_SPEED)
-        return edit->pattern == NULL || rh_wildcards_match(edit->pattern, name);
-    return rh_link_name_matches(edit->pattern, each->goes_by_label ? editor->label->str : name);
-}
-
-static double apply_one(rh_editor *editor, const rh_edit *edit, double before) {
-    int sharers = edit->dimension == RH_SECONDS && edit->pattern == NULL ? editor->links_per_latency : 1;
-    double after = edit->is_factor ? before * edit->value : edit->value / sharers;
-    if (after <= RH_MAX_QUANTITY && (after >= RH_MIN_RATE || edit->dimension == RH_SECONDS || before == 0))
-        return after;
-    (void)rh_refuse(&editor->failure, OPTION, "%s gives %g%s, which is beyond the limits of %g and %g",
-                    edit->text, after, rh_base_unit(edit->dimension), RH_MIN_RATE, RH_MAX_QUANTITY);
-    return before;
+    g_assert(name == NULL || !each->goes_by_label || editor->label != NULL);
+    return edit->pattern == NULL ||
+           rh_link_name_matches(edit->pattern, each->goes_by_label ? editor->label->str : name);
 }
 
 /* Every figure goes through here. `name` is NULL in the first pass. Returns whether a value replaced it. */
 static bool apply(rh_editor *editor, rh_dimension dimension, const char *name, double *figure) {
     step *end = editor->steps + editor->count;
+    int sharers = dimension == RH_SECONDS && name == NULL ? editor->links_per_latency : 1;
     const step *last_value = NULL;
     for (const step *each = editor->steps; each < end; each++) {
         if (!each->edit.is_factor && matches(editor, each, dimension, name))
@@ -90,7 +77,7 @@ static bool apply(rh_editor *editor, rh_dimension dimension, const char *name, d
     for (step *each = editor->steps; each < end; each++) {
         if (!matches(editor, each, dimension, name))
             continue;
-        *figure = apply_one(editor, &each->edit, *figure);
+        (void)rh_edit_apply(&each->edit, sharers, figure, &editor->failure);
         each->has_matched = true;
         if (last_value != NULL && each < last_value)
             each->hidden_by = last_value->edit.text;
@@ -192,7 +179,7 @@ bool rh_editor_edit_document(rh_editor *editor, rh_document *document, GError **
         rh_document_visit(document, edit_element, editor);
     for (const step *each = editor->steps; each < editor->steps + editor->count; each++) {
         const rh_edit *edit = &each->edit;
-        if (edit->dimension != RH_SPEED && editor->has_profiles[edit->dimension])
+        if (editor->has_profiles[edit->dimension])
             rh_note(editor->notes, OPTION, "%s does not change the values in a link's profile", edit->text);
         if (edit->dimension == RH_SECONDS && editor->has_coordinates)
             rh_note(editor->notes, OPTION, "%s does not change the latency that Vivaldi's coordinates give",
@@ -227,21 +214,20 @@ static void report_step(rh_editor *editor, const step *done) {
     const rh_edit *edit = &done->edit;
     if (!done->has_matched && edit->pattern != NULL)
         (void)rh_refuse(&editor->failure, OPTION,
-                        "no %s is named '%.100s'; 'rehearse platform' lists the names",
-                        edit->dimension == RH_SPEED ? "host" : "link", edit->pattern);
+                        "no link is named '%.100s'; 'rehearse platform' lists the names", edit->pattern);
     else if (!done->has_matched)
         rh_note(editor->notes, OPTION, "%s changes nothing: the platform has no links", edit->text);
     else if (!done->has_effect && done->hidden_by != edit->text)
         rh_note(editor->notes, OPTION, "%s hides the earlier %s", done->hidden_by, edit->text);
-    else if (is_of_all_links(edit))
+    else if (edit->pattern == NULL)
         note_hiding_by_name(editor, done);
 }
 
 static void edit_links_by_name(rh_editor *editor, rh_machine *machine) {
     g_autoptr(GString) label = g_string_new(NULL);
     for (step *each = editor->steps; each < editor->steps + editor->count; each++) {
-        each->goes_by_label = each->edit.pattern != NULL && each->edit.dimension != RH_SPEED &&
-                              !rh_any_link_name_matches(machine, each->edit.pattern);
+        each->goes_by_label =
+            each->edit.pattern != NULL && !rh_any_link_name_matches(machine, each->edit.pattern);
         editor->label = each->goes_by_label ? label : editor->label;
     }
     editor->machine = machine;
@@ -267,21 +253,11 @@ static bool finish_network_edits(const rh_editor *editor, rh_machine *machine, G
 }
 
 bool rh_editor_edit_machine(rh_editor *editor, rh_machine *machine, GError **error) {
-    bool edits_links = false;
-    bool edits_hosts = false;
-    for (const step *each = editor->steps; each < editor->steps + editor->count; each++) {
-        edits_hosts = edits_hosts || each->edit.dimension == RH_SPEED;
-        edits_links = edits_links || (each->edit.dimension != RH_SPEED && each->edit.pattern != NULL);
-    }
-    if (edits_links)
+    bool has_pattern = false;
+    for (const step *each = editor->steps; each < editor->steps + editor->count; each++)
+        has_pattern = has_pattern || each->edit.pattern != NULL;
+    if (has_pattern)
         edit_links_by_name(editor, machine);
-    int count = 0;
-    const rh_host *hosts = rh_machine_hosts(machine, &count);
-    for (int host = 0; host < count && edits_hosts; host++) {
-        double speed = hosts[host].speed;
-        apply(editor, RH_SPEED, hosts[host].name, &speed);
-        rh_machine_set_speed(machine, host, speed);
-    }
     for (guint i = 0; i < editor->count; i++)
         report_step(editor, &editor->steps[i]);
     return end_pass(editor, error) && finish_network_edits(editor, machine, error);

@@ -1,8 +1,8 @@
-/* Applies --set, in two passes.
+/* Applies --set to the links, in two passes.
  *
  * The edits of all links change the description, a cluster or a document, as an edit by hand would: a bundle
  * of cables stays as many times wider than one, and loopbacks stay as they are. The other edits then change
- * the machine, which has the names that they match and remembers each host's first speed. */
+ * the machine, which has the names that they match. */
 #ifndef RH_PLATFORM_EDITOR_H
 #define RH_PLATFORM_EDITOR_H
 
@@ -14,8 +14,8 @@
 
 typedef struct rh_editor rh_editor;
 
-/* Copies the edits, arrays of rh_edit and of rh_network_edit. The second may be NULL. `notes` must last until
- * the second pass. */
+/* Copies the edits, arrays of rh_edit and of rh_network_edit. The second may be NULL. Speeds are left to
+ * host_edits.h. `notes` must last until the second pass. */
 rh_editor *rh_editor_new(const GArray *edits, const GArray *network_edits, rh_notes *notes);
 void rh_editor_free(rh_editor *editor);
 

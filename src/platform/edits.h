@@ -3,15 +3,7 @@
 #define RH_PLATFORM_EDITS_H
 
 #include "base/notes.h"
-#include "base/quantity.h"
-
-typedef struct {
-    const char *text;    /* as it was typed; interned, as is the next */
-    const char *pattern; /* of names, with * and ?; NULL for all */
-    rh_dimension dimension;
-    bool is_factor;
-    double value;
-} rh_edit;
+#include "platform/figure_edit.h"
 
 /* Whether the key is bandwidth, latency or speed, with or without ":PATTERN". */
 bool rh_is_edit_key(const char *key);

@@ -115,6 +115,11 @@ static bool write_network(rh_document *document, const rh_platform *platform, co
             platform->notes, RH_NOWHERE,
             "SimGrid cannot do %s%s: Rehearse reads the file's properties for that, and smpirun ignores them",
             lacking, is_simgrids ? "" : ", or build this network");
+    if (platform->usable_hosts > 0 && (uint32_t)platform->usable_hosts < platform->cluster.shape.hosts)
+        rh_note(
+            platform->notes, RH_NOWHERE,
+            "XML cannot say hosts=%d, so ranks may use all %u hosts of the file; --hostfile chooses fewer",
+            platform->usable_hosts, platform->cluster.shape.hosts);
     rh_network_to_xml(document, &platform->cluster);
     return rh_export_edits(document, machine, error);
 }
@@ -122,11 +127,12 @@ static bool write_network(rh_document *document, const rh_platform *platform, co
 char *rh_platform_export(const rh_platform *platform, const rh_settings *settings, const rh_machine *machine,
                          GError **error) {
     g_auto(rh_document) document = {0};
-    guint own_edits = platform->watts != NULL;
-    if (platform->host_edits->len > own_edits) {
+    for (guint i = 0; i < platform->host_edits->len; i++) {
+        const rh_host_edit *edit = &g_array_index(platform->host_edits, rh_host_edit, i);
+        if (edit->key == RH_HOST_SPEED || edit->is_of_spec)
+            continue;
         (void)rh_refuse(error, ((rh_place){"--set", 0}),
-                        "%s is not written to XML; give it to each replay instead",
-                        g_array_index(platform->host_edits, rh_host_edit, own_edits).text);
+                        "%s is not written to XML; give it to each replay instead", edit->text);
         return NULL;
     }
     if (!rh_document_parse_generated(&document, platform->description, xml_of(platform), error) ||

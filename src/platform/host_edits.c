@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "base/quantity.h"
 #include "base/random_bits.h"
-#include "base/wildcards.h"
+#include "platform/host_steps.h"
 #include "platform/typing.h"
 
 #include <gsl/gsl_cdf.h>
@@ -12,7 +12,7 @@
 #include <string.h>
 
 static const rh_place OPTION = {"--set", 0};
-static const char *const NAMES[RH_HOST_KEY_COUNT] = {"pstate", "watts", "clock", "speed-spread"};
+static const char *const NAMES[RH_HOST_KEY_COUNT] = {"pstate", "speed", "watts", "clock", "speed-spread"};
 
 /* Speeds lie within so many standard deviations, and so stay above zero. */
 static const double WIDEST_DEVIATION = 3;
@@ -29,7 +29,7 @@ static rh_host_key key_of(const char *name) {
 }
 
 bool rh_is_host_key(const char *name) {
-    return key_of(name) < RH_HOST_KEY_COUNT;
+    return key_of(name) < RH_HOST_KEY_COUNT && key_of(name) != RH_HOST_SPEED;
 }
 
 void rh_host_keys_suggest(rh_suggestion *suggestion) {
@@ -62,12 +62,22 @@ bool rh_host_edit_parse(rh_host_edit *edit, const char *name, const char *value,
     }
 }
 
+void rh_host_edits_take_speeds(GArray *host_edits, const GArray *edits) {
+    for (guint i = 0; i < edits->len; i++) {
+        const rh_edit *edit = &g_array_index(edits, rh_edit, i);
+        rh_host_edit taken = {edit->text, edit->pattern, RH_HOST_SPEED, .speed = *edit};
+        if (edit->dimension == RH_SPEED)
+            g_array_append_val(host_edits, taken);
+    }
+}
+
 typedef struct {
     const rh_host *host;
     int number;
     double speed;
     const rh_power_states *states; /* may be NULL */
     guint state;
+    const rh_host_edit *chooser; /* of that state; NULL if it is the platform's */
     rh_power power;
 } edited_host;
 
@@ -90,8 +100,15 @@ static bool choose_state(edited_host *edited, const rh_host_edit *edit, GError *
                          edited->host->name);
     edited->speed *= chosen->speed / states->states[edited->state].speed;
     edited->state = (guint)edit->number;
+    edited->chooser = edit;
     edited->power = chosen->power;
     return true;
+}
+
+static bool edit_speed(edited_host *edited, const rh_edit *edit, rh_notes *notes, GError **error) {
+    if (edited->chooser != NULL && !edit->is_factor)
+        rh_note(notes, OPTION, "%s hides the speed that %s gives", edit->text, edited->chooser->text);
+    return rh_edit_apply(edit, 1, &edited->speed, error);
 }
 
 /* The voltage falls with the clock, and the power of switching goes with the clock and the voltage squared.
@@ -118,6 +135,8 @@ static bool apply(edited_host *edited, const rh_host_edit *edit, uint32_t seed, 
                   GError **error) {
     if (edit->key == RH_HOST_PSTATE)
         return choose_state(edited, edit, error);
+    if (edit->key == RH_HOST_SPEED)
+        return edit_speed(edited, &edit->speed, notes, error);
     if (edit->key == RH_HOST_WATTS)
         edited->power = edit->power;
     else if (edit->key == RH_HOST_CLOCK)
@@ -127,33 +146,32 @@ static bool apply(edited_host *edited, const rh_host_edit *edit, uint32_t seed, 
     return true;
 }
 
-static int by_key(const void *a, const void *b) {
-    return (int)((const rh_host_edit *)a)->key - (int)((const rh_host_edit *)b)->key;
-}
-
-static bool matches(const rh_host_edit *edit, const rh_host *host) {
-    return edit->pattern == NULL || rh_wildcards_match(edit->pattern, host->name);
-}
-
-static bool check_patterns(const GArray *edits, const rh_host *hosts, int count, GError **error) {
+static GArray *steps_of(const GArray *edits) {
+    GArray *steps = rh_host_steps_new();
     for (guint i = 0; i < edits->len; i++) {
         const rh_host_edit *edit = &g_array_index(edits, rh_host_edit, i);
-        int host = 0;
-        while (host < count && !matches(edit, &hosts[host]))
-            host++;
-        if (host == count)
-            return rh_refuse(error, OPTION, "no host is named '%.100s'; 'rehearse platform' lists the names",
-                             edit->pattern);
+        bool is_value = edit->key == RH_HOST_SPEED
+                            ? !edit->speed.is_factor
+                            : edit->key == RH_HOST_PSTATE || edit->key == RH_HOST_WATTS;
+        rh_host_step step = {edit,
+                             edit->text,
+                             edit->pattern,
+                             (int)edit->key,
+                             .stage = (int)edit->key,
+                             .is_value = is_value,
+                             .is_of_spec = edit->is_of_spec};
+        g_array_append_val(steps, step);
     }
-    return true;
+    return steps;
 }
 
 bool rh_host_edits_apply(const GArray *edits, GHashTable *states, uint32_t seed, rh_machine *machine,
                          rh_notes *notes, GError **error) {
     if (edits->len == 0 && (states == NULL || g_hash_table_size(states) == 0))
         return true;
-    g_autoptr(GArray) in_order = g_array_copy((GArray *)edits);
-    g_array_sort(in_order, by_key);
+    g_autoptr(GArray) steps = steps_of(edits);
+    if (!rh_host_steps_order(steps, machine, notes, error))
+        return false;
     int count = 0;
     const rh_host *hosts = rh_machine_hosts(machine, &count);
     for (int host = 0; host < count; host++) {
@@ -164,14 +182,14 @@ bool rh_host_edits_apply(const GArray *edits, GHashTable *states, uint32_t seed,
             edited.state = edited.states->chosen;
             edited.power = edited.states->states[edited.state].power;
         }
-        for (guint i = 0; i < in_order->len; i++) {
-            const rh_host_edit *edit = &g_array_index(in_order, rh_host_edit, i);
-            if (matches(edit, &hosts[host]) && !apply(&edited, edit, seed, notes, error))
+        for (guint i = 0; i < steps->len; i++) {
+            const rh_host_step *step = &g_array_index(steps, rh_host_step, i);
+            if (rh_host_step_names(step, host) && !apply(&edited, step->edit, seed, notes, error))
                 return false;
         }
         rh_machine_set_speed(machine, host, edited.speed);
         if (edited.power.is_given)
             rh_machine_set_power(machine, host, edited.power);
     }
-    return check_patterns(edits, hosts, count, error);
+    return true;
 }

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/quantity.h"
 #include "base/wildcards.h"
+#include "platform/host_names.h"
 #include "platform/node_list.h"
 #include "platform/placement.h"
 #include "platform/typing.h"
@@ -13,49 +14,30 @@ struct rh_host_index {
     const rh_host *hosts;
     int count;
     int *in_order, *place_of;
-    GHashTable *by_name; /* to the rh_host, whatever the letter case */
+    rh_host_names names;
 };
-
-static guint hash_name(const void *name) {
-    guint hash = 0;
-    for (const char *at = name; *at != '\0'; at++)
-        hash = 33 * hash + (guchar)g_ascii_tolower(*at);
-    return hash;
-}
-
-static gboolean are_alike(const void *one, const void *other) {
-    return g_ascii_strcasecmp(one, other) == 0;
-}
 
 rh_host_index *rh_host_index_new(const rh_machine *machine) {
     rh_host_index *index = g_new0(rh_host_index, 1);
     index->hosts = rh_machine_hosts(machine, &index->count);
     index->in_order = rh_hosts_in_natural_order(index->hosts, index->count);
     index->place_of = g_new(int, (size_t)index->count);
-    index->by_name = g_hash_table_new(hash_name, are_alike);
-    for (int place = 0; place < index->count; place++) {
-        const rh_host *host = &index->hosts[index->in_order[place]];
+    rh_host_names_init(&index->names, index->hosts, index->count);
+    for (int place = 0; place < index->count; place++)
         index->place_of[index->in_order[place]] = place;
-        g_hash_table_insert(index->by_name, (void *)host->name, (void *)host);
-    }
     return index;
 }
 
 void rh_host_index_free(rh_host_index *index) {
-    g_hash_table_unref(index->by_name);
+    rh_host_names_clear(&index->names);
     g_free(index->in_order);
     g_free(index->place_of);
     g_free(index);
 }
 
-/* Two names may differ only in their case, and then the exact one is meant. */
 int rh_host_index_find(const rh_host_index *index, const char *name) {
-    const rh_host *alike = g_hash_table_lookup(index->by_name, name);
-    for (int host = 0; alike != NULL && !g_str_equal(alike->name, name) && host < index->count; host++) {
-        if (g_str_equal(index->hosts[host].name, name))
-            return host;
-    }
-    return alike != NULL ? (int)(alike - index->hosts) : -1;
+    const rh_host *host = rh_host_names_find(&index->names, name);
+    return host != NULL ? (int)(host - index->hosts) : -1;
 }
 
 typedef struct {
@@ -146,6 +128,43 @@ GArray *rh_host_set_parse(const rh_host_index *index, const char *text, rh_place
     return hosts->len > 0 || refuse_item(&in, text) ? g_steal_pointer(&hosts) : NULL;
 }
 
+static int by_number(const void *a, const void *b) {
+    return *(const int *)a - *(const int *)b;
+}
+
+/* Names come first, since they may hold the signs of a set, and need no index. */
+GArray *rh_hosts_named(const rh_machine *machine, const char *text, rh_place place, GError **error) {
+    g_autoptr(GArray) matching = g_array_new(FALSE, FALSE, sizeof(int));
+    int count = 0;
+    const rh_host *hosts = rh_machine_hosts(machine, &count);
+    for (int host = 0; host < count; host++) {
+        if (text == NULL || rh_wildcards_match(text, hosts[host].name))
+            g_array_append_val(matching, host);
+    }
+    if (text == NULL || matching->len > 0)
+        return g_steal_pointer(&matching);
+    bool is_one_name = strpbrk(text, "[+,-") == NULL;
+    g_autoptr(rh_host_index) index = rh_host_index_new(machine);
+    g_autoptr(GError) problem = NULL;
+    GArray *set = rh_host_set_parse(index, text, place, is_one_name ? &problem : error);
+    if (set == NULL)
+        return is_one_name ? g_steal_pointer(&matching) : NULL;
+    g_array_sort(set, by_number);
+    return set;
+}
+
+bool rh_hosts_hold(const GArray *hosts, int host) {
+    return g_array_binary_search((GArray *)hosts, &host, by_number, NULL);
+}
+
+bool rh_hosts_have_ranks(const GArray *hosts, const int *ranks_on_host) {
+    for (guint i = 0; i < hosts->len; i++) {
+        if (ranks_on_host[g_array_index(hosts, int, i)] > 0)
+            return true;
+    }
+    return false;
+}
+
 char *rh_host_set_describe(const rh_host_index *index, const GArray *hosts) {
     GString *text = g_string_new(NULL);
     const int *numbers = (const int *)(void *)hosts->data;
@@ -166,11 +185,4 @@ int rh_host_set_extent(const char *text) {
         extent = MAX(extent, MIN(number, RH_MAX_HOSTS - 1) + 1);
     }
     return (int)extent;
-}
-
-char **rh_split_keys(const char *text) {
-    char **pieces = g_regex_split_simple(",(?=\\s*[\\w-]+\\s*=)", text, G_REGEX_RAW, 0);
-    for (char **piece = pieces; *piece != NULL; piece++)
-        g_strstrip(*piece);
-    return pieces;
 }

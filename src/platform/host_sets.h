@@ -1,4 +1,4 @@
-/* Sets of hosts, as the keys of --job and --noise name them.
+/* Sets of hosts, as --job, --noise, --set and --at name them.
  *
  * A set is items joined by '+'. An item is a name, a pattern with * and ?, a list in Slurm's form such as
  * n[0-3,8], a number, or FIRST-LAST of names or of numbers. Hosts are numbered from 0 in natural order. */
@@ -20,13 +20,19 @@ int rh_host_index_find(const rh_host_index *index, const char *name);
 /* An array of the machine's numbers, as ints, in the order of the text and each once. NULL on error. */
 GArray *rh_host_set_parse(const rh_host_index *index, const char *text, rh_place place, GError **error);
 
+/* The same for --set and --at, but in the order of the numbers. No text stands for all hosts. The array is
+ * empty for a lone name or pattern that matches none. */
+GArray *rh_hosts_named(const rh_machine *machine, const char *text, rh_place place, GError **error);
+
+/* For an array in the order of the numbers. */
+bool rh_hosts_hold(const GArray *hosts, int host);
+
+bool rh_hosts_have_ranks(const GArray *hosts, const int *ranks_on_host);
+
 /* The set in that form. For g_free. */
 char *rh_host_set_describe(const rh_host_index *index, const GArray *hosts);
 
 /* For sizing a spec, whose hosts are n0, n1 and so on: how many it needs to have all those of the set. */
 int rh_host_set_extent(const char *text);
-
-/* Splits an option's value at its commas, but not at those within a set of hosts. For g_strfreev. */
-char **rh_split_keys(const char *text);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/lines.h"
 #include "base/quantity.h"
 #include "base/spelling.h"
+#include "platform/host_names.h"
 #include "platform/inputs.h"
 #include "platform/node_list.h"
 #include "platform/typing.h"
@@ -18,31 +19,13 @@ enum {
 typedef struct {
     const rh_host *hosts;
     int host_count;
-    GHashTable *by_name, *by_lower_case; /* the second has NULL where names differ only in case */
+    const rh_host_names *names;
     bool is_open_mpi, has_lists;
     GArray *all; /* of rh_slots */
     int count;   /* of slots, on the line being read */
     rh_place place;
     GError **error;
 } reader;
-
-static void index_by_lower_case(const reader *read) {
-    for (const rh_host *host = read->hosts; host < read->hosts + read->host_count; host++) {
-        char *lower = g_ascii_strdown(host->name, -1);
-        bool taken = g_hash_table_contains(read->by_lower_case, lower);
-        g_hash_table_insert(read->by_lower_case, lower, taken ? NULL : (void *)host);
-    }
-}
-
-static const rh_host *host_named(const reader *read, const char *name) {
-    const rh_host *host = g_hash_table_lookup(read->by_name, name);
-    if (host != NULL)
-        return host;
-    if (g_hash_table_size(read->by_lower_case) == 0)
-        index_by_lower_case(read);
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    return g_hash_table_lookup(read->by_lower_case, lower);
-}
 
 static bool parse_slots(const reader *read, const char *text, int *count) {
     int64_t value = 0;
@@ -93,10 +76,10 @@ static bool add_slots(reader *read, const rh_host *host) {
 
 static bool add_named(const char *name, void *context) {
     reader *read = context;
-    const rh_host *host = host_named(read, name);
+    const rh_host *host = rh_host_names_find(read->names, name);
     const char *after_user = strchr(name, '@');
     if (host == NULL && after_user != NULL)
-        host = host_named(read, after_user + 1);
+        host = rh_host_names_find(read->names, after_user + 1);
     if (host == NULL)
         return rh_refuse(read->error, read->place,
                          "the platform has no host '%.100s'; its %d hosts have names like '%s'", name,
@@ -108,21 +91,21 @@ static bool parse_line(reader *read, char *line, const GRegex *padded_sign) {
     line[strcspn(line, "#")] = '\0';
     g_strchomp(line);
     read->count = UNSTATED;
-    const rh_host *host = g_hash_table_lookup(read->by_name, line);
+    const rh_host *host = rh_host_names_find(read->names, line);
     if (host != NULL)
         return add_slots(read, host);
     g_autofree char *valid = g_utf8_make_valid(line, -1);
     g_autofree char *tight = g_regex_replace(padded_sign, valid, -1, 0, "\\1", 0, NULL);
     g_auto(GStrv) words = g_regex_split_simple("\\s+", tight, 0, 0);
     char *colon = strrchr(words[0], ':');
-    if (colon != NULL && host_named(read, words[0]) == NULL) {
+    if (colon != NULL && rh_host_names_find(read->names, words[0]) == NULL) {
         *colon = '\0';
         if (!parse_slots(read, colon + 1, &read->count))
             return false;
     }
     if (!parse_options(read, words + 1, &read->count))
         return false;
-    if (strpbrk(words[0], "[],") == NULL || host_named(read, words[0]) != NULL)
+    if (strpbrk(words[0], "[],") == NULL || rh_host_names_find(read->names, words[0]) != NULL)
         return add_named(words[0], read);
     read->has_lists = true;
     return rh_node_list_visit(words[0], read->place, add_named, read, read->error);
@@ -157,12 +140,10 @@ static bool repeats_a_host(const reader *read) {
 
 GArray *rh_hostfile_parse(const char *path, GBytes *bytes, const rh_host *hosts, int host_count,
                           GError **error) {
-    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) by_lower_case = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (int i = 0; i < host_count; i++)
-        g_hash_table_insert(by_name, (void *)hosts[i].name, (void *)&hosts[i]);
+    g_auto(rh_host_names) names;
+    rh_host_names_init(&names, hosts, host_count);
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(rh_slots));
-    reader read = {hosts, host_count, by_name, by_lower_case, .all = all, .error = error};
+    reader read = {hosts, host_count, &names, .all = all, .error = error};
     if (!read_lines(&read, path, bytes))
         return NULL;
     /* A bare name is one slot to SimGrid, and one per core to Open MPI. Slurm lists each node of an
@@ -174,9 +155,4 @@ GArray *rh_hostfile_parse(const char *path, GBytes *bytes, const rh_host *hosts,
             slots->count = fills_cores ? hosts[slots->host].cores : 1;
     }
     return g_steal_pointer(&all);
-}
-
-GArray *rh_hostfile_read(const char *path, const rh_host *hosts, int host_count, GError **error) {
-    g_autoptr(GBytes) bytes = rh_input_read_afresh(path, error);
-    return bytes != NULL ? rh_hostfile_parse(path, bytes, hosts, host_count, error) : NULL;
 }

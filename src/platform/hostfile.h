@@ -12,6 +12,5 @@ typedef struct {
 /* An array of rh_slots, in the file's order and never empty. The caller owns it. NULL on error. */
 GArray *rh_hostfile_parse(const char *path, GBytes *bytes, const rh_host *hosts, int host_count,
                           GError **error);
-GArray *rh_hostfile_read(const char *path, const rh_host *hosts, int host_count, GError **error);
 
 #endif

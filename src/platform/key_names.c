@@ -2,6 +2,7 @@
 
 #include "base/spelling.h"
 
+#include <glib.h>
 #include <string.h>
 
 static const char *long_key(const char *name) {
@@ -15,4 +16,11 @@ bool rh_is_short_key(const char *name) {
 bool rh_same_key(const char *a, const char *b) {
     bool case_counts = strlen(a) == 1 && strchr("oOgG", *a) != NULL;
     return case_counts ? strcmp(a, b) == 0 : rh_same_name(long_key(a), long_key(b));
+}
+
+char **rh_split_keys(const char *text) {
+    char **pieces = g_regex_split_simple(",(?=\\s*[\\w-]+\\s*=)", text, G_REGEX_RAW, 0);
+    for (char **piece = pieces; *piece != NULL; piece++)
+        g_strstrip(*piece);
+    return pieces;
 }

@@ -10,4 +10,7 @@ bool rh_is_short_key(const char *name);
 /* As rh_same_name, but a short key is its long one, and LogGOPS's o and g are not its O and G. */
 bool rh_same_key(const char *a, const char *b);
 
+/* Splits an option's value into its keys, at commas but for those within a set of hosts. For g_strfreev. */
+char **rh_split_keys(const char *text);
+
 #endif

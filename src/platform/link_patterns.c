@@ -63,6 +63,25 @@ GArray *rh_links_named(const rh_machine *machine, const char *pattern) {
     return state.links;
 }
 
+/* Without a graph, only the name that SimGrid has given it tells. */
+static bool is_limiter(const rh_machine *machine, const rh_link_facts *link) {
+    const rh_graph *graph = rh_machine_graph(machine);
+    return graph != NULL ? link->number - graph->first_limiter < graph->limiters
+                         : link->latency == 0 && rh_wildcards_match("*_link_*_limiter", link->name);
+}
+
+static void take_if_it_has_latency(const rh_link_facts *link, void *context) {
+    search *state = context;
+    if (!rh_machine_link_is_loopback(state->machine, link->number) && !is_limiter(state->machine, link))
+        g_array_append_val(state->links, link->number);
+}
+
+GArray *rh_links_with_latency(const rh_machine *machine) {
+    search state = begin_search(machine, NULL);
+    rh_machine_visit_links(machine, take_if_it_has_latency, &state);
+    return state.links;
+}
+
 static void take_cables_of_nodes(const rh_graph *graph, const char *pattern, GArray *links) {
     g_autoptr(GString) name = g_string_new(NULL);
     for (uint32_t node = 0; node < rh_graph_nodes(graph); node++) {

@@ -22,15 +22,16 @@ typedef enum {
     SPEED,
     STORAGE_BW,
     STORAGE_LAT,
+    WATTS,
     KEYS
 } loggops_key;
 
 /* The defaults are LogGOPSim's. */
 static const struct {
     const char *name, *fallback;
-} KEY_RULES[KEYS] = {{"L", "2500ns"},      {"o", "1500ns"},      {"g", "1000ns"}, {"G", "6ns"},
-                     {"O", "0ns"},         {"S", "65535"},       {"hosts", NULL}, {"speed", NULL},
-                     {"storage-bw", NULL}, {"storage-lat", NULL}};
+} KEY_RULES[KEYS] = {{"L", "2500ns"},      {"o", "1500ns"},       {"g", "1000ns"}, {"G", "6ns"},
+                     {"O", "0ns"},         {"S", "65535"},        {"hosts", NULL}, {"speed", NULL},
+                     {"storage-bw", NULL}, {"storage-lat", NULL}, {"watts", NULL}};
 
 static const rh_place OPTION = {"--platform", 0};
 
@@ -84,11 +85,10 @@ static bool set_value(loggops_spec *parsed, loggops_key key, const char *text, r
 }
 
 static bool refuse_key(const char *name, rh_place place, GError **error) {
-    return rh_refuse(
-        error, place,
-        "loggops: has no key '%.60s'; it has L, o, g, G, O and S, and hosts, speed, storage-bw and "
-        "storage-lat",
-        name);
+    return rh_refuse(error, place,
+                     "loggops: has no key '%.60s'; it has L, o, g, G, O and S, and hosts, speed, storage-bw, "
+                     "storage-lat and watts",
+                     name);
 }
 
 static bool parse(loggops_spec *parsed, const char *text, GError **error) {

@@ -8,7 +8,7 @@
 /* A plain value. Its texts are interned. */
 typedef struct {
     const char *text;    /* as it was typed */
-    const char *pattern; /* of the names of hosts, with * and ?; NULL for all */
+    const char *pattern; /* a set of hosts; NULL for all */
     rh_node_key key;
     const char *value; /* NULL for a factor */
     double factor;

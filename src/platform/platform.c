@@ -7,6 +7,7 @@
 #include "platform/fabric/fabric.h"
 #include "platform/fabric/fabric_spec.h"
 #include "platform/grammar.h"
+#include "platform/host_sets.h"
 #include "platform/loggops_spec.h"
 #include "platform/network_xml.h"
 #include "platform/node_notes.h"
@@ -51,8 +52,10 @@ static bool read_spec(rh_spec *spec, const char *text, const rh_platform_request
 static void take_watts_of_spec(rh_platform *platform, const rh_spec *spec) {
     rh_host_edit edit;
     platform->watts = spec->watts;
-    if (spec->watts != NULL && rh_host_edit_parse(&edit, "watts", spec->watts, RH_NOWHERE, NULL))
-        g_array_prepend_val(platform->host_edits, edit);
+    if (spec->watts == NULL || !rh_host_edit_parse(&edit, "watts", spec->watts, RH_NOWHERE, NULL))
+        return;
+    edit.is_of_spec = true;
+    g_array_prepend_val(platform->host_edits, edit);
 }
 
 static bool load_spec(rh_platform *platform, const rh_platform_request *request, rh_settings *settings,
@@ -78,7 +81,6 @@ static bool load_spec(rh_platform *platform, const rh_platform_request *request,
     platform->cluster = spec.cluster;
     take_node_of_spec(&platform->nodes, &spec, notes);
     rh_spec_give_settings(&spec, settings);
-    rh_spec_note_hidden_keys(request->name, request->edits, request->network_edits, notes);
     if (!rh_editor_edit_cluster(platform->editor, &platform->cluster, spec.links_per_latency, error))
         return false;
     platform->xml = rh_cluster_to_xml(&platform->cluster, rh_spec_properties(&spec));
@@ -180,9 +182,12 @@ bool rh_platform_load_from(rh_platform *platform, const rh_platform_request *req
                                                 : g_array_new(FALSE, FALSE, sizeof(rh_host_edit)),
                               .editor = rh_editor_new(request->edits, request->network_edits, notes),
                               .notes = notes};
+    rh_host_edits_take_speeds(platform->host_edits, request->edits);
     rh_profiles_init(&platform->profiles);
     if (request->node_edits != NULL && request->node_edits->len > 0)
         platform->nodes.edits = g_array_copy((GArray *)request->node_edits);
+    if (rh_is_spec(request->name))
+        rh_spec_note_hidden_keys(request->name, request->edits, request->network_edits, notes);
     if (rh_is_spec(request->name) && rh_is_loggops_spec(request->name))
         return load_loggops(platform, request, settings, notes, error);
     if (!refuse_loggops_keys(request->spec_edits, error))
@@ -208,6 +213,28 @@ void rh_platform_clear(rh_platform *platform) {
 void rh_platform_note_hidden(const rh_platform *platform, const rh_machine *machine,
                              const rh_placement *placement, const rh_settings *settings) {
     rh_note_hidden_by_nodes(&platform->nodes, machine, placement, settings, platform->notes);
+}
+
+static void note_if_idle(const rh_platform *platform, const rh_machine *machine, const int *ranks_on_host,
+                         const char *text, const char *pattern) {
+    g_autoptr(GArray) hosts = pattern != NULL ? rh_hosts_named(machine, pattern, RH_NOWHERE, NULL) : NULL;
+    if (hosts != NULL && !rh_hosts_have_ranks(hosts, ranks_on_host))
+        rh_note_recurring(platform->notes, (rh_place){"--set", 0}, "%s changes nothing: no rank runs there",
+                          text);
+}
+
+/* Watts and power states count even on idle hosts, in the energy of all hosts. */
+void rh_platform_note_idle_edits(const rh_platform *platform, const rh_machine *machine,
+                                 const int *ranks_on_host) {
+    for (guint i = 0; i < platform->host_edits->len; i++) {
+        const rh_host_edit *edit = &g_array_index(platform->host_edits, rh_host_edit, i);
+        if (edit->key != RH_HOST_WATTS && edit->key != RH_HOST_PSTATE)
+            note_if_idle(platform, machine, ranks_on_host, edit->text, edit->pattern);
+    }
+    for (guint i = 0; platform->nodes.edits != NULL && i < platform->nodes.edits->len; i++) {
+        const rh_node_edit *edit = &g_array_index(platform->nodes.edits, rh_node_edit, i);
+        note_if_idle(platform, machine, ranks_on_host, edit->text, edit->pattern);
+    }
 }
 
 rh_engine *rh_platform_open_engine(const rh_platform *platform, const rh_settings *settings, int ranks,

@@ -58,6 +58,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rh_platform, rh_platform_clear)
 void rh_platform_note_hidden(const rh_platform *platform, const rh_machine *machine,
                              const rh_placement *placement, const rh_settings *settings);
 
+/* Notes each --set whose hosts have no rank. */
+void rh_platform_note_idle_edits(const rh_platform *platform, const rh_machine *machine,
+                                 const int *ranks_on_host);
+
 /* Makes the edited machine, and an engine that holds it. `settings` must be resolved, and outlive the
  * engine's run. NULL on error. */
 rh_engine *rh_platform_open_engine(const rh_platform *platform, const rh_settings *settings, int ranks,

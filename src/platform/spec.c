@@ -16,9 +16,6 @@
 #include <math.h>
 #include <string.h>
 
-/* In bytes a second, as SimGrid has it for hosts outside clusters. */
-static const double DEFAULT_LOOPBACK = 1e10;
-
 #define NO_ENVELOPE "<prop id=\"rehearse/envelope\" value=\"0\"/>"
 #define ONE_PORT_PROPERTY "<prop id=\"rehearse/one-port\" value=\"1\"/>"
 
@@ -219,7 +216,7 @@ bool rh_spec_read(rh_spec *result, const char *text, int ranks, int ranks_per_ho
         .latency = numbers[LAT] / links_per_latency,
         .is_split_duplex = true,
         .limiter_bandwidth = numbers[LIMITER_BW],
-        .loopback_bandwidth = has_default_loopback ? DEFAULT_LOOPBACK : numbers[LOOPBACK_BW],
+        .loopback_bandwidth = has_default_loopback ? RH_DEFAULT_LOOPBACK : numbers[LOOPBACK_BW],
         .loopback_latency = numbers[LOOPBACK_LAT],
         .backbone_bandwidth = numbers[BACKBONE_BW],
         .backbone_latency = numbers[BACKBONE_LAT],
@@ -244,16 +241,6 @@ const char *rh_spec_properties(const rh_spec *read) {
     return read->has_one_port ? NO_ENVELOPE ONE_PORT_PROPERTY : read->is_ideal ? NO_ENVELOPE : "";
 }
 
-bool rh_spec_generate(const char *text, int ranks, int ranks_per_host, rh_generated *platform,
-                      GError **error) {
-    rh_spec read = {0};
-    if (!rh_spec_read(&read, text, ranks, ranks_per_host, error))
-        return false;
-    *platform = (rh_generated){rh_cluster_to_xml(&read.cluster, rh_spec_properties(&read)), read.description,
-                               read.hosts};
-    return true;
-}
-
 /* A network without TCP. On the ideal machine, no send is buffered and no message has an envelope. */
 void rh_spec_give_settings(const rh_spec *read, rh_settings *settings) {
     static const char *const IMPLIED[][2] = {{"smpi/bw-factor", "0:1"},  {"smpi/lat-factor", "0:1"},
@@ -270,11 +257,12 @@ void rh_spec_give_settings(const rh_spec *read, rh_settings *settings) {
 
 static const char *hiding_edit(spec_key key, const GArray *edits) {
     bool is_of_links = rh_spec_keys[key].form == QUANTITY || key == GLOBAL_BW || key == GLOBAL_LAT;
-    if (!is_of_links || key == LOOPBACK_BW || key == LOOPBACK_LAT)
+    if (!is_of_links)
         return NULL;
+    bool is_of_loopback = key == LOOPBACK_BW || key == LOOPBACK_LAT;
     for (guint i = edits->len; i-- > 0;) {
         const rh_edit *edit = &g_array_index(edits, rh_edit, i);
-        bool matches_all = edit->pattern == NULL || g_str_equal(edit->pattern, "*");
+        bool matches_all = edit->pattern == NULL ? !is_of_loopback : g_str_equal(edit->pattern, "*");
         if (edit->dimension == rh_spec_keys[key].dimension && matches_all && !edit->is_factor)
             return edit->text;
     }
@@ -283,19 +271,21 @@ static const char *hiding_edit(spec_key key, const GArray *edits) {
 
 void rh_spec_note_hidden_keys(const char *text, const GArray *edits, const GArray *network_edits,
                               rh_notes *notes) {
-    g_auto(spec) parsed = {0};
-    rh_spec_parse(&parsed, text, NULL);
+    bool is_loggops = rh_is_loggops_spec(text);
     for (spec_key key = 0; key < KEYS; key++) {
+        const char *name = is_loggops && key == BW    ? "G"
+                           : is_loggops && key == LAT ? "L"
+                                                      : rh_spec_keys[key].name;
+        g_autofree char *typed = rh_spec_typed_value(text, name);
+        if (typed == NULL)
+            continue;
         const char *edit = hiding_edit(key, edits);
-        if (parsed.texts[key] != NULL && edit != NULL)
-            rh_note(notes, (rh_place){"--set", 0}, "%s hides the spec's %s=%s", edit, rh_spec_keys[key].name,
-                    parsed.texts[key]);
+        if (edit != NULL)
+            rh_note(notes, (rh_place){"--set", 0}, "%s hides the spec's %s=%s", edit, name, typed);
         const char *value = rh_spec_keys[key].form == NETWORK
                                 ? rh_network_edit_of(network_edits, rh_spec_network_key(key))
                                 : NULL;
-        if (parsed.texts[key] != NULL && value != NULL && !rh_is_factor(value) &&
-            !rh_same_name(value, parsed.texts[key]))
-            rh_note(notes, (rh_place){"--set", 0}, "%s=%s hides the spec's %s=%s", rh_spec_keys[key].name,
-                    value, rh_spec_keys[key].name, parsed.texts[key]);
+        if (value != NULL && !rh_is_factor(value) && !rh_same_name(value, typed))
+            rh_note(notes, (rh_place){"--set", 0}, "%s=%s hides the spec's %s=%s", name, value, name, typed);
     }
 }

@@ -18,12 +18,6 @@ typedef struct {
     const char *watts; /* interned; may be NULL */
 } rh_spec;
 
-/* The caller frees both texts. */
-typedef struct {
-    char *xml, *description;
-    int hosts;
-} rh_generated;
-
 /* Whether the text names a kind of platform, or else has the form of a spec and names no file. */
 bool rh_is_spec(const char *text);
 
@@ -54,10 +48,6 @@ bool rh_spec_read_shape(rh_cluster *cluster, const char *text, rh_place place, G
 
 /* The <prop> elements that its cluster needs in XML. */
 const char *rh_spec_properties(const rh_spec *read);
-
-/* As rh_spec_read, but gives XML without settings. */
-bool rh_spec_generate(const char *text, int ranks, int ranks_per_host, rh_generated *platform,
-                      GError **error);
 
 /* Gives the settings that every spec implies. */
 void rh_spec_give_settings(const rh_spec *read, rh_settings *settings);

@@ -5,6 +5,7 @@
 #include "platform/key_names.h"
 #include "platform/loggops_spec.h"
 #include "platform/power_states.h"
+#include "platform/taper.h"
 #include "platform/typing.h"
 
 #include <string.h>
@@ -75,21 +76,6 @@ bool rh_spec_has_key(const spec *parsed, spec_key key) {
     return (rh_spec_keys[key].kinds & 1U << parsed->kind) != 0;
 }
 
-/* As in 2, 1.5 or 7:5. */
-static bool read_taper(const char *text, double *ratio, GError **error) {
-    g_auto(GStrv) terms = g_strsplit(text, ":", 2);
-    double up = 1;
-    bool is_valid = terms[0] != NULL && rh_parse_number(g_strstrip(terms[0]), ratio) &&
-                    (terms[1] == NULL || rh_parse_number(g_strstrip(terms[1]), &up)) && up > 0 &&
-                    *ratio >= up;
-    *ratio /= is_valid ? up : 1;
-    return is_valid ||
-           rh_refuse(
-               error, OPTION,
-               "taper is '%.60s'; it takes a leaf's links down for each link up, from 1, as in 2 or 7:5",
-               text);
-}
-
 rh_network_key rh_spec_network_key(spec_key key) {
     rh_network_key found = 0;
     bool is_known = rh_network_key_find(rh_spec_keys[key].name, &found);
@@ -104,7 +90,7 @@ bool rh_spec_set_value(spec *parsed, spec_key key, const char *text, GError **er
     if (rh_spec_keys[key].form == NODE_KIND)
         return rh_node_kind_read(&parsed->node_kind, text, OPTION, error);
     if (rh_spec_keys[key].form == RATIO)
-        return read_taper(text, &parsed->numbers[key], error);
+        return rh_parse_taper(text, OPTION, &parsed->numbers[key], error);
     if (rh_spec_keys[key].form == YES_OR_NO) {
         bool is_yes = false;
         bool is_valid = rh_parse_yes_or_no(text, name, OPTION, &is_yes, error);

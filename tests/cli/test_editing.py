@@ -76,6 +76,43 @@ class Set(ReplayTest):
         ):
             self.assertEqual(self.result(HALO, *flags.split())["notes"], [], flags)
 
+    def test_a_speed_by_name_comes_last(self):
+        trace = self.own_trace("compute 1e9flop", "compute 1e9flop")
+        flags = ("--set=speed:n1=x0.5", "--set=speed=4Gf")
+        self.assert_close(self.time(trace, *flags), 1 / 2)
+        flags = ("--set=speed:n1=1Gf", "--set=speed=4Gf")
+        result = self.assert_noted("speed:n1=1Gf hides speed=4Gf on the hosts that it names", trace, *flags)
+        self.assert_close(result["simulated_time"], 1)
+
+    def test_it_takes_sets_of_hosts(self):
+        trace = self.own_trace("compute 1s", "compute 1s", "compute 1.5s")
+        for key in "speed:n[0-1]", "speed:n0-n1", "speed:0-1", "speed:n1+0", "clock:n[0,1]":
+            self.assert_close(self.time(trace, f"--set={key}=x0.5"), 2)
+        self.assertEqual(self.time(HALO, "--set=overhead:n[1-3]=1ms"), self.time(HALO, "--set=overhead:1-3=1ms"))
+        self.assert_fails(2, "--set: the platform has no host 'n3'", trace, "--set=speed:n[2-3]=x2")
+
+    def test_an_edit_of_idle_hosts_is_noted(self):
+        run = ("shift:ranks=2", "--platform=cluster:hosts=4")
+        for edit in "speed:n3=x0.5", "clock:2-3=x0.5", "overhead:n3=1us":
+            self.assert_noted(f"{edit} changes nothing: no rank runs there", *run, "--set", edit)
+        self.assertNotIn("no rank", str(self.result(*run, "--set=speed:1-3=x0.5")["notes"]))
+
+    def test_a_star_names_the_loopbacks_too(self):
+        run = ("shift:ranks=2,bytes=0", "--platform=cluster:cores=2,loopback-lat=1us,loopback-bw=1e18Bps")
+        self.assert_close(self.time(*run, "--set=latency=5us"), 1e-6)
+        result = self.assert_noted("hides the spec's loopback-lat=1us", *run, "--set=latency:*=5us")
+        self.assert_close(result["simulated_time"], 5e-6)
+
+    def test_only_typed_keys_of_loggops_are_said_to_be_hidden(self):
+        flags = ("shift:ranks=2", "--set=bw=1GBps", "--set=lat=1us")
+        self.assertNotIn("hides", str(self.result(*flags, "--platform=loggops:")["notes"]))
+        self.assert_noted("bw=1GBps hides the spec's G=2ns", *flags, "--platform=loggops:G=2ns")
+
+    def test_a_file_with_more_hosts_than_the_spec_is_noted(self):
+        for hosts, is_noted in (2, True), (4, False):
+            done = self.rehearse("platform", f"fat-tree:down=2x2,hosts={hosts}", "-o", "out.xml")
+            self.assertEqual("XML cannot say hosts=" in done.stdout + done.stderr, is_noted)
+
     def test_a_backbone_and_all_hosts_of_a_cluster_are_written(self):
         flags = ["cluster:hosts=8,backbone-bw=1GBps", "--set=latency:*backbone=5us", "--set=speed:n*=x2"]
         self.rehearse("platform", *flags, "-o", "out.xml")

@@ -27,6 +27,31 @@ class Energy(ReplayTest):
             "Energy: +1.2 kJ, at a mean of 600 W; waiting ranks spin\n",
         )
 
+    def test_watts_by_name_come_last(self):
+        trace = self.own_trace("compute 1s", "compute 1s")
+        flags = ("--set=watts:n0=90:700", "--set=watts=60:200")
+        result = self.assert_noted("watts:n0=90:700 hides watts=60:200 on the hosts that it names", trace, *flags)
+        self.assert_close(result["energy"], 700 + 200)
+        self.assert_noted("watts=60:200 hides the spec's watts=1:2", trace, "--platform=cluster:watts=1:2", flags[1])
+        self.assert_noted("watts=60:200 hides the earlier watts=1:2", trace, "--set=watts=1:2", flags[1])
+        self.assertNotIn("hides", str(self.result(trace, "--platform=cluster:watts=1:2", flags[0])["notes"]))
+
+    def test_a_speed_replaces_that_of_the_power_state(self):
+        run = (self.own_trace("compute 1e9flop"), "--platform", self.platform(STATES), "--set=pstate=1")
+        result = self.assert_noted("speed=4Gf hides the speed that pstate=1 gives", *run, "--set=speed=4Gf")
+        self.assert_close(result["simulated_time"], 1 / 4)
+        self.assert_close(self.time(*run, "--set=speed=x4"), 1 / 2)
+
+    def test_loggops_takes_watts(self):
+        self.assert_close(self.energy(self.own_trace("compute 2s"), "--platform=loggops:watts=60:200"), 400)
+
+    def test_watts_in_xml_stand_once_and_not_on_a_link(self):
+        watts = '<prop id="rehearse/watts" value="1:2"/>'
+        for host, link, cause in (watts * 2, "", "is given twice"), ("", watts, "not to a <link>"):
+            body = f'<host id="a" speed="1Gf">{host}</host><link id="l" bandwidth="1GBps">{link}</link>'
+            platform = self.platform(f'<zone id="z" routing="Full">{body}</zone>')
+            self.assert_fails(2, f"rehearse/watts .*{cause}", "shift:ranks=1", "--platform", platform)
+
     def test_unused_hosts_are_counted_apart(self):
         result = self.result(self.own_trace("compute 2s"), "--platform", "cluster:hosts=3,watts=100:300")
         self.assertEqual(

@@ -4,8 +4,10 @@
 #include "calibrate/results_file.h"
 #include "coll/rules.h"
 #include "machines.h"
+#include "platform/cluster_xml.h"
 #include "platform/fabric/fabric.h"
 #include "platform/hostfile.h"
+#include "platform/inputs.h"
 #include "platform/loggops_spec.h"
 #include "platform/node_kinds.h"
 #include "platform/spec.h"
@@ -103,20 +105,22 @@ static void read_benchmark(const char *text, GError **error) {
 
 static void read_hosts(GError **error) {
     const rh_host hosts[] = {{"n0", .cores = 1}, {"n1", .cores = 4}, {"a.b:c", .cores = 2}};
-    GArray *slots = rh_hostfile_read("input", hosts, G_N_ELEMENTS(hosts), error);
+    g_autoptr(GBytes) bytes = rh_input_read_afresh("input", error);
+    GArray *slots =
+        bytes != NULL ? rh_hostfile_parse("input", bytes, hosts, G_N_ELEMENTS(hosts), error) : NULL;
     if (slots != NULL)
         g_array_unref(slots);
 }
 
 static void read_spec(const char *text, GError **error) {
-    rh_generated platform = {0};
+    rh_spec platform = {0};
     rh_spec_check(text, NULL);
     if (rh_is_spec(text) && rh_is_loggops_spec(text)) {
         g_free(rh_loggops_spec_read(text, &(rh_loggops_parameters){0}, error));
         return;
     }
-    rh_spec_generate(text, 100, 0, &platform, error);
-    g_free(platform.xml);
+    if (rh_spec_read(&platform, text, 100, 0, error))
+        g_free(rh_cluster_to_xml(&platform.cluster, rh_spec_properties(&platform)));
     g_free(platform.description);
 }
 

@@ -2,8 +2,10 @@
 #include "base/quantity.h"
 #include "base/scratch_file.h"
 #include "base/size_table.h"
+#include "platform/cluster_xml.h"
 #include "platform/contents.h"
 #include "platform/grammar.h"
+#include "platform/inputs.h"
 #include "platform/spec.h"
 #include "suites.h"
 #include "trace/ti/ti.h"
@@ -162,7 +164,8 @@ START_TEST(a_damaged_platform_is_read_or_refused_with_its_place) {
         rh_settings_init(&settings);
         rh_document document;
         const char *path = file_with(text);
-        if (!rh_document_read(&document, path, &error) || !rh_grammar_check(&document, &error) ||
+        g_autoptr(GBytes) bytes = rh_input_read_afresh(path, NULL);
+        if (!rh_document_parse(&document, path, bytes, &error) || !rh_grammar_check(&document, &error) ||
             !rh_contents_check(&document, &settings, notes, &error) ||
             !rh_settings_resolve(&settings, notes, &error))
             ck_assert_msg(round > 0 &&
@@ -178,15 +181,15 @@ START_TEST(a_spec_describes_itself_so_that_it_can_be_given_again) {
     static const char *const specs[] = {"cluster:cores=3", "fat-tree:", "torus:", "dragonfly:groups=3",
                                         "ideal:"};
     for (int ranks = 1; ranks < 5000; ranks += 1 + ranks / 4) {
-        rh_generated first;
-        rh_generated second;
-        ck_assert(rh_spec_generate(specs[_i], ranks, 0, &first, NULL));
-        ck_assert(rh_spec_generate(first.description, 1, 0, &second, NULL));
+        rh_spec first;
+        rh_spec second;
+        ck_assert(rh_spec_read(&first, specs[_i], ranks, 0, NULL));
+        ck_assert(rh_spec_read(&second, first.description, 1, 0, NULL));
         ck_assert_int_ge(_i == 0 ? 3 * first.hosts : first.hosts, ranks);
-        ck_assert_str_eq(first.xml, second.xml);
-        g_free(first.xml);
+        g_autofree char *first_xml = rh_cluster_to_xml(&first.cluster, rh_spec_properties(&first));
+        g_autofree char *second_xml = rh_cluster_to_xml(&second.cluster, rh_spec_properties(&second));
+        ck_assert_str_eq(first_xml, second_xml);
         g_free(first.description);
-        g_free(second.xml);
         g_free(second.description);
     }
 }

@@ -2,12 +2,14 @@
 
 #include "base/limits.h"
 #include "base/spelling.h"
-#include "base/wildcards.h"
+#include "platform/host_sets.h"
 #include "platform/link_patterns.h"
 #include "platform/typing.h"
 
 #include <math.h>
 #include <string.h>
+
+static const rh_place OPTION = {"--at", 0};
 
 static void clear_change(void *change) {
     g_clear_pointer(&((rh_change *)change)->targets, g_array_unref);
@@ -65,20 +67,12 @@ bool rh_changes_move(GArray *changes, const char *time, rh_place place, GError *
     return changes->len > 0 || rh_refuse(error, place, "there is no change whose time could vary");
 }
 
-static GArray *hosts_named(const rh_machine *machine, const char *pattern) {
-    GArray *found = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    int count = 0;
-    const rh_host *hosts = rh_machine_hosts(machine, &count);
-    for (uint32_t host = 0; host < (uint32_t)count; host++) {
-        if (pattern == NULL || rh_wildcards_match(pattern, hosts[host].name))
-            g_array_append_val(found, host);
-    }
-    return found;
-}
-
-static GArray *targets_of(const rh_change *change, const rh_machine *machine) {
+/* NULL on error. */
+static GArray *targets_of(const rh_change *change, const rh_machine *machine, GError **error) {
     if (rh_change_is_of_hosts(change))
-        return hosts_named(machine, change->edit.pattern);
+        return rh_hosts_named(machine, change->edit.pattern, OPTION, error);
+    if (change->edit.pattern == NULL && change->edit.dimension == RH_SECONDS)
+        return rh_links_with_latency(machine);
     return change->kind != RH_CHANGE_FIGURE && rh_machine_graph(machine) != NULL
                ? rh_links_of_cables_named(machine, change->edit.pattern)
                : rh_links_named(machine, change->edit.pattern);
@@ -95,7 +89,7 @@ static GArray *targets_of_earlier(const rh_change *first, const rh_change *chang
     for (const rh_change *earlier = first; earlier < change; earlier++) {
         if (earlier->edit.pattern == change->edit.pattern &&
             (earlier->kind == RH_CHANGE_FIGURE) == (change->kind == RH_CHANGE_FIGURE) &&
-            rh_change_is_of_hosts(earlier) == rh_change_is_of_hosts(change))
+            earlier->edit.dimension == change->edit.dimension)
             return g_array_ref(earlier->targets);
     }
     return NULL;
@@ -108,17 +102,19 @@ bool rh_changes_find_targets(GArray *changes, const rh_machine *machine, GError 
         rh_change *change = &g_array_index(changes, rh_change, i);
         change->targets = targets_of_earlier(&g_array_index(changes, rh_change, 0), change);
         if (change->targets == NULL)
-            change->targets = targets_of(change, machine);
+            change->targets = targets_of(change, machine, error);
+        if (change->targets == NULL)
+            return false;
         if (change->targets->len == 0)
-            return rh_refuse(error, ((rh_place){"--at", 0}),
-                             "%.200s matches no %s; 'rehearse platform' lists the names", change->edit.text,
+            return rh_refuse(error, OPTION, "%.200s matches no %s; 'rehearse platform' lists the names",
+                             change->edit.text,
                              rh_change_is_of_hosts(change)      ? "host"
                              : change->kind == RH_CHANGE_FIGURE ? "link"
                                                                 : "link or switch");
         changed += change->targets->len;
         if (changed > RH_MOST_CHANGED)
-            return rh_refuse(error, ((rh_place){"--at", 0}),
-                             "the limit is %d hosts and links, summed over all the changes", RH_MOST_CHANGED);
+            return rh_refuse(error, OPTION, "the limit is %d hosts and links, summed over all the changes",
+                             RH_MOST_CHANGED);
     }
     return true;
 }

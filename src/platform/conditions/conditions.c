@@ -1,6 +1,10 @@
 #include "platform/conditions/conditions.h"
 
+#include "base/arrays.h"
+
 #include <string.h>
+
+static const rh_place OPTION = {"--at", 0};
 
 static rh_host_history *history_of(rh_conditions *conditions, const rh_machine *machine, int host) {
     int count = 0;
@@ -91,7 +95,6 @@ static rh_step_function *own_function(speed_builder *builder, const rh_step_func
 }
 
 static bool change_speeds(speed_builder *builder, const rh_change *change, GError **error) {
-    static const rh_place OPTION = {"--at", 0};
     const rh_host *hosts = rh_machine_hosts(builder->machine, &(int){0});
     const uint32_t *targets = (const uint32_t *)(void *)change->targets->data;
     rh_host_history *histories = history_of(builder->conditions, builder->machine, 0);
@@ -120,14 +123,62 @@ static bool change_speeds(speed_builder *builder, const rh_change *change, GErro
     return true;
 }
 
+/* What is known of a link while the changes are checked in the order of time. */
+typedef struct {
+    bool has_profile[RH_PROFILE_KIND_COUNT];
+    bool is_removed;
+} link_state;
+
+static bool check_link_change(const rh_change *change, link_state *links, const rh_machine *machine,
+                              rh_notes *notes, GError **error) {
+    static const char *const FIGURES[RH_PROFILE_KIND_COUNT] = {[RH_PROFILE_BANDWIDTH] = "bandwidth",
+                                                               [RH_PROFILE_LATENCY] = "latency",
+                                                               [RH_PROFILE_LINK_STATE] = "state"};
+    rh_profile_kind kind = change->kind != RH_CHANGE_FIGURE       ? RH_PROFILE_LINK_STATE
+                           : change->edit.dimension == RH_SECONDS ? RH_PROFILE_LATENCY
+                                                                  : RH_PROFILE_BANDWIDTH;
+    bool names_removed_link = false;
+    for (guint i = 0; i < change->targets->len; i++) {
+        uint32_t link = g_array_index(change->targets, uint32_t, i);
+        if (links[link].has_profile[kind])
+            return rh_refuse(error, OPTION,
+                             "%.200s is for link '%s', whose %s follows a profile; put the change there",
+                             change->edit.text, rh_machine_link(machine, link).name, FIGURES[kind]);
+        names_removed_link = names_removed_link || links[link].is_removed;
+        if (kind == RH_PROFILE_LINK_STATE)
+            links[link].is_removed = change->kind == RH_CHANGE_REMOVE;
+    }
+    if (change->kind == RH_CHANGE_RESTORE && !names_removed_link)
+        rh_note_recurring(notes, RH_NOWHERE, "%s at %s changes nothing: none of its links is removed then",
+                          change->edit.text, rh_format_seconds(change->time).text);
+    return true;
+}
+
+static bool check_link_changes(const rh_conditions *conditions, const rh_machine *machine, rh_notes *notes,
+                               GError **error) {
+    g_autofree link_state *links = rh_new_zeroed(link_state, rh_machine_link_count(machine));
+    for (uint32_t link = 0; link < rh_machine_link_count(machine); link++)
+        links[link].is_removed = rh_machine_link_is_removed(machine, link);
+    for (guint i = 0; i < conditions->link_profiles->len; i++) {
+        const rh_link_profile *profile = &g_array_index(conditions->link_profiles, rh_link_profile, i);
+        links[profile->link].has_profile[profile->kind] = true;
+    }
+    for (guint i = 0; i < conditions->changes->len; i++) {
+        const rh_change *change = &g_array_index(conditions->changes, rh_change, i);
+        if (!rh_change_is_of_hosts(change) && !check_link_change(change, links, machine, notes, error))
+            return false;
+    }
+    return true;
+}
+
 bool rh_conditions_init(rh_conditions *conditions, const rh_platform *platform, const rh_machine *machine,
                         const GArray *noise_sources, GArray *changes, uint32_t seed, GError **error) {
     *conditions = (rh_conditions){
+        .platform = platform,
         .noise_sources = noise_sources,
         .changes = changes,
         .link_profiles = g_array_new(FALSE, FALSE, sizeof(rh_link_profile)),
         .functions = g_ptr_array_new_with_free_func((GDestroyNotify)rh_step_function_free),
-        .links_per_latency = MAX(platform->links_per_latency, 1),
     };
     const GArray *profiles = platform->profiles.list;
     g_autoptr(rh_host_index) index =
@@ -144,6 +195,8 @@ bool rh_conditions_init(rh_conditions *conditions, const rh_platform *platform, 
         else if (!change_speeds(&speeds, change, error))
             return false;
     }
+    if (conditions->changes_links && !check_link_changes(conditions, machine, platform->notes, error))
+        return false;
     if (noise_sources->len > 0)
         conditions->noise = rh_noise_new(noise_sources, index, seed, error);
     return noise_sources->len == 0 || conditions->noise != NULL;

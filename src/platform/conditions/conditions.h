@@ -20,16 +20,16 @@ typedef struct {
     bool has_speed_profile;        /* otherwise `speed` comes from --at */
 } rh_host_history;
 
-/* It borrows the sources of noise, the changes and the profiles, and owns the rest. All zeros is a machine to
- * which nothing happens. */
+/* It borrows the platform, the sources of noise, the changes and the profiles, and owns the rest. All zeros
+ * is a machine to which nothing happens. */
 typedef struct {
+    const rh_platform *platform;
     const GArray *noise_sources;
     rh_noise *noise;        /* NULL for none */
     const GArray *changes;  /* of rh_change, by time */
     GArray *link_profiles;  /* of rh_link_profile */
     rh_host_history *hosts; /* by host; NULL if all are steady */
     GPtrArray *functions;
-    int links_per_latency; /* among which a latency that is given for all links is shared */
     bool changes_links;
 } rh_conditions;
 

@@ -42,7 +42,7 @@ static double scale_of_value(const rh_link_history *history, const rh_change *ch
     if (change->edit.is_factor || change->edit.pattern != NULL)
         return 1;
     if (change->edit.dimension == RH_SECONDS)
-        return 1.0 / history->conditions->links_per_latency;
+        return 1.0 / MAX(history->conditions->platform->links_per_latency, 1);
     const rh_graph *graph = rh_machine_graph(history->machine);
     const rh_cable *cable = graph != NULL ? rh_graph_cable_of(graph, link) : NULL;
     return cable != NULL ? cable->width : 1;

@@ -4,6 +4,7 @@
 #include "base/random_bits.h"
 #include "base/spelling.h"
 #include "platform/conditions/noise_file.h"
+#include "platform/key_names.h"
 #include "platform/typing.h"
 
 #include <float.h>
@@ -61,6 +62,16 @@ static guint count_detours(const GArray *sources) {
     return count;
 }
 
+static bool check_once(char **pieces, char **piece, const char *key, rh_place place, GError **error) {
+    for (; pieces < piece; pieces++) {
+        g_auto(GStrv) halves = g_strsplit(*pieces, "=", 2);
+        if (g_strv_length(halves) == 2 && rh_same_name(g_strstrip(halves[0]), key))
+            return rh_refuse(error, place, "%.60s is given twice; give --noise again for a further source",
+                             key);
+    }
+    return true;
+}
+
 bool rh_noise_sources_add(GArray *sources, const char *text, rh_place place, GError **error) {
     if (rh_same_name(text, "none"))
         return true;
@@ -73,7 +84,8 @@ bool rh_noise_sources_add(GArray *sources, const char *text, rh_place place, GEr
         g_auto(GStrv) halves = g_strsplit(*piece, "=", 2);
         if (g_strv_length(halves) < 2 || (piece == pieces && g_file_test(*piece, G_FILE_TEST_EXISTS)))
             source->file = **piece != '\0' ? g_intern_string(*piece) : NULL;
-        else if (!set_key(source, g_strstrip(halves[0]), g_strstrip(halves[1]), place, error))
+        else if (!check_once(pieces, piece, g_strstrip(halves[0]), place, error) ||
+                 !set_key(source, halves[0], g_strstrip(halves[1]), place, error))
             return false;
     }
     if (source->file != NULL)

@@ -2,10 +2,9 @@
 
 #include "platform/fabric/fabric.h"
 #include "platform/spec_edits.h"
+#include "platform/taper.h"
 
 static const rh_place OPTION = {"--set", 0};
-
-static const double MOST_TAPER = 1000;
 
 static bool is_given(const GArray *edits, rh_dimension dimension) {
     for (guint i = 0; edits != NULL && i < edits->len; i++) {
@@ -37,28 +36,14 @@ static void note_assumptions(const rh_fabric_request *request, const rh_cluster 
                 "the file lacks these, so they are assumed:%s; --set gives others", assumed->str);
 }
 
-/* As in "2", "1.5" or "2:1". */
-static bool read_taper(const char *text, double *taper, GError **error) {
-    if (text == NULL)
-        return true;
-    g_auto(GStrv) parts = g_strsplit(text, ":", 2);
-    double up = 1;
-    if (parts[0] == NULL || !rh_parse_number(parts[0], taper) ||
-        (parts[1] != NULL && !rh_parse_number(parts[1], &up)) || up <= 0 || *taper < up ||
-        *taper > MOST_TAPER * up)
-        return rh_refuse(error, OPTION, "taper is '%.60s'; it takes a ratio from 1 to %g, as in 2 or 3:2",
-                         text, MOST_TAPER);
-    *taper /= up;
-    return true;
-}
-
 static bool add_graph(rh_cluster *cluster, const rh_fabric_request *request, rh_notes *notes,
                       GError **error) {
     const char *nics = rh_network_edit_of(request->network_edits, RH_NETWORK_NICS);
     rh_fabric_defaults defaults = {cluster->bandwidth, is_given(request->edits, RH_BANDWIDTH),
                                    cluster->latency,
                                    .nics = nics != NULL ? (uint32_t)g_ascii_strtod(nics, NULL) : 0};
-    if (!read_taper(rh_spec_edit_value(request->spec_edits, "taper"), &defaults.taper, error))
+    const char *taper = rh_spec_edit_value(request->spec_edits, "taper");
+    if (taper != NULL && !rh_parse_taper(taper, OPTION, &defaults.taper, error))
         return false;
     cluster->graph = rh_fabric_read(request->path, request->bytes, &defaults, notes, error);
     if (cluster->graph != NULL)
