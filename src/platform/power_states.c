@@ -77,14 +77,10 @@ static double read_off(reader *in, const xmlNode *property) {
     return watts;
 }
 
-/* Like the keys of a node, watts comes down from the zones around a host. SimGrid's own wattage wins. */
-static void read_hosts(reader *in, const xmlNode *element) {
+/* `watts` is the innermost such property, or NULL. SimGrid's own wattage wins over it. */
+static void read_hosts(reader *in, const xmlNode *element, const xmlNode *watts) {
     g_auto(GStrv) speeds = g_strsplit(rh_attribute(element, "speed"), ",", -1);
     const xmlNode *wattages = property_of(element, "wattage_per_state");
-    const xmlNode *watts = NULL;
-    for (const xmlNode *holder = element; watts == NULL && holder->type == XML_ELEMENT_NODE;
-         holder = holder->parent)
-        watts = property_of(holder, RH_WATTS_PROPERTY);
     guint count = g_strv_length(speeds);
     if (count == 1 && wattages == NULL && watts == NULL)
         return;
@@ -119,14 +115,11 @@ static void check_watts(reader *in, const xmlNode *property) {
                                 RH_WATTS_PROPERTY " is given twice");
 }
 
-static void read_element(xmlNode *element, void *context) {
-    reader *in = context;
-    const char *id = rh_element_is(element, "prop") ? rh_attribute(element, "id") : "";
-    bool is_on_host = *id != '\0' && rh_has_attribute(element->parent, "speed");
-    if (rh_has_attribute(element, "speed") && in->failure == NULL)
-        read_hosts(in, element);
-    else if (rh_same_name(id, RH_WATTS_PROPERTY) && in->failure == NULL)
-        check_watts(in, element);
+static void check_property(reader *in, const xmlNode *property) {
+    const char *id = rh_attribute(property, "id");
+    bool is_on_host = rh_has_attribute(property->parent, "speed");
+    if (rh_same_name(id, RH_WATTS_PROPERTY))
+        check_watts(in, property);
     else if (g_str_equal(id, "wattage_range") || g_str_equal(id, "wifi_watt_values"))
         rh_note(in->notes, (rh_place){in->document->name, 0}, "the energy of links (%s) is not counted", id);
     else if (g_str_equal(id, "watt_per_state") || (g_str_equal(id, "wattage_per_state") && !is_on_host))
@@ -135,10 +128,23 @@ static void read_element(xmlNode *element, void *context) {
                 id);
 }
 
+/* Like the keys of a node, watts comes down from the zones around a host. */
+static void read_tree(reader *in, xmlNode *element, const xmlNode *outer_watts) {
+    const xmlNode *own_watts = property_of(element, RH_WATTS_PROPERTY);
+    const xmlNode *watts = own_watts != NULL ? own_watts : outer_watts;
+    if (rh_has_attribute(element, "speed"))
+        read_hosts(in, element, watts);
+    else if (rh_element_is(element, "prop"))
+        check_property(in, element);
+    for (xmlNode *child = xmlFirstElementChild(element); child != NULL && in->failure == NULL;
+         child = xmlNextElementSibling(child))
+        read_tree(in, child, watts);
+}
+
 bool rh_power_states_from_xml(GHashTable **by_host, rh_document *document, rh_notes *notes, GError **error) {
     *by_host = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_rc_box_release);
     reader in = {*by_host, document, notes, NULL};
-    rh_document_visit(document, read_element, &in);
+    read_tree(&in, xmlDocGetRootElement(document->tree), NULL);
     if (in.failure != NULL)
         g_propagate_error(error, in.failure);
     return in.failure == NULL;

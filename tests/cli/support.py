@@ -98,7 +98,8 @@ def run(command, cwd, limits=None, **options):
         options["env"] = {**environment, "ASAN_OPTIONS": f"{environment['ASAN_OPTIONS']}:{largest}"}
     if {(REHEARSE, "run"), (REHEARSE, "record")} & set(zip(command, command[1:])):
         options["env"] = with_sanitizer(options.get("env", os.environ))
-    return subprocess.run(command, cwd=cwd, text=True, preexec_fn=apply_limits, **options)
+    # Without preexec_fn, Python need not copy its own page tables for each child.
+    return subprocess.run(command, cwd=cwd, text=True, preexec_fn=apply_limits if limits else None, **options)
 
 
 class SmpiFailed(AssertionError):
