@@ -1,6 +1,7 @@
 #include "action/history.h"
 
 #include "action/check.h"
+#include "base/hash.h"
 
 #include <inttypes.h>
 
@@ -101,7 +102,7 @@ static void note_repeated_peer(rh_source *source, const rh_action *action, int r
         ascending++;
     if (ascending >= peers.count)
         return;
-    g_autoptr(GHashTable) listed = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autoptr(GHashTable) listed = g_hash_table_new(rh_hash_int64, g_int64_equal);
     size_t distinct = 0;
     while (distinct < peers.count && g_hash_table_add(listed, (void *)&peers.values[distinct]))
         distinct++;

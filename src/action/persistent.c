@@ -1,6 +1,7 @@
 #include "action/persistent.h"
 
 #include "action/kept.h"
+#include "base/hash.h"
 
 #include <inttypes.h>
 
@@ -15,7 +16,7 @@ void rh_persistent_clear(rh_persistent *requests) {
 void rh_persistent_define(rh_persistent *requests, const rh_action *action) {
     g_assert(rh_action_is(action, RH_PERSISTENT));
     if (requests->by_id == NULL)
-        requests->by_id = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
+        requests->by_id = g_hash_table_new_full(rh_hash_int64, g_int64_equal, NULL, g_free);
     rh_action *kept = rh_action_keep(action);
     g_hash_table_replace(requests->by_id, &kept->request, kept);
 }

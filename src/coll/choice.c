@@ -1,5 +1,6 @@
 #include "coll/choice.h"
 
+#include "base/hash.h"
 #include "base/limits.h"
 #include "base/quantity.h"
 #include "base/spelling.h"
@@ -18,7 +19,7 @@ typedef struct {
 
 static guint hash_choice(const void *key) {
     const rh_choice *choice = key;
-    return g_direct_hash(choice->algorithm) + g_int64_hash(choice->values) +
+    return g_direct_hash(choice->algorithm) + rh_hash_int64(choice->values) +
            31 * g_direct_hash(choice->phases[0]);
 }
 

@@ -1,5 +1,6 @@
 #include "live/jitter.h"
 
+#include "base/hash.h"
 #include "measure/stopwatch.h"
 
 #include <math.h>
@@ -56,14 +57,10 @@ struct rh_jitter_filter {
     double measured, simulated;
 };
 
-static guint hash_key(const void *key) {
-    return (guint)((*(const uint64_t *)key * 0x9E3779B97F4A7C15U) >> 32);
-}
-
 rh_jitter_filter *rh_jitter_filter_new(void) {
     rh_jitter_filter *filter = g_new0(rh_jitter_filter, 1);
-    filter->stretches = g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
-    filter->histories = g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
+    filter->stretches = g_hash_table_new_full(rh_hash_int64, g_int64_equal, g_free, NULL);
+    filter->histories = g_hash_table_new_full(rh_hash_int64, g_int64_equal, g_free, NULL);
     return filter;
 }
 

@@ -1,5 +1,6 @@
 #include "live/recording.h"
 
+#include "base/hash.h"
 #include "measure/interval.h"
 #include "measure/subjects.h"
 #include "measure/wildcards.h"
@@ -47,7 +48,7 @@ struct rh_recording {
 };
 
 static GHashTable *new_set_by_number(void) {
-    return g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    return g_hash_table_new_full(rh_hash_int64, g_int64_equal, g_free, NULL);
 }
 
 rh_recording *rh_recording_new(rh_store *store, const rh_settings *settings) {

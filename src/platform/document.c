@@ -16,7 +16,7 @@ typedef struct {
 } parsing;
 
 static rh_place place_of_line(const rh_document *document, long line) {
-    bool known = document->has_lines && line > 0;
+    bool known = document->lines != NULL && line > 0;
     return (rh_place){document->name, known ? (uint64_t)line + document->skipped_lines : 0};
 }
 
@@ -106,12 +106,22 @@ static bool parse(rh_document *document, size_t bytes, GError **error) {
     return !state.failed;
 }
 
+static GPtrArray *starts_of_lines(char *text) {
+    GPtrArray *starts = g_ptr_array_new();
+    g_ptr_array_add(starts, text);
+    while (*text != '\0') {
+        text += strcspn(text, "\n");
+        text += *text == '\n';
+        g_ptr_array_add(starts, text);
+    }
+    return starts;
+}
+
 bool rh_document_parse(rh_document *document, const char *path, GBytes *bytes, GError **error) {
     gsize size = 0;
     const char *data = g_bytes_get_data(bytes, &size);
-    *document = (rh_document){.name = g_intern_string(path),
-                              .has_lines = true,
-                              .text = g_string_free(g_string_new_len(data, (gssize)size), FALSE)};
+    char *text = g_string_free(g_string_new_len(data, (gssize)size), FALSE);
+    *document = (rh_document){.name = g_intern_string(path), .text = text, .lines = starts_of_lines(text)};
     return parse(document, size, error);
 }
 
@@ -123,13 +133,16 @@ bool rh_document_parse_generated(rh_document *document, const char *name, char *
 
 void rh_document_clear(rh_document *document) {
     g_free(document->text);
+    g_clear_pointer(&document->lines, g_ptr_array_unref);
     xmlFreeDoc(document->tree);
     *document = (rh_document){0};
 }
 
-static bool has_word(const char *line, const char *before, const char *word, const char *after) {
-    size_t length = strcspn(line, "\n");
-    for (const char *at = line; (at = g_strstr_len(at, line + length - at, word)) != NULL; at++) {
+static bool has_word(const rh_document *document, uint64_t number, const char *before, const char *word,
+                     const char *after) {
+    const char *line = document->lines->pdata[number - 1];
+    const char *end = document->lines->pdata[number];
+    for (const char *at = line; (at = g_strstr_len(at, end - at, word)) != NULL; at++) {
         if (strchr(before, at == line ? ' ' : at[-1]) != NULL && strchr(after, at[strlen(word)]) != NULL)
             return true;
     }
@@ -139,20 +152,14 @@ static bool has_word(const char *line, const char *before, const char *word, con
 /* libxml2 knows only the line on which a start tag ends, and a cluster's tag often takes several. */
 rh_place rh_document_place(const rh_document *document, const xmlNode *element, const char *attribute) {
     rh_place place = place_of_line(document, xmlGetLineNo(element));
-    uint64_t tag_line = place.line;
-    uint64_t attribute_line = 0;
-    const char *line = document->text;
-    for (uint64_t number = 1; number <= place.line && line != NULL; number++) {
-        if (has_word(line, "<", rh_element_name(element), " \t\r\n/>")) {
-            tag_line = number;
-            attribute_line = 0;
-        }
-        if (attribute != NULL && has_word(line, BLANKS, attribute, "= "))
-            attribute_line = number;
-        line = strchr(line, '\n');
-        line = line != NULL ? line + 1 : NULL;
+    /* In an encoding such as UTF-16, libxml2 finds other lines than these. */
+    if (place.line == 0 || place.line >= document->lines->len)
+        return place;
+    for (uint64_t number = place.line; number > 0; number--) {
+        if (has_word(document, number, "<", rh_element_name(element), " \t\r\n/>") ||
+            (attribute != NULL && has_word(document, number, BLANKS, attribute, "= ")))
+            return (rh_place){place.file, number};
     }
-    place.line = MAX(tag_line, attribute_line);
     return place;
 }
 

@@ -12,8 +12,10 @@
 /* It owns its text and its tree. */
 typedef struct {
     const char *name; /* interned */
-    bool has_lines;   /* false for generated text, whose lines would mean nothing to the user */
     char *text;
+    /* Where each line starts, and then where the text ends. NULL for generated text, whose lines would mean
+     * nothing to the user. */
+    GPtrArray *lines;
     uint64_t skipped_lines; /* blank ones before the XML declaration, which libxml2 would refuse */
     xmlDoc *tree;
 } rh_document;
@@ -26,7 +28,7 @@ bool rh_document_parse_generated(rh_document *document, const char *name, char *
 void rh_document_clear(rh_document *document);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rh_document, rh_document_clear)
 
-/* Of an element's opening '<', or of one of its attributes if `attribute` is not NULL. It takes a search. */
+/* Of an element's opening '<', or of one of its attributes if `attribute` is not NULL. */
 rh_place rh_document_place(const rh_document *document, const xmlNode *element, const char *attribute);
 
 /* For SimGrid's parser, which is stricter than XML. Each element keeps its line. The caller frees the text.

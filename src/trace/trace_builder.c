@@ -4,6 +4,7 @@
 #include "action/history.h"
 #include "action/kept.h"
 #include "action/persistent.h"
+#include "base/hash.h"
 #include "measure/interval.h"
 #include "measure/wildcards.h"
 
@@ -40,7 +41,7 @@ rh_trace_builder *rh_trace_builder_new(rh_store *store, int rank, const char *fi
                                   .rank = rank,
                                   .first = builder,
                                   .file = file,
-                                  .open = g_hash_table_new(g_int64_hash, g_int64_equal),
+                                  .open = g_hash_table_new(rh_hash_int64, g_int64_equal),
                                   .regions = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
     return builder;
 }

@@ -1,6 +1,7 @@
 /* Each action waits for the one before it: for its start if that does not block, and otherwise for its end.
  */
 #include "api/goal/ranks.h"
+#include "base/hash.h"
 
 #include "action/persistent.h"
 #include "base/arrays.h"
@@ -189,7 +190,7 @@ static bool write_action(sequence *own, rh_action *action) {
 bool rh_goal_write_sequence(rh_goal_writing *writing) {
     g_autoptr(GArray) front = rh_goal_front_new();
     g_autoptr(GHashTable) by_id =
-        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_queue_free);
+        g_hash_table_new_full(rh_hash_int64, g_int64_equal, g_free, (GDestroyNotify)g_queue_free);
     g_autofree uint32_t *calls = rh_new_zeroed(uint32_t, writing->source->definitions.comms->len);
     sequence own = {writing, front, G_QUEUE_INIT, by_id, calls, {0}};
     for (rh_action action;

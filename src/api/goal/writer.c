@@ -2,6 +2,7 @@
 
 #include "api/algorithms.h"
 #include "api/goal/ranks.h"
+#include "base/hash.h"
 #include "base/output_file.h"
 #include "base/quantity.h"
 #include "sim/nodes/nodes.h"
@@ -73,7 +74,7 @@ bool rh_goal_write(rh_source *source, const char *path, const rh_goal_choices *c
     g_auto(rh_output_file) output = {0};
     if (!check_source(source, place, error) || !rh_output_file_open(&output, path, error))
         return false;
-    g_autoptr(GHashTable) tags = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) tags = g_hash_table_new_full(rh_hash_int64, g_int64_equal, g_free, NULL);
     rh_goal_schedule schedule = {output.stream, &source->definitions, .tags = tags};
     g_autoptr(rh_goal_expander) expander = rh_goal_expander_new(&schedule, choices->scenario, choices->notes);
     rh_goal_writing writing = {source, &schedule, expander, rh_recorded_speed(choices->scenario),

@@ -1,5 +1,6 @@
 #include "sim/collectives/collectives.h"
 
+#include "base/hash.h"
 #include "sim/collectives/rounds.h"
 #include "sim/loggops/loggops.h"
 
@@ -19,7 +20,7 @@ typedef struct {
 
 static guint hash_definition(const void *key) {
     const definition *defined = key;
-    return (guint)(((uint64_t)defined->rank << 32 ^ defined->request) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+    return rh_hash_int64(&(uint64_t){(uint64_t)defined->rank << 32 ^ defined->request});
 }
 
 static gboolean is_same_request(const void *left, const void *right) {

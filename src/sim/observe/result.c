@@ -1,8 +1,6 @@
 #include "sim/observe/result.h"
 
-static guint hash_pair(const void *pair) {
-    return (guint)(((const rh_pair_traffic *)pair)->ranks * UINT64_C(0x9E3779B97F4A7C15) >> 32);
-}
+#include "base/hash.h"
 
 void rh_result_init(rh_result *result, const rh_source *source, bool counts_pairs) {
     *result = (rh_result){
@@ -12,7 +10,7 @@ void rh_result_init(rh_result *result, const rh_source *source, bool counts_pair
         .sites = g_array_new(FALSE, TRUE, sizeof(rh_site_times)),
         .algorithms = g_array_new(FALSE, FALSE, sizeof(rh_algorithm_use)),
         .link_bytes = g_array_new(FALSE, FALSE, sizeof(rh_link_bytes)),
-        .pairs = counts_pairs ? g_hash_table_new_full(hash_pair, g_int64_equal, g_free, NULL) : NULL,
+        .pairs = counts_pairs ? g_hash_table_new_full(rh_hash_int64, g_int64_equal, g_free, NULL) : NULL,
     };
 }
 

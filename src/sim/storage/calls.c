@@ -1,5 +1,7 @@
 #include "sim/storage/calls.h"
 
+#include "base/hash.h"
+
 #include <inttypes.h>
 
 enum {
@@ -13,7 +15,7 @@ struct rh_io_calls {
 
 static guint hash_call(const void *key) {
     const rh_io_call *call = key;
-    return (guint)((call->file * 31 + (uint64_t)call->tag) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+    return rh_hash_int64(&(uint64_t){call->file * 31 + (uint64_t)call->tag});
 }
 
 static gboolean is_same_call(const void *left, const void *right) {

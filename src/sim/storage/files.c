@@ -1,5 +1,6 @@
 #include "sim/storage/files.h"
 
+#include "base/hash.h"
 #include "sim/storage/calls.h"
 #include "sim/storage/independent.h"
 #include "sim/storage/two_phase.h"
@@ -67,7 +68,7 @@ rh_files *rh_files_new(const rh_job_context *job, rh_transport *transport, rh_tr
         .calls = rh_io_calls_new(job),
         .operations.item_size = sizeof(rh_io_operation),
         .services = {job, rh_world_file_system(job->world),
-                     g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL), .finish = finish,
+                     g_hash_table_new_full(rh_hash_int64, g_int64_equal, g_free, NULL), .finish = finish,
                      .context = files},
         .no_data = {.match = match,
                     .deliver = deliver,

@@ -1,8 +1,6 @@
 #include "sim/windows/window.h"
 
-guint rh_window_key_hash(const void *key) {
-    return (guint)(*(const uint64_t *)key * UINT64_C(0x9E3779B97F4A7C15) >> 32);
-}
+#include "base/hash.h"
 
 static void free_pair(void *pair) {
     g_slist_free(((rh_window_pair *)pair)->watchers);
@@ -23,7 +21,7 @@ rh_window *rh_window_new(rh_window_set *set, const rh_action *action, rh_communi
         .size = view->size,
         .world_ranks = view->peers,
         .members = g_new(rh_window_member, (size_t)view->size),
-        .pairs = g_hash_table_new_full(rh_window_key_hash, g_int64_equal, free_pair, NULL),
+        .pairs = g_hash_table_new_full(rh_hash_int64, g_int64_equal, free_pair, NULL),
         .references = (size_t)view->size,
     };
     for (int rank = 0; rank < window->size; rank++)

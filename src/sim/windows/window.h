@@ -90,9 +90,6 @@ static inline uint64_t rh_window_key(uint32_t high, int low) {
     return (uint64_t)high << 32 | (uint32_t)low;
 }
 
-/* For a table of structs that start with such a key. */
-guint rh_window_key_hash(const void *key);
-
 /* For the action that creates it. It takes `comm` over, and the set owns the window. */
 rh_window *rh_window_new(rh_window_set *set, const rh_action *action, rh_communicator *comm,
                          const rh_comm_view *view);

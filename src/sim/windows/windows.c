@@ -1,6 +1,7 @@
 /* Finds an action's window, and leads each window from its creation to win_free. */
 #include "sim/windows/windows.h"
 
+#include "base/hash.h"
 #include "base/limits.h"
 #include "sim/windows/access.h"
 #include "sim/windows/active.h"
@@ -21,7 +22,7 @@ rh_windows *rh_windows_new(const rh_job_context *job, rh_transport *transport,
         .set = {job, transport, collectives, .messages.item_size = sizeof(rh_window_message),
                 .all = g_hash_table_new_full(NULL, NULL, rh_window_destroy, NULL)},
         .communicators = communicators,
-        .open = g_hash_table_new(rh_window_key_hash, g_int64_equal),
+        .open = g_hash_table_new(rh_hash_int64, g_int64_equal),
     };
     return windows;
 }

@@ -1,6 +1,7 @@
 #include "trace/dumpi/membership.h"
 
 #include "base/arrays.h"
+#include "base/hash.h"
 
 enum {
     NO_COLOR = -1
@@ -31,7 +32,7 @@ struct rh_dumpi_membership {
 };
 
 static GHashTable *new_table_of_arrays(void) {
-    return g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_array_unref);
+    return g_hash_table_new_full(rh_hash_int64, g_int64_equal, g_free, (GDestroyNotify)g_array_unref);
 }
 
 static GArray *look_up(GHashTable *table, int64_t key) {

@@ -1,4 +1,5 @@
 /* Point-to-point calls, and their requests. */
+#include "base/hash.h"
 #include "measure/wildcards.h"
 #include "trace/dumpi/rank.h"
 
@@ -18,7 +19,7 @@ static void free_queue(void *queue) {
 }
 
 GHashTable *rh_dumpi_requests_new(void) {
-    return g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, free_queue);
+    return g_hash_table_new_full(rh_hash_int64, g_int64_equal, g_free, free_queue);
 }
 
 static GQueue *requests_named(rh_dumpi_rank *rank, int64_t handle) {

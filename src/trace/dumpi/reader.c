@@ -1,3 +1,4 @@
+#include "base/hash.h"
 #include "base/quantity.h"
 #include "trace/dumpi/dumpi.h"
 #include "trace/dumpi/meta.h"
@@ -74,7 +75,7 @@ static bool survey_rank(reader *job, int rank, GError **error) {
 }
 
 static GHashTable *function_names_in(rh_bytes table) {
-    GHashTable *names = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
+    GHashTable *names = g_hash_table_new_full(rh_hash_int64, g_int64_equal, g_free, g_free);
     for (uint64_t left = rh_bytes_take(&table, 4); left > 0 && !table.has_overrun; left--) {
         uint64_t address = rh_bytes_take(&table, sizeof address);
         g_hash_table_insert(names, g_memdup2(&address, sizeof address), rh_dumpi_take_name(&table));
@@ -161,9 +162,9 @@ static bool read_rank(reader *job, int number, GError **error) {
         return false;
     g_autoptr(GHashTable) requests = rh_dumpi_requests_new();
     g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    g_autoptr(GHashTable) files = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
+    g_autoptr(GHashTable) files = g_hash_table_new_full(rh_hash_int64, g_int64_equal, g_free, g_free);
     g_autoptr(GHashTable) infos =
-        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_hash_table_unref);
+        g_hash_table_new_full(rh_hash_int64, g_int64_equal, g_free, (GDestroyNotify)g_hash_table_unref);
     rh_dumpi_rank rank = {.builder = rh_trace_builder_new(job->store, number, stream.place.file),
                           .membership = job->membership,
                           .numbering = job->numbering,

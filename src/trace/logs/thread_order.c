@@ -1,5 +1,6 @@
 #include "trace/logs/thread_order.h"
 
+#include "base/hash.h"
 #include "measure/subjects.h"
 
 typedef struct {
@@ -100,7 +101,7 @@ rh_thread_order *rh_thread_order_new(rh_log_events *events, GError **error) {
                                              .wakings = g_array_new(FALSE, FALSE, sizeof(rh_log_waking)),
                                              .of_calls = g_array_new(FALSE, FALSE, sizeof(dependence)),
                                              .of_wakings = g_array_new(FALSE, FALSE, sizeof(dependence))};
-    g_autoptr(GHashTable) uses = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) uses = g_hash_table_new_full(rh_hash_int64, g_int64_equal, g_free, NULL);
     for (rh_log_event event; rh_log_events_next(events, &event, error);) {
         g_assert(events->stream < order->count);
         const stream_history *own = &order->streams[events->stream];

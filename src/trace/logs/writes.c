@@ -1,5 +1,7 @@
 #include "trace/logs/writes.h"
 
+#include "base/hash.h"
+
 typedef struct {
     uint64_t time, count; /* its place among the writes of its origin to this target, from 1 */
     int origin;
@@ -25,7 +27,8 @@ static void free_target(void *freed) {
 
 rh_writes *rh_writes_new(const rh_definitions *definitions) {
     rh_writes *writes = g_new(rh_writes, 1);
-    *writes = (rh_writes){definitions, g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_target)};
+    *writes =
+        (rh_writes){definitions, g_hash_table_new_full(rh_hash_int64, g_int64_equal, NULL, free_target)};
     return writes;
 }
 

@@ -1,4 +1,5 @@
 #include "base/file_head.h"
+#include "base/hash.h"
 #include "base/quantity.h"
 #include "trace/native/native.h"
 #include "trace/otf2/otf2.h"
@@ -26,8 +27,8 @@ bool rh_otf2_recognises(const char *path) {
 static bool read_rank(reader *job, int number, GError **error) {
     g_autoptr(GArray) ended = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     g_autoptr(GArray) room = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    g_autoptr(GHashTable) targets = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
-    g_autoptr(GHashTable) files = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) targets = g_hash_table_new_full(rh_hash_int64, g_int64_equal, g_free, g_free);
+    g_autoptr(GHashTable) files = g_hash_table_new_full(rh_hash_int64, g_int64_equal, g_free, NULL);
     rh_otf2_rank rank = {.number = number,
                          .source = rh_store_source(job->store),
                          .tables = &job->tables,

@@ -1,6 +1,7 @@
 #include "trace/otf2/survey.h"
 
 #include "base/arrays.h"
+#include "base/hash.h"
 
 typedef struct {
     rh_otf2_survey *survey;
@@ -103,7 +104,7 @@ static bool survey_location(rh_otf2_survey *survey, rh_otf2_archive *archive, in
     rh_otf2_location location = g_array_index(survey->tables->locations, rh_otf2_location, index);
     if (index >= survey->tables->ranks)
         return rh_otf2_read_events(archive, location, see_thread, survey, error);
-    g_autoptr(GHashTable) open = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
+    g_autoptr(GHashTable) open = g_hash_table_new_full(rh_hash_int64, g_int64_equal, g_free, g_free);
     reading under_way = {survey, &survey->ranks[index], open, OTF2_UNDEFINED_COMM, .error = error};
     under_way.outlook->collectives = g_array_new(FALSE, FALSE, sizeof(rh_otf2_foreseen));
     return rh_otf2_read_events(archive, location, see_rank, &under_way, error) &&

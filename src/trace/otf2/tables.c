@@ -1,5 +1,6 @@
 #include "trace/otf2/tables.h"
 
+#include "base/hash.h"
 #include "base/limits.h"
 #include "trace/otf2/exact.h"
 
@@ -198,7 +199,7 @@ static bool put_ranks_first(rh_otf2_tables *tables, GError **error) {
         return rh_refuse(error, tables->place, "this OTF2 archive has %u ranks, beyond the limit of %d",
                          world->size, RH_MAX_RANKS);
     g_autoptr(GArray) threads = g_steal_pointer(&tables->locations);
-    g_autoptr(GHashTable) unranked = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autoptr(GHashTable) unranked = g_hash_table_new(rh_hash_int64, g_int64_equal);
     for (guint i = 0; i < threads->len; i++)
         g_hash_table_add(unranked, &g_array_index(threads, rh_otf2_location, i));
     tables->locations = g_array_new(FALSE, FALSE, sizeof(rh_otf2_location));
@@ -222,7 +223,7 @@ static bool put_ranks_first(rh_otf2_tables *tables, GError **error) {
 }
 
 static GHashTable *new_table(void) {
-    return g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    return g_hash_table_new_full(rh_hash_int64, g_int64_equal, g_free, NULL);
 }
 
 bool rh_otf2_tables_read(rh_otf2_tables *tables, rh_otf2_archive *archive, GError **error) {

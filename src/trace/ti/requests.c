@@ -3,6 +3,7 @@
  *
  * A waitall does not say which requests it named. One that a later wait names cannot have been among them, so
  * where a wait names no open request, a second pass over the trace finds those, and a third spares them. */
+#include "base/hash.h"
 #include "base/limits.h"
 #include "trace/ti/decoder.h"
 
@@ -54,13 +55,8 @@ static uint64_t id_of(const rh_ti_line *line, int source, int destination, int t
                                      : make_id(NOT_THIS_RANKS, 0, 0);
 }
 
-static guint hash_id(const void *key) {
-    uint64_t id = *(const uint64_t *)key;
-    return (guint)(id * 31 + (id >> PEER_SHIFT) * 1000003);
-}
-
 GHashTable *rh_ti_id_table_new(void) {
-    return g_hash_table_new_full(hash_id, g_int64_equal, g_free, NULL);
+    return g_hash_table_new_full(rh_hash_int64, g_int64_equal, g_free, NULL);
 }
 
 static request_count *find(GHashTable *table, uint64_t id) {
