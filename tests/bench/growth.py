@@ -18,6 +18,9 @@ LIVE_CORNERS = {"testall": (10000, "--compute=none"), "puts": (30000, "--check-c
 def replay(trace: Trace, folder: Path, repeats: int, *options: str) -> Run:
     (folder / "hard.trace").write_text(trace.text())
     command = [str(REHEARSE), "replay", "hard.trace", "--json", *trace.options, *options]
+    if trace.zone:
+        (folder / "hard.xml").write_text(f'<platform version="4.1">{trace.zone}</platform>')
+        command.append("--platform=hard.xml")
     first = measure(command, folder)
     return median([first, *(measure(command, folder) for _ in range(repeats - 1 if first.seconds < 5 else 0))])
 

@@ -1,4 +1,4 @@
-"""Writes traces whose cost could grow faster than their messages: many flows that all slow one another."""
+"""Writes inputs whose cost could grow faster than their size, such as many flows that all slow one another."""
 import math
 import random
 from collections.abc import Callable
@@ -10,6 +10,7 @@ class Trace:
     ranks: int
     lines: list[str]
     options: tuple[str, ...] = ()
+    zone: str = ""  # of a platform of its own
 
     def text(self) -> str:
         return "\n".join(["rehearse-trace 1", f"ranks {self.ranks}", *self.lines, "end", ""])
@@ -73,6 +74,15 @@ def cancellations(size: int, _chance: random.Random) -> Trace:
     return Trace(2, [*posted, *(f"0 cancel req={size - request}" for request in range(size)), "0 wait_all"])
 
 
+def listed_hosts(size: int, chance: random.Random) -> Trace:
+    """The XML has an element and a profile for each host."""
+    elements = [f'<host id="n{host}" speed="1Gf"/>' for host in range(size)]
+    for host in range(size):
+        elements.append(f'<trace id="t{host}" periodicity="1">0 {chance.uniform(0.5, 1):.2f}</trace>')
+        elements.append(f'<trace_connect kind="SPEED" trace="t{host}" element="n{host}"/>')
+    return Trace(size, ["all compute 1ms"], zone="\n".join(['<zone id="z" routing="None">', *elements, "</zone>"]))
+
+
 SMALLER_SIZES: dict[Callable[[int, random.Random], Trace], int] = {
     uneven_alltoallv: 10000,
     alltoallv_at_once: 2000,
@@ -81,4 +91,5 @@ SMALLER_SIZES: dict[Callable[[int, random.Random], Trace], int] = {
     staggered_incast: 3000,
     one_core: 300,
     cancellations: 10000,
+    listed_hosts: 3000,
 }

@@ -70,6 +70,9 @@ def fields():
         ["shift:ranks=2", "--job=shift:ranks=2,bytes=8,repeat=yes", "--platform=cluster:backbone-bw=1GBps"],
     ):
         yield from fields_in(json.loads(output_of("replay", *arguments, "--json")), "replay ")
+        with tempfile.NamedTemporaryFile(suffix=".json") as result:
+            output_of("replay", *arguments, f"--json={result.name}")
+            yield from fields_in(json.loads(output_of("diff", result.name, result.name, "--json")), "diff ")
 
 
 def symbols():

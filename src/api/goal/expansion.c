@@ -22,6 +22,7 @@ struct rh_goal_expander {
     const rh_scenario *scenario;
     rh_notes *notes;
     rh_core *cores;
+    double recorded_speed;
     GHashTable *layouts;    /* by rh_group */
     GHashTable *agreements; /* by tag */
     GArray *open;
@@ -41,6 +42,7 @@ rh_goal_expander *rh_goal_expander_new(rh_goal_schedule *schedule, const rh_scen
                                  scenario,
                                  notes,
                                  rh_cores_of_ranks(scenario->machine, scenario->placement),
+                                 rh_recorded_speed(scenario),
                                  g_hash_table_new_full(NULL, NULL, NULL, free_layout),
                                  g_hash_table_new_full(NULL, NULL, NULL, g_free),
                                  .open = g_array_new(FALSE, FALSE, sizeof(open_transfer))};
@@ -107,7 +109,7 @@ static void pay_for_local_work(rh_goal_expander *expander, rh_local_work *unpaid
     const rh_scenario *scenario = expander->scenario;
     const rh_core *core = &expander->cores[expander->schedule->rank];
     double speed = rh_machine_hosts(scenario->machine, &(int){0})[core->host].speed;
-    double seconds = rh_local_work_alone(scenario, core, unpaid) * speed / rh_recorded_speed(scenario);
+    double seconds = rh_local_work_alone(scenario, core, unpaid) * speed / expander->recorded_speed;
     *unpaid = (rh_local_work){.working_set = unpaid->working_set};
     if (seconds <= 0)
         return;
