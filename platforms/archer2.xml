@@ -4,7 +4,7 @@
 ARCHER2, an HPE Cray EX. A node has two AMD EPYC 7742 of 64 cores, and two Slingshot ports of 100 Gb/s.
 Source: point-to-point measurements by EPCC (github.com/hpc-uk/archer-benchmarks, f644ea4b, GPL-3.0), with Cray
 MPICH 8.0.15. The speed, the caches and the memory's bandwidth are the processor's nominal figures.
-Measured error: 19% at the median and 75% at the 90th percentile, over 120 timings of collectives on up to 8 nodes,
+Measured error: 20% at the median and 75% at the 90th percentile, over 120 timings of collectives on up to 8 nodes,
 under the rules 'mpich'.
 All hosts are on one switch here, where the real network has several.
 

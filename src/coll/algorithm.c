@@ -59,12 +59,33 @@ static rh_range through(const rh_view *view, rh_range range) {
     return range.bytes > 0 ? rh_part(view->buffers[range.buffer], range.offset, range.bytes) : range;
 }
 
+/* A copy has no use for `due`, so that marks one which a phase has spared. */
+enum {
+    SPARED = -1
+};
+
+bool rh_copy_is_spared(const rh_call *call, const rh_step *copy) {
+    bool moves_blocks = call->collective == RH_ALLTOALL || call->collective == RH_ALLTOALLV ||
+                        call->collective == RH_REDUCE_SCATTER;
+    bool stays = call->in_place && !moves_blocks && copy->to.buffer == RH_OUTPUT;
+    return copy->due == SPARED || (copy->from.buffer == RH_INPUT && (call->collective == RH_REDUCE || stays));
+}
+
+/* A sum that only a further phase reads could stay where it was made. */
+static bool phase_spares(const rh_call *phase, const rh_view *view, const rh_step *copy) {
+    return phase->collective == RH_REDUCE &&
+           (copy->from.buffer == RH_INPUT ||
+            (copy->to.buffer == RH_OUTPUT && view->buffers[RH_OUTPUT].buffer == RH_SCRATCH));
+}
+
 void rh_delegate(const rh_algorithm *algorithm, const rh_call *call, int rank, int round, const rh_view *view,
                  rh_steps *steps) {
     size_t first = steps->count;
     algorithm->round(call, rank, round, steps);
     for (size_t i = first; i < steps->count; i++) {
         rh_step *step = &steps->list[i];
+        if (step->kind == RH_STEP_COPY && phase_spares(call, view, step))
+            step->due = SPARED;
         step->to = through(view, step->to);
         step->from = through(view, step->from);
         step->peer = view->members != NULL ? view->members[step->peer] : view->first + step->peer;

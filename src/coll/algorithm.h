@@ -33,6 +33,10 @@ const char *rh_unmet_need(const rh_choice *choice, const rh_call *call);
 /* The call of the phase that parameter `index` names, with that phase's choice. */
 rh_call rh_phase_call(const rh_call *call, int index);
 
+/* Whether a library would do without this copy, so that it takes no time. It reduces to a root from where the
+ * input lies, and a call in place has the rank's own data where they belong. */
+bool rh_copy_is_spared(const rh_call *call, const rh_step *copy);
+
 /* Runs a round of `algorithm` on behalf of another, with its steps seen through `view`. */
 void rh_delegate(const rh_algorithm *algorithm, const rh_call *call, int rank, int round, const rh_view *view,
                  rh_steps *steps);

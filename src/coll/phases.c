@@ -24,8 +24,10 @@ void rh_phased_round(const rh_call *call, int rank, int round, const rh_view vie
     int own_round = round >= before ? round - before : round;
     size_t first = steps->count;
     rh_delegate(phase.choice->algorithm, &phase, rank, own_round, &views[round >= before], steps);
-    for (size_t i = first; i < steps->count; i++)
-        steps->list[i].due += round - own_round;
+    for (size_t i = first; i < steps->count; i++) {
+        if (rh_step_is_transfer(&steps->list[i]))
+            steps->list[i].due += round - own_round;
+    }
 }
 
 void rh_phased_round_in_output(const rh_call *call, int rank, int round, rh_steps *steps) {

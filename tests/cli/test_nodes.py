@@ -230,6 +230,23 @@ class Ports(NodeTest):
 
 
 class Collectives(NodeTest):
+    def copying_in(self, call, algorithm, ranks=4):
+        """What copies of 1 GB/s add to the call, in milliseconds."""
+        options = [f"--coll={call.split()[0]}={algorithm}"]
+        slow, fast = (self.on(f"copy-bw={rate}", *[call] * ranks, options=options) for rate in ("1GBps", "1e18Bps"))
+        return round(1e3 * (slow["simulated_time"] - fast["simulated_time"]), 4)
+
+    def test_a_reduction_in_phases_copies_its_vector_once(self):
+        for algorithm in "binomial", "two-level":
+            self.assertEqual(self.copying_in("reduce root=0 bytes=10MB", algorithm), 10)
+        for algorithm in "rabenseifner", "by-host", "reduce-then-bcast:reduce=binomial":
+            self.assertEqual(self.copying_in("allreduce bytes=10MB", algorithm), 10)
+
+    def test_a_call_in_place_copies_nothing(self):
+        for call, algorithm in ("allgather", "ring"), ("allreduce", "recursive-doubling"):
+            self.assertEqual(self.copying_in(f"{call} bytes=10MB", algorithm, 2), 10)
+            self.assertEqual(self.copying_in(f"{call} bytes=10MB in_place", algorithm, 2), 0)
+
     def test_copying_and_reducing_take_the_core(self):
         call, options = "allreduce bytes=1MB element=8", ["--coll=allreduce=recursive-doubling"]
         wire = L + (MB + ENVELOPE) / B

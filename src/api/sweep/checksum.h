@@ -7,7 +7,7 @@
 /* Raise this when the same inputs get another prediction, as by a change to the simulator, to the shipped
  * rules or to a shipped kind of node. The first release's points state no model. */
 enum {
-    RH_MODEL = 4
+    RH_MODEL = 5
 };
 
 /* Of all that shapes the result of a setup that has been started: the trace, the keys, and the files as they

@@ -27,12 +27,11 @@ static inline uint64_t rh_call_working_set(const rh_call *call, int member) {
     return rh_call_input_bytes(call, member) + rh_call_output_bytes(call, member);
 }
 
-/* The step is a copy or a reduction. Our reduce algorithms copy their input into the sum, where a library
- * sends it, or reduces it, from where it is. So that copy does not count. */
+/* The step is a copy or a reduction. */
 static inline void rh_local_work_add(rh_local_work *work, const rh_call *call, const rh_step *step) {
     if (step->kind != RH_STEP_COPY) {
         work->reduced += step->to.bytes;
-    } else if (step->to.bytes > 0 && !(call->collective == RH_REDUCE && step->from.buffer == RH_INPUT)) {
+    } else if (step->to.bytes > 0 && !rh_copy_is_spared(call, step)) {
         work->copied += step->to.bytes * step->strides.repeats;
         work->pieces += step->strides.repeats;
     }
