@@ -82,8 +82,11 @@ static void write_files_of_job(const rh_jobs_report *report, const rh_queued_job
     own.command = description;
     own.command_end = "";
     rh_write_outputs(&own, &(rh_outputs){.traffic_path = traffic, .timeline_path = timeline}, error);
-    if (*error == NULL && rh_timeline_needs_trace(own.scenario, own.result))
-        rh_add_trace_to_timeline(job->source, timeline, error);
+    if (*error != NULL || !rh_timeline_needs_trace(own.scenario, own.result))
+        return;
+    rh_source *trace = rh_copy_trace_of_job(job->source, job->run.job);
+    rh_add_trace_to_timeline(trace, timeline, error);
+    trace->free(trace);
 }
 
 static bool answer(rh_setup *setup, const rh_outputs *outputs, GError **error) {

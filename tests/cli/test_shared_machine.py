@@ -28,6 +28,14 @@ class SharedHosts(MachineTest):
                 self.assert_close(job["simulated_time"], 0.025)
                 self.assert_close(job["time_alone"], 0.025)
 
+    def test_streams_are_not_slowed_by_a_job_that_is_not_running(self):
+        lines = "0 compute 200us", "0/1 compute 900us", "0/2 compute 900us", "0 sleep 5ms"
+        jobs = [
+            f"{self.job('t.trace', 1, *lines)},{SHARING}",
+            f"{self.job('o.trace', 1, '0 sleep 1us')},{SHARING},start=1s",
+        ]
+        self.assert_close(self.run_jobs(jobs, "--platform=cluster:hosts=1")["jobs"][0]["slowdown"], 1)
+
     def test_eight_threads_on_four_cores_take_twice_as_long(self):
         for lines in ([THREADED], [f"0/{stream} compute 25ms" for stream in range(4)]):
             with self.subTest(lines):

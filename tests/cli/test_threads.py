@@ -38,6 +38,25 @@ class Streams(ReplayTest):
             self.assert_time(10 + (works[0] + 3 * works[1]) / 1e3, trace, PLAIN, tolerance=5e-4)
             self.assert_noted("streams of rank 0 compute at the same time", trace, PLAIN)
 
+    def test_streams_that_divide_their_work_share_the_cores(self):
+        """Four threads and one share four cores until the one ends, after 5 ms with a fifth of the work done."""
+        cores = ("--cores-per-rank=4", "--platform=cluster:cores=4")
+        for model in (), ("--set=overhead=1us",), ("--set=overhead=1us", "--at=1s:speed=x2"):
+            for lines, seconds in (
+                (";".join(f"0/{stream} compute 8ms parallel=100%" for stream in range(4)), 8e-3),
+                ("0 compute 80ms parallel=100% threads=4; 0/1 compute 4ms", 21e-3),
+            ):
+                result = self.assert_noted("compute at the same time", self.streams(lines, 1), *cores, *model)
+                self.assert_close(result["simulated_time"], seconds, 1e-5)
+            halves = self.streams("0 compute 8ms parallel=100% threads=2; 0/1 compute 8ms parallel=100% threads=2", 1)
+            result = self.result(halves, *cores, *model)
+            self.assert_close(result["simulated_time"], 4e-3, 1e-5)
+            self.assertNotIn("at the same time", str(result["notes"]))
+
+    def test_ti_refuses_divided_work(self):
+        done = self.rehearse("convert", self.streams("all compute 8e6flop parallel=100%"), "out.txt")
+        self.assertIn("that its threads divide it", done.stderr)
+
     def test_a_deadlock_names_each_stream(self):
         trace = self.streams("0/1 recv from=1 tag=3; 0/2 after stream=1 mark=2; 0 recv from=1 tag=4")
         self.assert_fails(

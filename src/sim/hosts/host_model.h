@@ -16,6 +16,12 @@ typedef struct {
     bool may_overlap;         /* the call is non-blocking, so other work of the rank may go on beside it */
 } rh_local_work;
 
+typedef struct {
+    double flops;   /* that each of its threads does */
+    double bytes;   /* its memory traffic */
+    double threads; /* that it keeps busy, on average */
+} rh_computing;
+
 typedef struct rh_host_model rh_host_model;
 
 struct rh_host_model {
@@ -28,8 +34,7 @@ struct rh_host_model {
     /* Whether the rank's work takes the same time whatever other ranks do. */
     bool (*has_steady_speed)(const rh_host_model *model, int rank);
 
-    /* `bytes` is the computation's memory traffic. */
-    void (*compute)(rh_host_model *model, rh_task *task, double flops, double bytes);
+    void (*compute)(rh_host_model *model, rh_task *task, rh_computing computing);
     void (*sleep)(rh_host_model *model, rh_task *task, double seconds);
     void (*poll)(rh_host_model *model, rh_task *task, double seconds);
     void (*work_locally)(rh_host_model *model, rh_task *task, const rh_local_work *work);

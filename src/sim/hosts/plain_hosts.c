@@ -32,8 +32,9 @@ static bool has_steady_speed(const rh_host_model *interface, int rank) {
            rh_host_has_enough_cores(placement, model->shared_hosts, &model->hosts[host], host);
 }
 
-static void compute(rh_host_model *interface, rh_task *task, double flops, double bytes) {
+static void compute(rh_host_model *interface, rh_task *task, rh_computing computing) {
     const plain_hosts *model = own_state(interface);
+    double flops = computing.flops;
     int rank = rh_task_rank(task);
     if (flops <= 0)
         return;
@@ -47,9 +48,9 @@ static void compute(rh_host_model *interface, rh_task *task, double flops, doubl
     else if (interface->runs_in_engine)
         rh_engine_compute(model->scenario->engine, rank, flops, done);
     else if (model->shared_hosts != NULL)
-        model->shared_hosts->compute(model->shared_hosts, task, host, flops, done);
+        model->shared_hosts->compute(model->shared_hosts, host, computing, done);
     else
-        rh_time_sharing_start(model->crowded_hosts, host, flops, 1, done);
+        rh_time_sharing_start(model->crowded_hosts, host, flops, computing.threads, done);
 }
 
 static void sleep_for(rh_host_model *interface, rh_task *task, double seconds) {
@@ -70,7 +71,7 @@ static void poll_for(rh_host_model *interface, rh_task *task, double seconds) {
         }
         seconds *= rh_step_function_at(history.speed, scenario->start + model->event_queue->now);
     }
-    compute(interface, task, seconds * model->hosts[host].speed, 0);
+    compute(interface, task, (rh_computing){seconds * model->hosts[host].speed, 0, 1});
 }
 
 static void work_locally(rh_host_model *interface, rh_task *task, const rh_local_work *work) {

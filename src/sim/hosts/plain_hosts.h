@@ -7,8 +7,7 @@
 
 /* The cores of the machine's hosts, as one job among several sees them. */
 typedef struct rh_shared_hosts {
-    void (*compute)(struct rh_shared_hosts *hosts, const rh_task *task, int host, double flops,
-                    rh_event *done);
+    void (*compute)(struct rh_shared_hosts *hosts, int host, rh_computing computing, rh_event *done);
     size_t computations;    /* of this job, that are under way */
     const bool *is_crowded; /* by host: its jobs together may want more cores than it has. NULL if none is */
 } rh_shared_hosts;

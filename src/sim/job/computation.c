@@ -25,22 +25,22 @@ static double numa_domains_of(const rh_job_context *job, const rh_host *host, do
     return host->node != NULL ? fmax(1, floor(cores * host->node->numa_domains / host->cores)) : 1;
 }
 
-static void divide_among_threads(rh_computation *computation, const rh_stream *stream, double *flops,
-                                 double *bytes) {
+static void divide_among_threads(rh_computation *computation, const rh_stream *stream, rh_computing *work) {
     const rh_job_context *job = computation->job;
     const rh_action *action = rh_stream_action(stream);
     int host = rh_rank_host(rh_stream_rank(stream));
     double cores = rh_cores_of_rank_on(job->scenario->placement, rh_world_host(job->world, host), host);
     double threads = rh_action_threads(action) > 0 ? rh_action_threads(action) : RH_MOST_THREADS;
-    double on_its_cores = *flops * rh_action_time_on(action, cores);
-    computation->threads.saved += *flops - on_its_cores;
-    computation->threads.unsaved += on_its_cores - *flops * rh_action_time_on(action, threads);
-    if (*flops > computation->threads.longest) {
-        computation->threads.longest = *flops;
+    double on_its_cores = work->flops * rh_action_time_on(action, cores);
+    computation->threads.saved += work->flops - on_its_cores;
+    computation->threads.unsaved += on_its_cores - work->flops * rh_action_time_on(action, threads);
+    if (work->flops > computation->threads.longest) {
+        computation->threads.longest = work->flops;
         computation->threads.of_longest = rh_action_threads(action);
     }
-    *flops = on_its_cores;
-    *bytes /= numa_domains_of(job, rh_world_host(job->world, host), fmin(cores, threads));
+    work->flops = on_its_cores;
+    work->threads = fmin(cores, 1 / rh_action_time_on(action, cores));
+    work->bytes /= numa_domains_of(job, rh_world_host(job->world, host), fmin(cores, threads));
 }
 
 static double seconds_alone(const rh_job_context *job, const rh_stream *stream, double flops) {
@@ -72,18 +72,18 @@ void rh_sleep(const rh_job_context *job, rh_stream *stream) {
 
 /* A graph's first CPU is the rank's core. Each other is a device of its own, as fast as that core, which
  * nothing on the host slows. */
-static void compute_in_graph(const rh_job_context *job, rh_stream *stream, double flops, double bytes) {
+static void compute_in_graph(const rh_job_context *job, rh_stream *stream, rh_computing work) {
     if (rh_stream_number(stream) == 0) {
-        job->hosts->compute(job->hosts, rh_stream_task(stream), flops, bytes);
+        job->hosts->compute(job->hosts, rh_stream_task(stream), work);
         return;
     }
-    if (bytes > 0)
+    if (work.bytes > 0)
         rh_note(job->scenario->notes, RH_NOWHERE,
                 "memory traffic slows only a graph's cpu 0; its other CPUs have memory of their own");
     if (job->scenario->conditions.noise != NULL)
         rh_note(job->scenario->notes, RH_NOWHERE,
                 "--noise interrupts all of a graph's CPUs, even one that stands for a GPU");
-    job->hosts->sleep(job->hosts, rh_stream_task(stream), seconds_alone(job, stream, flops));
+    job->hosts->sleep(job->hosts, rh_stream_task(stream), seconds_alone(job, stream, work.flops));
 }
 
 void rh_compute(rh_computation *computation, rh_stream *stream) {
@@ -98,17 +98,18 @@ void rh_compute(rh_computation *computation, rh_stream *stream) {
         bytes = action->amount * job->scenario->memory_traffic;
     job->result->work.memory_traffic += bytes;
     computation->flops += flops;
+    rh_computing work = {flops, bytes, 1};
     if (rh_action_is_parallel(action))
-        divide_among_threads(computation, stream, &flops, &bytes);
+        divide_among_threads(computation, stream, &work);
     if (job->hosts->leave_mpi != NULL && stands_for_rank(job, stream))
-        job->hosts->leave_mpi(job->hosts, rh_stream_rank_number(stream), seconds_alone(job, stream, flops),
-                              bytes);
+        job->hosts->leave_mpi(job->hosts, rh_stream_rank_number(stream),
+                              seconds_alone(job, stream, work.flops), work.bytes);
     if (job->scenario->source->graphs != NULL)
-        compute_in_graph(job, stream, flops, bytes);
+        compute_in_graph(job, stream, work);
     else if (rh_stream_has_siblings(stream))
-        rh_shared_cores_compute(computation->shared_cores, stream, flops, bytes);
+        rh_shared_cores_compute(computation->shared_cores, stream, work);
     else
-        job->hosts->compute(job->hosts, rh_stream_task(stream), flops, bytes);
+        job->hosts->compute(job->hosts, rh_stream_task(stream), work);
 }
 
 double rh_computation_pace(rh_computation *computation, const rh_rank *rank) {

@@ -260,6 +260,11 @@ static void suggest_causes(GString *text, const deadlock *stuck) {
         g_string_append_printf(text,
                                "\nRank %d's send of %" PRIu64 " bytes waits because it is larger than S.",
                                unbuffered->rank, unbuffered->post.message.bytes);
+    else if (unbuffered != NULL && stuck->job->settings->detached_below == 0)
+        g_string_append_printf(text,
+                               "\nBuffering would have freed rank %d's send of %" PRIu64
+                               " bytes, but this platform buffers no sends (smpi/send-is-detached-thresh).",
+                               unbuffered->rank, unbuffered->post.message.bytes);
     else if (unbuffered != NULL)
         g_string_append_printf(
             text,

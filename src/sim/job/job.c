@@ -1,6 +1,5 @@
 #include "sim/job/job.h"
 
-#include "action/parallelism.h"
 #include "sim/graph/graph_feed.h"
 #include "sim/job/assumptions.h"
 #include "sim/job/dispatch.h"
@@ -117,19 +116,6 @@ rh_workload rh_job_workload(rh_job *job) {
 
 bool rh_job_ranks_have_ended(const rh_job *job) {
     return rh_ranks_not_ended(job->context.ranks) == 0;
-}
-
-double rh_job_threads_of(const rh_job *job, const rh_task *task) {
-    const rh_job_context *context = &job->context;
-    rh_stream *stream = rh_ranks_stream(context->ranks, rh_task_rank(task));
-    while (stream != NULL && rh_stream_task(stream) != task)
-        stream = rh_stream_next_sibling(stream);
-    if (stream == NULL || !rh_action_is_parallel(rh_stream_action(stream)))
-        return 1;
-    int host = rh_rank_host(rh_stream_rank(stream));
-    double cores =
-        rh_cores_of_rank_on(context->scenario->placement, rh_world_host(context->world, host), host);
-    return 1 / rh_action_time_on(rh_stream_action(stream), cores);
 }
 
 /* The partners of its last calls were never recorded. */

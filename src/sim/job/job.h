@@ -15,9 +15,6 @@ rh_workload rh_job_workload(rh_job *job);
 /* A freed request or a one-sided access may yet move the end of such a rank. */
 bool rh_job_ranks_have_ended(const rh_job *job);
 
-/* How many threads the task keeps busy, on average, in the computation or the poll that it is starting. */
-double rh_job_threads_of(const rh_job *job, const rh_task *task);
-
 /* After the world has run without a failure: reports a deadlock, or completes the result. */
 void rh_job_conclude(rh_job *job);
 

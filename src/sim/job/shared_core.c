@@ -3,13 +3,15 @@
  * they take turns on the rank's cores. */
 #include "sim/job/shared_core.h"
 
+#include "action/parallelism.h"
 #include "sim/rank/rank.h"
 
 #define SECONDS_IN_A_TURN 1e-3
 
 typedef struct {
     rh_stream *stream;
-    double flops;    /* that are left */
+    double flops; /* that are left to each of its threads */
+    double threads;
     rh_event *alarm; /* at a steady speed, with the time on its host's work clock for which it is set */
     double due;
     double rings_at; /* the same time, on the job's clock */
@@ -50,9 +52,9 @@ static double count_cores(const rh_job_context *job, const rh_rank *rank) {
     return rh_cores_of_rank_on(job->scenario->placement, rh_world_host(job->world, host), host);
 }
 
-/* The speed of each of so many computations. */
-static double speed_among(const core *shared, guint works) {
-    return shared->speed * MIN(shared->count, works) / works;
+/* The speed of each of so many threads. */
+static double speed_among(const core *shared, double threads) {
+    return shared->speed * MIN(shared->count, threads) / threads;
 }
 
 static core *core_of(rh_shared_cores *cores, rh_rank *rank) {
@@ -70,6 +72,13 @@ static work *work_at(const core *shared, guint index) {
     return &g_array_index(shared->works, work, index);
 }
 
+static double count_threads(const core *shared) {
+    double threads = 0;
+    for (guint i = 0; i < shared->works->len; i++)
+        threads += work_at(shared, i)->threads;
+    return threads;
+}
+
 static bool has_ended(const core *shared, const work *first, double now) {
     return first->due <= now + shared->job->settings->precision ||
            first->rings_at <= rh_world_now(shared->job->world) + shared->job->settings->precision;
@@ -83,26 +92,30 @@ static void advance(core *shared, double now) {
         shared->since = work_at(shared, 0)->due;
         g_array_remove_index(shared->works, 0);
     }
+    double threads = count_threads(shared);
     for (guint i = 0; i < shared->works->len; i++)
-        work_at(shared, i)->flops -= done + (now - shared->since) * speed_among(shared, shared->works->len);
+        work_at(shared, i)->flops -= done + (now - shared->since) * speed_among(shared, threads);
     shared->since = now;
 }
 
-static void share_steadily(core *shared, rh_stream *stream, double flops) {
+static void share_steadily(core *shared, rh_stream *stream, rh_computing computing) {
     rh_work_clock clock = rh_work_clock_of(shared->job->scenario, rh_rank_host(rh_stream_rank(stream)));
     double time = rh_world_now(shared->job->world);
     double now = rh_work_clock_reading(clock, time);
     advance(shared, now);
     guint place = 0;
-    while (place < shared->works->len && work_at(shared, place)->flops <= flops)
+    while (place < shared->works->len && work_at(shared, place)->flops <= computing.flops)
         place++;
-    work added = {stream, flops, .alarm = rh_task_sleep_until_fired(rh_stream_task(stream))};
+    work added = {stream, computing.flops, computing.threads,
+                  .alarm = rh_task_sleep_until_fired(rh_stream_task(stream))};
     g_array_insert_val(shared->works, place, added);
     double seconds = 0;
     double done = 0;
+    double threads = count_threads(shared);
     for (guint i = 0; i < shared->works->len; i++) {
         work *next = work_at(shared, i);
-        seconds += MAX(next->flops - done, 0) / speed_among(shared, shared->works->len - i);
+        seconds += MAX(next->flops - done, 0) / speed_among(shared, threads);
+        threads -= next->threads;
         done = next->flops;
         next->due = now + seconds;
         next->rings_at = time + rh_work_clock_duration(clock, time, seconds);
@@ -134,7 +147,8 @@ static void await_turn(void *context, rh_stream *stream) {
     work *own = work_at(shared, place);
     double flops = MIN(own->flops, SECONDS_IN_A_TURN * shared->speed);
     own->flops -= flops;
-    shared->job->hosts->compute(shared->job->hosts, rh_stream_task(stream), flops, 0);
+    shared->job->hosts->compute(shared->job->hosts, rh_stream_task(stream),
+                                (rh_computing){flops, 0, own->threads});
     rh_stream_then(stream, end_turn, shared);
 }
 
@@ -152,15 +166,18 @@ static void end_turn(void *context, rh_stream *stream) {
     }
 }
 
-static int count_computing_siblings(rh_stream *stream) {
-    int count = 0;
+static double count_threads_of_siblings(rh_stream *stream, double cores) {
+    double count = 0;
     for (rh_stream *other = rh_stream_sibling(stream, 0); other != NULL;
-         other = rh_stream_next_sibling(other))
-        count += rh_stream_activity(other) == RH_COMPUTING && rh_task_is_asleep(rh_stream_task(other));
+         other = rh_stream_next_sibling(other)) {
+        const rh_action *action = rh_stream_action(other);
+        if (rh_stream_activity(other) == RH_COMPUTING && rh_task_is_asleep(rh_stream_task(other)))
+            count += rh_action_is_parallel(action) ? 1 / rh_action_time_on(action, cores) : 1;
+    }
     return count;
 }
 
-void rh_shared_cores_compute(rh_shared_cores *cores, rh_stream *stream, double flops, double bytes) {
+void rh_shared_cores_compute(rh_shared_cores *cores, rh_stream *stream, rh_computing computing) {
     rh_host_model *hosts = cores->job->hosts;
     int rank = rh_stream_rank_number(stream);
     bool is_steady = hosts->has_steady_speed(hosts, rank);
@@ -168,19 +185,22 @@ void rh_shared_cores_compute(rh_shared_cores *cores, rh_stream *stream, double f
     if (!is_steady && !hosts->keeps_rank_to_its_cores)
         usable = turns_at_once(cores->job, usable);
     cores->was_used = true;
-    if (cores->crowded_rank < 0 && flops > 0 && count_computing_siblings(stream) + 1 > usable) {
+    if (cores->crowded_rank < 0 && computing.flops > 0 &&
+        count_threads_of_siblings(stream, usable) + MIN(computing.threads, usable) > usable) {
         cores->crowded_rank = rank;
         cores->crowded_cores = usable;
     }
-    if (flops <= 0 || hosts->keeps_rank_to_its_cores) {
-        hosts->compute(hosts, rh_stream_task(stream), flops, bytes);
+    if (computing.flops <= 0 || hosts->keeps_rank_to_its_cores) {
+        hosts->compute(hosts, rh_stream_task(stream), computing);
         return;
     }
     core *shared = core_of(cores, rh_stream_rank(stream));
     if (is_steady) {
-        share_steadily(shared, stream, flops);
+        share_steadily(shared, stream, computing);
     } else {
-        g_array_append_vals(shared->works, &(work){.stream = stream, .flops = flops}, 1);
+        g_array_append_vals(shared->works,
+                            &(work){.stream = stream, .flops = computing.flops, .threads = computing.threads},
+                            1);
         await_turn(shared, stream);
     }
 }

@@ -88,7 +88,7 @@ static void hold(rh_task *task) {
     } else if (holding->stage == BEGINNING) {
         holding->stage = IN_FIRST_PART;
         if (holding->flops > 0)
-            plain->compute(plain, task, holding->flops, holding->bytes);
+            plain->compute(plain, task, (rh_computing){holding->flops, holding->bytes, 1});
         else
             plain->poll(plain, task, holding->seconds);
     }
@@ -194,12 +194,12 @@ static void claim_for_work(rh_loggops *model, rh_task *task, double flops, doubl
     rh_cpu_claim(made->cpu, &made->claim, NULL);
 }
 
-static void compute(rh_host_model *hosts, rh_task *task, double flops, double bytes) {
+static void compute(rh_host_model *hosts, rh_task *task, rh_computing computing) {
     rh_loggops *model = model_of_hosts(hosts);
     if (rh_task_holds_cpu(task))
-        model->plain->compute(model->plain, task, flops, bytes);
+        model->plain->compute(model->plain, task, computing);
     else
-        claim_for_work(model, task, flops, bytes);
+        claim_for_work(model, task, computing.flops, computing.bytes);
 }
 
 void rh_loggops_take_turn(rh_loggops *model, rh_task *task) {

@@ -17,7 +17,8 @@ typedef struct {
     rh_task *task;
     rh_event *alarm;       /* NULL once it has ended */
     double seconds, bytes; /* that were left when the present piece began */
-    double stalled;        /* the seconds that the earlier pieces took beyond their time on the core */
+    double threads;
+    double stalled; /* the seconds that the earlier pieces took beyond their time on the core */
 
     /* Of the present piece: */
     rh_aggregate *flow; /* NULL while the speed is 0 */
@@ -41,7 +42,8 @@ static void start_piece(computation *work) {
     work->flow = NULL;
     if (speed > 0) {
         work->on_core = work->seconds / speed;
-        rh_work piece = rh_computing_work(&nodes->cores[rank], rank, work->on_core, work->bytes);
+        rh_work piece =
+            rh_computing_work(&nodes->cores[rank], rank, work->on_core, work->bytes, work->threads);
         work->flow = rh_work_start(nodes->resources, &piece, &work->done);
     }
     if (work->changes_at < INFINITY)
@@ -92,7 +94,8 @@ void rh_changing_speeds_settle(rh_changing_speeds *speeds) {
     g_ptr_array_set_size(speeds->interrupted, 0);
 }
 
-void rh_changing_speeds_compute(rh_changing_speeds *speeds, rh_task *task, double seconds, double bytes) {
+void rh_changing_speeds_compute(rh_changing_speeds *speeds, rh_task *task, double seconds, double bytes,
+                                double threads) {
     computation *work = rh_pool_take(&speeds->computations);
     *work = (computation){.done.fire = end_computation,
                           .change.fire = interrupt,
@@ -100,7 +103,8 @@ void rh_changing_speeds_compute(rh_changing_speeds *speeds, rh_task *task, doubl
                           .task = task,
                           .alarm = rh_task_sleep_until_fired(task),
                           .seconds = seconds,
-                          .bytes = bytes};
+                          .bytes = bytes,
+                          .threads = threads};
     start_piece(work);
 }
 

@@ -10,9 +10,10 @@
 rh_changing_speeds *rh_changing_speeds_new(const rh_node_state *nodes);
 void rh_changing_speeds_free(rh_changing_speeds *speeds);
 
-/* Puts the running task to sleep for work that takes its core `seconds` at the host's first speed, and has
- * `bytes` of memory traffic. */
-void rh_changing_speeds_compute(rh_changing_speeds *speeds, rh_task *task, double seconds, double bytes);
+/* Puts the running task to sleep for work that takes each of its threads `seconds` at the host's first speed,
+ * and has `bytes` of memory traffic. */
+void rh_changing_speeds_compute(rh_changing_speeds *speeds, rh_task *task, double seconds, double bytes,
+                                double threads);
 
 /* Call once per instant, before the resources settle. */
 void rh_changing_speeds_settle(rh_changing_speeds *speeds);

@@ -64,16 +64,17 @@ static bool has_steady_speed(const rh_host_model *interface, int rank) {
     return false;
 }
 
-static void compute(rh_host_model *interface, rh_task *task, double flops, double bytes) {
+static void compute(rh_host_model *interface, rh_task *task, rh_computing computing) {
     node_hosts *model = own_state(interface);
     int rank = rh_task_rank(task);
     const rh_core *core = &model->nodes->cores[rank];
-    double on_core = flops / model->hosts[core->host].speed;
-    rh_work work = rh_computing_work(core, rank, on_core, bytes);
+    double on_core = computing.flops / model->hosts[core->host].speed;
+    rh_work work = rh_computing_work(core, rank, on_core, computing.bytes, computing.threads);
     if (work.seconds <= 0)
         return;
     if (rh_work_clock_of(model->nodes->scenario, core->host).speed != NULL)
-        rh_changing_speeds_compute(model->nodes->changing_speeds, task, on_core, bytes);
+        rh_changing_speeds_compute(model->nodes->changing_speeds, task, on_core, computing.bytes,
+                                   computing.threads);
     else
         work_on_core(model, task, &work, now_of(model) + on_core);
 }

@@ -30,10 +30,12 @@ static inline double rh_seconds_in_memory(const rh_core *core, double bytes) {
     return bandwidth > 0 ? bytes / bandwidth : 0;
 }
 
-static inline rh_work rh_computing_work(const rh_core *core, int rank, double on_core, double bytes) {
+static inline rh_work rh_computing_work(const rh_core *core, int rank, double on_core, double bytes,
+                                        double threads) {
     double in_memory = rh_seconds_in_memory(core, bytes);
     return (rh_work){.seconds = MAX(on_core, in_memory),
                      .worker = rank,
+                     .further_threads = threads - 1,
                      .from = rank,
                      .to = rank,
                      .read = in_memory > 0 ? bytes : 0};

@@ -98,13 +98,13 @@ static bool is_oversubscribed(const rh_resources *resources, int host) {
     return resources->placement->ranks_on_host[host] > resources->hosts[host].cores;
 }
 
-static void use_core(demand *wanted, int rank) {
+static void use_core(demand *wanted, int rank, double threads) {
     rh_resources *resources = wanted->resources;
     int host = resources->cores[rank].host;
     use(wanted, &resources->of_rank[rank].core,
-        rh_cores_of_rank_on(resources->placement, &resources->hosts[host], host), 1);
+        rh_cores_of_rank_on(resources->placement, &resources->hosts[host], host), threads);
     if (is_oversubscribed(resources, host))
-        use(wanted, &resources->of_host[host].all_cores, resources->hosts[host].cores, 1);
+        use(wanted, &resources->of_host[host].all_cores, resources->hosts[host].cores, threads);
 }
 
 static bool needs_memory(const rh_resources *resources, const rh_work *work) {
@@ -178,7 +178,7 @@ rh_aggregate *rh_work_start(rh_resources *resources, const rh_work *work, rh_eve
         use(&wanted, &resources->of_rank[work->from].fabric.out, 1, 1);
         use(&wanted, &resources->of_rank[work->to].fabric.in, 1, 1);
     } else {
-        use_core(&wanted, work->worker);
+        use_core(&wanted, work->worker, 1 + work->further_threads);
     }
     if (work->is_single_copy)
         use_without_slowing(&wanted, &resources->of_rank[work->from].as_source,

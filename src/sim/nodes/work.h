@@ -16,13 +16,14 @@ enum {
 };
 
 typedef struct {
-    double seconds;       /* at full speed */
-    double delay;         /* before it starts */
-    int worker;           /* the rank whose core it takes; RH_NO_CORE for a message over the fabric */
-    int from, to;         /* the ranks whose data it reads and writes, on one host */
-    double copied;        /* the bytes that it moves from the one to the other */
-    double read, written; /* the bytes that it moves in the memory of each */
-    bool is_single_copy;  /* straight from one process's buffer into another's */
+    double seconds;         /* at full speed */
+    double delay;           /* before it starts */
+    int worker;             /* the rank whose core it takes; RH_NO_CORE for a message over the fabric */
+    double further_threads; /* that take more of that rank's cores */
+    int from, to;           /* the ranks whose data it reads and writes, on one host */
+    double copied;          /* the bytes that it moves from the one to the other */
+    double read, written;   /* the bytes that it moves in the memory of each */
+    bool is_single_copy;    /* straight from one process's buffer into another's */
 } rh_work;
 
 /* The arguments must outlive the resources. */

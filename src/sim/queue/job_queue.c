@@ -219,7 +219,8 @@ static bool run_alone(rh_queued_job *job, const rh_scenario *scenario, int ranks
     g_autoptr(rh_notes) given_before = rh_notes_new();
     rh_scenario whole = *scenario;
     whole.until = 0;
-    rh_job_run run = {job->run.scenario, job->run.job, job->run.first_rank, .ended = end_alone};
+    rh_job_run run = {job->run.scenario, job->run.job, job->run.first_rank,
+                      .crowded_hosts = job->run.crowded_hosts, .ended = end_alone};
     run.scenario.notes = given_before;
     run.scenario.keeps_journal = run.scenario.keeps_calls = run.scenario.counts_pairs = false;
     rh_shared_machine *machine = rh_shared_machine_new(&whole, 0, ranks, error);

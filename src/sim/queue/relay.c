@@ -109,13 +109,12 @@ static void end_computation(rh_event *arrival) {
     arrive(arrival);
 }
 
-static void compute(rh_shared_hosts *interface, const rh_task *task, int host, double flops, rh_event *done) {
+static void compute(rh_shared_hosts *interface, int host, rh_computing computing, rh_event *done) {
     rh_relay *relay = RH_CONTAINER_OF(interface, rh_relay, hosts);
     rh_event *arrival = &take_over(relay, done, NULL)->copy.arrival;
     arrival->fire = end_computation;
     interface->computations++;
-    rh_time_sharing_start(relay->shared->time_sharing, host, flops, relay->owner.threads_of(relay, task),
-                          arrival);
+    rh_time_sharing_start(relay->shared->time_sharing, host, computing.flops, computing.threads, arrival);
 }
 
 static bool is_busy(const rh_network *interface) {

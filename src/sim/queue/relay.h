@@ -29,7 +29,6 @@ typedef struct rh_relay rh_relay;
 typedef struct {
     void (*before_end)(rh_relay *relay); /* of something that it has carried */
     void (*drained)(rh_relay *relay);    /* it is closed, and nothing is under way any more */
-    double (*threads_of)(const rh_relay *relay, const rh_task *task); /* that starts to compute */
 } rh_relay_owner;
 
 struct rh_relay {

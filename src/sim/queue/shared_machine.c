@@ -108,15 +108,17 @@ static void stir_by_relay(rh_relay *relay) {
     stir(RH_CONTAINER_OF(relay, running_job, relay));
 }
 
-static double threads_of(const rh_relay *relay, const rh_task *task) {
-    return rh_job_threads_of(RH_CONTAINER_OF(relay, running_job, relay)->job, task);
-}
-
 /* Going from one clock to the other and back may round a late time to before its event. */
 static void look(rh_event *event) {
     running_job *own = RH_CONTAINER_OF(event, running_job, look);
     catch_up(own, MAX(own->look_at - own->machine->event_queue.precision / 2, time_of(own)));
     stir(own);
+}
+
+rh_source *rh_copy_trace_of_job(const rh_source *source, int job) {
+    rh_source *copy = source->copy(source);
+    copy->seed += (uint32_t)job;
+    return copy;
 }
 
 void rh_shared_machine_start(rh_shared_machine *machine, rh_job_run *run) {
@@ -130,10 +132,9 @@ void rh_shared_machine_start(rh_shared_machine *machine, rh_job_run *run) {
                          .scenario = run->scenario,
                          .among_running.data = own,
                          .among_stirred.data = own};
-    own->scenario.source = run->scenario.source->copy(run->scenario.source);
-    own->scenario.source->seed += (uint32_t)run->job;
+    own->scenario.source = rh_copy_trace_of_job(run->scenario.source, run->job);
     rh_relay_init(&own->relay, &machine->shared, run->job, run->first_rank,
-                  (rh_relay_owner){stir_by_relay, free_drained, threads_of});
+                  (rh_relay_owner){stir_by_relay, free_drained});
     own->relay.hosts.is_crowded = run->crowded_hosts;
     rh_surroundings shared = {
         {&own->relay.network, &own->relay.file_system, machine->shared.interconnect.router},

@@ -47,4 +47,7 @@ void rh_shared_machine_stop(rh_shared_machine *machine);
 rh_encounters *rh_shared_machine_sum_up(rh_shared_machine *machine, const int *ranks_on_host,
                                         rh_result *result);
 
+/* What the job of that number runs, for the caller to free. Equal random patterns draw apart in each job. */
+rh_source *rh_copy_trace_of_job(const rh_source *source, int job);
+
 #endif

@@ -1,5 +1,6 @@
 #include "trace/ti/writer.h"
 
+#include "action/parallelism.h"
 #include "base/output_file.h"
 #include "trace/native/drain.h"
 #include "trace/native/numbers.h"
@@ -64,6 +65,8 @@ static const char *add_amount(writer *writing, const rh_action *action) {
     bool is_measured = action->kind == RH_ACTION_COMPUTE_SECONDS;
     if (rh_action_has_memory_traffic(action))
         return "its memory traffic";
+    if (rh_action_is_parallel(action))
+        return "that its threads divide it";
     if (is_measured && writing->recorded_speed == 0)
         return "seconds of computation; --recorded-speed turns them into flops";
     begin_line(writing, action->kind == RH_ACTION_SLEEP ? "sleep " : "compute ");
