@@ -100,6 +100,14 @@ static void note_assumptions(const rh_live_run *run, const rh_feeder *feeder, rh
                 run->launch.wrapped_rank, run->launch.wrapper[0]);
 }
 
+static void record_notes(const rh_feeder *feeder, const rh_notes *notes, size_t first, rh_origin *origin) {
+    for (size_t i = first; i < rh_notes_count(notes); i++) {
+        g_autofree char *note = rh_notes_text(notes, i);
+        g_autofree char *text = rh_sites_explain(feeder->sites, note);
+        rh_origin_warn(origin, "%s", text);
+    }
+}
+
 /* The notes before `first_own_note` are those that a replay would give too. */
 static void simulate(rh_live_run *run, rh_feeder *feeder, rh_notes *notes, rh_scenario *scenario,
                      rh_result *result, size_t *first_own_note, GError **error) {
@@ -122,7 +130,11 @@ static void simulate(rh_live_run *run, rh_feeder *feeder, rh_notes *notes, rh_sc
     result->buffers = feeder->segment->fold_file >= 0 ? RH_BUFFERS_FOLDED : RH_BUFFERS_PRIVATE;
     for (int rank = 0; rank < feeder->segment->ranks; rank++)
         run->remote_spins += feeder->segment->channels[rank].remote_spins;
+    size_t first_warning = rh_notes_count(notes);
     rh_warnings_finish(feeder->warnings, notes);
+    /* What a rank warns of is in its recording too. */
+    if (run->records && !run->records_notes)
+        record_notes(feeder, notes, first_warning, &scenario->source->origin);
     if (run->has_prediction) {
         note_assumptions(run, feeder, notes, result);
         if (!result->was_stopped)
@@ -145,14 +157,6 @@ static void spell_out_places(const rh_feeder *feeder, const rh_notes *numbered, 
         g_autofree char *explained = rh_sites_explain(feeder->sites, failure->message);
         g_autofree char *text = rh_name_spawned_ranks(scenario->placement, explained);
         rh_set_error(error, (rh_error_code)failure->code, RH_NOWHERE, "%s", text);
-    }
-}
-
-static void record_notes(const rh_feeder *feeder, const rh_notes *notes, size_t first, rh_origin *origin) {
-    for (size_t i = first; i < rh_notes_count(notes); i++) {
-        g_autofree char *note = rh_notes_text(notes, i);
-        g_autofree char *text = rh_sites_explain(feeder->sites, note);
-        rh_origin_warn(origin, "%s", text);
     }
 }
 

@@ -13,6 +13,7 @@
 enum {
     LONGEST_ROUND = 4,
     FEWEST_BARE_REPEATS = 2,
+    FEWEST_LOCKED_REPEATS = 32,
 };
 
 typedef struct {
@@ -30,6 +31,11 @@ static const step *reader; /* the round's read, in `recent`; NULL for a bare rou
 
 static bool is_unlock(const rh_action *action) {
     return action->kind == RH_ACTION_WIN_UNLOCK || action->kind == RH_ACTION_WIN_UNLOCK_ALL;
+}
+
+static bool locks_own_memory(const step *lock) {
+    return lock->action.kind == RH_ACTION_WIN_LOCK_ALL ||
+           (lock->action.kind == RH_ACTION_WIN_LOCK && lock->action.send.peer == lock->use.own_rank);
 }
 
 static bool is_bare(const rh_action *action) {
@@ -75,16 +81,29 @@ static void log_spin(int target, uint64_t end) {
     rh_log->window_spins++;
 }
 
+/* Locks around a rank's own memory may also guard work on it, and then others must still wait for them. */
+static bool was_spin_on_own_memory(void) {
+    if (reader != NULL || !rh_kind_locks(recent->action.kind))
+        return reader == NULL && held >= FEWEST_BARE_REPEATS;
+    rh_gap all = {0};
+    for (const step *each = recent; each < recent + recent_count; each++)
+        rh_gap_accumulate(&all, each->gaps);
+    return held >= FEWEST_LOCKED_REPEATS &&
+           (all.switches >= held / recent_count || all.computed < held * RH_LONGEST_SPIN_GAP);
+}
+
 void rh_spins_end(void) {
     if (held > 0) {
         rh_gap after = rh_gaps_take();
         /* The load that ended the spin came after the last call, and perhaps after a preemption. */
         uint64_t end = rh_time_of_entry() - after.slept -
                        (after.computed > RH_LONGEST_SPIN_GAP ? after.computed - RH_LONGEST_SPIN_GAP : 0);
-        if (reader == NULL && held >= FEWEST_BARE_REPEATS)
+        bool was_spin = was_spin_on_own_memory();
+        if (was_spin)
             log_spin(recent->use.own_rank, end > latest_load ? end : latest_load);
-        else
-            log_repeats(held);
+        /* A loop may end inside its lock. */
+        if (!was_spin || rh_kind_locks(recent->action.kind))
+            log_repeats(was_spin ? held % recent_count : held);
         rh_gaps_add(after);
     }
     held = recent_count = 0;
@@ -104,7 +123,8 @@ static bool is_round(const step *first, const step *end, const step **read) {
         unlocks += is_unlock(&each->action);
     }
     if (reads == 0)
-        return locks + unlocks == 0;
+        return locks + unlocks == 0 ||
+               (locks == 1 && unlocks == 1 && locks_own_memory(first) && is_unlock(&end[-1].action));
     const step *after = *read + 1;
     bool is_complete = after < end && (rh_kind_flushes(after->action.kind) || is_unlock(&after->action));
     return reads == 1 && is_complete && locks == unlocks && (locks == 0 || rh_kind_locks(first->action.kind));

@@ -2,7 +2,8 @@
  *
  * A spin repeats a short round of calls: a read with its flush or its lock, or a bare MPI_Win_sync or flush.
  * Repeats are held back. If the value that is read changes, they were a spin, and only the last round is
- * logged. If not, as in a benchmark, they all are. Bare rounds are always a spin on the rank's own memory. */
+ * logged. If not, as in a benchmark, they all are. Bare rounds are always a spin on the rank's own memory. So
+ * are many quick rounds that only lock and unlock it. */
 #ifndef RH_RECORD_SPINS_H
 #define RH_RECORD_SPINS_H
 

@@ -46,7 +46,9 @@ class Clocks(LiveTest):
     def test_polls_that_are_given_up_cost_what_was_set(self):
         _, result = self.case("work_between_polls", "--cfg=smpi/iprobe:1e-4")
         self.assertTrue(0.5 <= result["simulated_time"] <= 0.5 * 17 / 16, result["simulated_time"])
-        self.assertRegex(self.case("gives_up_late")[1]["notes"][0], "gives up after 300000 polls.*on 4 ranks")
+        _, result = self.case("gives_up_late", "--record=run.rtz")
+        self.assertRegex(result["notes"][0], "gives up after 300000 polls.*on 4 ranks")
+        self.assert_noted("gives up after 300000 polls", "run.rtz")
 
     def test_a_test_of_something_else_does_not_hide_them(self):
         self.assertRegex(self.case("gives_up_and_tests")[1]["notes"][0], r"gives up after 30000\d polls")

@@ -156,6 +156,8 @@ class Programs(RecordTest):
         awaits = "win_await win=w0 from=1 to=0 writes=2"
         self.check("windows.c", "spin_on_own_memory", rma=(2, 11 * INT), spins=1, has=[f"^0 {awaits}"])
         self.check("windows.c", "spin_on_remote_memory", rma=(4, 13 * INT), spins=1, has=[f"^2 {awaits}"])
+        awaits = "^0 win_await win=w0 from=1 to=0 writes=1"
+        self.check("windows.c", "spin_under_own_lock", rma=(2, 2 * INT), spins=1, has=[awaits])
 
     def test_cpp_that_starts_mpi_outside_main(self):
         self.check("objects.cpp", "", p2p=(4, 4 * 800), has=["^3 barrier"])

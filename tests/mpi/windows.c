@@ -216,6 +216,30 @@ static void spin_on_remote_memory(void) {
     spin_on_flag(2, fetch_flag);
 }
 
+/* Rank 0 reads its flag under a lock of its own. The loop ends inside that lock. */
+static void spin_under_own_lock(void) {
+    int raised = RAISED, found;
+    MPI_Win_allocate(BYTES, sizeof(int), MPI_INFO_NULL, WORLD, &memory, &window);
+    memory[FLAG] = 0;
+    MPI_Barrier(WORLD);
+    if (rank == 1) {
+        pause_for(200);
+        MPI_Win_lock(MPI_LOCK_SHARED, 0, 0, window);
+        MPI_Accumulate(&raised, 1, MPI_INT, 0, FLAG, 1, MPI_INT, MPI_REPLACE, window);
+        MPI_Win_unlock(0, window);
+    } else if (rank == 0) {
+        for (;; MPI_Win_unlock(0, window)) {
+            MPI_Win_lock(MPI_LOCK_SHARED, 0, 0, window);
+            MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, WORLD, &found, MPI_STATUS_IGNORE);
+            if (((volatile int *)memory)[FLAG] == RAISED)
+                break;
+        }
+        MPI_Put(&raised, 1, MPI_INT, 0, FLAG + 1, 1, MPI_INT, window);
+        MPI_Win_unlock(0, window);
+    }
+    MPI_Win_free(&window);
+}
+
 /* The target is already in the next creation when the put comes. */
 static void put_during_a_creation(void) {
     static int older, newer;
@@ -242,6 +266,7 @@ int main(int argc, char **argv) {
                                 CASE(requests_under_lock_all),
                                 CASE(spin_on_own_memory),
                                 CASE(spin_on_remote_memory),
+                                CASE(spin_under_own_lock),
                                 CASE(put_during_a_creation)};
     MPI_Init(&argc, &argv);
     return run_case(cases, LENGTH(cases), argv[1]);
