@@ -26,8 +26,10 @@ static bool hides_work(const rh_scenario *scenario, const rh_logged_call *logged
 bool rh_otf2_events_fall_short(const rh_scenario *scenario, const rh_result *result) {
     double speed = rh_recorded_speed(scenario);
     rh_list_storage lists = {0};
-    /* Polls come back as a sleep of the same length, which takes less energy. */
-    bool falls_short = scenario->source->graphs != NULL || rh_machine_power(scenario->machine) != NULL;
+    /* Polls come back as a sleep of the same length, which takes less energy. Events do not tell that a rank
+     * was spawned. */
+    bool falls_short = scenario->source->graphs != NULL || rh_machine_power(scenario->machine) != NULL ||
+                       scenario->placement->spawned != NULL;
     for (int rank = 0; rank < scenario->source->definitions.ranks && !falls_short; rank++) {
         for (const rh_logged_call *logged = rh_call_log_first(result->calls, rank);
              logged != NULL && !falls_short; logged = rh_call_log_next(result->calls, logged))

@@ -7,6 +7,7 @@
 #include "trace/chakra/files.h"
 #include "trace/dumpi/dumpi.h"
 #include "trace/dumpi/meta.h"
+#include "trace/otf2/exact.h"
 #include "trace/otf2/otf2.h"
 #include "trace/ti/files.h"
 
@@ -33,12 +34,13 @@ static void list_folder(GPtrArray *files, const char *folder, const char *ending
     }
 }
 
-/* Beside NAME.otf2 lie NAME.def, and the ranks' files in the folder NAME. */
+/* Beside NAME.otf2 lie NAME.def, and in the folder NAME the ranks' files and a timeline's trace. */
 static bool is_of_otf2(const char *path, const char *anchor) {
     g_autofree char *stem =
         g_strndup(anchor, strlen(anchor) - (rh_has_ending(anchor, "otf2") ? strlen(".otf2") : 0));
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(files, g_strconcat(stem, ".def", NULL));
+    g_ptr_array_add(files, g_build_filename(stem, RH_OTF2_TRACE_FILE, NULL));
     list_folder(files, stem, "def", "evt");
     return is_among(path, files);
 }
@@ -165,11 +167,20 @@ static bool is_another_output(const rh_config *config, const char *path) {
     return namings > is_given;
 }
 
+static bool check_is_no_input(const rh_config *config, const char *const *inputs, const char *path,
+                              GError **error) {
+    return !g_file_test(path, G_FILE_TEST_IS_REGULAR) || !is_input(config, inputs, path) ||
+           rh_refuse(error, ((rh_place){path, 0}), "the output would overwrite this input");
+}
+
 bool rh_guard_output(const rh_config *config, const char *const *inputs, const char *path, GError **error) {
     if (path == NULL)
         return true;
-    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && is_input(config, inputs, path))
-        return rh_refuse(error, ((rh_place){path, 0}), "the output would overwrite this input");
+    /* Of an archive's other files, only its trace can be an input by itself. */
+    g_autofree char *trace = rh_has_ending(path, "otf2") ? rh_otf2_path_of_trace(path) : NULL;
+    if (!check_is_no_input(config, inputs, path, error) ||
+        (trace != NULL && !check_is_no_input(config, inputs, trace, error)))
+        return false;
     return !is_another_output(config, path) ||
            rh_refuse(error, ((rh_place){path, 0}), "two outputs have this name");
 }

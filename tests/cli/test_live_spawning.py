@@ -48,6 +48,11 @@ class Spawning(LiveTest):
                     case(name), "--platform=cluster:hosts=4,cores=2", compute="measured", tolerance=0.01
                 )
 
+    def test_a_timeline_keeps_the_recording_with_its_notes(self):
+        _, live = self.succeed(*case("children"), flags=["--timeline=run.otf2"])
+        self.assertTrue((self.folder / "run/trace.rtz").exists())
+        self.assert_close(self.time("run.otf2"), live["simulated_time"], 0.01)
+
     def test_children_take_free_slots_and_give_them_back(self):
         output, _ = self.succeed(*case("slots"), flags=[SEVEN_HOSTS, "--record=run.rtz"])
         hosts = re.findall(r"is on (\w+)", output)

@@ -220,6 +220,19 @@ class Replays(Archives, ReplayTest):
         self.result("--job", f"{graph},name=a", "--job", "halo:ranks=2", "--timeline", "run.otf2")
         self.assertEqual(self.time("run.a.otf2"), self.time(graph))
 
+    def test_a_random_job_keeps_the_pairs_that_it_drew(self):
+        platform = "--platform=fat-tree:hosts=16,watts=100:200"
+        jobs = "--job=shift:ranks=1", "--job=random:ranks=8,bytes=1MB,steps=3,name=r"
+        self.result(*jobs, platform, "--timeline=run.otf2", "--traffic=first.csv")
+        self.result("run.r.otf2", platform, "--traffic=again.csv")
+        self.assertEqual(self.rows("again.csv"), self.rows("first.r.csv"))
+
+    def test_no_output_replaces_an_archives_trace_that_is_being_read(self):
+        self.result("halo:ranks=2,compute=1ms", "--set=speed=x2", "--timeline=run.otf2")
+        self.assert_fails(2, "would overwrite this input", "run/trace.rtz", "--timeline=run.otf2")
+        self.assertIn("would overwrite this input", self.rehearse("convert", "run.otf2", "run/trace.rtz").stderr)
+        self.assertTrue(self.has_trace())
+
     def test_an_archive_that_has_lost_its_trace_says_so(self):
         self.result("halo:ranks=2,compute=1ms", "--set=speed=x2", "--timeline", "run.otf2")
         (self.folder / "run/trace.rtz").unlink()
@@ -274,8 +287,10 @@ class LiveRuns(Archives, LiveTest):
         for source, *arguments in ("examples/task_farm.c",), ("traces/rma-halo.c",), ("spawning.c", "children"):
             with self.subTest(source):
                 _, live = self.succeed(built_live(source), *arguments, flags=["--timeline", "run.otf2"])
+                self.assertEqual(self.has_trace(), source == "spawning.c")
+                # The events alone must do too.
+                (self.folder / "run/trace.rtz").unlink(missing_ok=True)
                 self.assert_repeats(live, tolerance=1e-3)
-                self.assertFalse(self.has_trace())
 
     def test_threads_and_stretched_computation(self):
         outputs = "--timeline", "run.otf2", "--record", "run.rtz"

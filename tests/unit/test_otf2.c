@@ -213,6 +213,15 @@ START_TEST(blocks_are_worked_back_from_traffic) {
         "2 scan bytes=40 element=8\n2 gatherv root=1 send=24\n2 scatterv root=1 recv=24\n");
 }
 
+static void doubtful(uint32_t rank) {
+    COLLECTIVE("MPI_Allgatherv", ALLGATHERV, WORLD, NO_ROOT, 600, 600);
+    CALL("MPI_File_set_atomicity", now += 1000);
+}
+
+START_TEST(what_the_records_leave_open_is_noted) {
+    READS_AS(doubtful, "also fit MPI_IN_PLACE", "unrecorded MPI_File_set_atomicity calls=3");
+}
+
 /* The two non-blocking calls end in another order on rank 0. */
 static void estimated(uint32_t rank) {
     const uint64_t sent[] = {300, 0, 600}, received[] = {450, 300, 150};
@@ -360,6 +369,7 @@ SUITE(otf2) {
     tcase_add_test(tests, computation_is_the_time_outside_communication_and_the_tracer);
     tcase_add_test(tests, receives_learn_their_outcome_later);
     tcase_add_loop_test(tests, blocks_are_worked_back_from_traffic, 0, 2);
+    tcase_add_test(tests, what_the_records_leave_open_is_noted);
     tcase_add_test(tests, what_is_estimated_is_said);
     tcase_add_test(tests, one_sided_records_become_window_actions);
 }

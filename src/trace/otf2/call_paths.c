@@ -6,34 +6,41 @@ enum {
 
 struct rh_call_path {
     rh_site_table *sites;
+    GHashTable *all; /* the set of all paths but the empty one, which owns it */
     rh_call_path *caller;
     const rh_otf2_region *region;
-    rh_call_path *first_callee, *next_callee;
-    rh_call_path *next_made; /* a list of all paths, which starts at the empty one */
-    uint32_t site;           /* of its computation, or of the MPI call that it is */
+    uint32_t site; /* of its computation, or of the MPI call that it is */
 };
 
+static guint hash_path(const void *key) {
+    const rh_call_path *path = key;
+    return 31 * g_direct_hash(path->caller) + g_direct_hash(path->region);
+}
+
+static gboolean is_same_path(const void *a, const void *b) {
+    const rh_call_path *one = a;
+    const rh_call_path *other = b;
+    return one->caller == other->caller && one->region == other->region;
+}
+
 rh_call_path *rh_call_paths_new(rh_site_table *sites) {
-    return g_memdup2(&(rh_call_path){.sites = sites}, sizeof(rh_call_path));
+    rh_call_path empty = {.sites = sites,
+                          .all = g_hash_table_new_full(hash_path, is_same_path, g_free, NULL)};
+    return g_memdup2(&empty, sizeof empty);
 }
 
 void rh_call_paths_free(rh_call_path *root) {
-    for (rh_call_path *path = root, *next = NULL; path != NULL; path = next) {
-        next = path->next_made;
-        g_free(path);
-    }
+    if (root != NULL)
+        g_hash_table_unref(root->all);
+    g_free(root);
 }
 
 rh_call_path *rh_call_path_enter(rh_call_path *path, const rh_otf2_region *region) {
-    rh_call_path **link = &path->first_callee;
-    while (*link != NULL && (*link)->region != region)
-        link = &(*link)->next_callee;
-    if (*link == NULL) {
-        rh_call_path made = {
-            .sites = path->sites, .caller = path, .region = region, .next_made = path->next_made};
-        *link = path->next_made = g_memdup2(&made, sizeof made);
-    }
-    return *link;
+    rh_call_path sought = {path->sites, path->all, path, region, RH_NO_SITE};
+    rh_call_path *callee = g_hash_table_lookup(path->all, &sought);
+    if (callee == NULL)
+        g_hash_table_add(path->all, callee = g_memdup2(&sought, sizeof sought));
+    return callee;
 }
 
 rh_call_path *rh_call_path_leave(rh_call_path *path, const rh_otf2_region *region) {

@@ -59,8 +59,8 @@ static const struct {
      "|Comm_(i?dup(_with_info)?|split(_type)?|create(_(from_)?group)?|spawn.*|accept|connect|join)|Intercomm_"
      ".*"
      "|Cart_(create|sub)|(Dist_)?graph_create.*|Win_(create|free|fence|wait|(un)?lock(_all)?)"
-     "|File_(open|close|preallocate|i?read.*|i?write.*)|Isendrecv.*|P(send|recv)_"
-     "init",
+     "|(Comm|Win|File)_set_info|Comm_disconnect|Buffer_detach"
+     "|File_(open|close|preallocate|set_atomicity|i?read.*|i?write.*)|Isendrecv.*|P(send|recv)_init",
      {.role = RH_OTF2_NEEDS_RECORD}},
 };
 

@@ -99,6 +99,12 @@ static rh_list list_shared_blocks(const rh_otf2_traffic *traffic, bool gathers) 
         is_in_place = is_in_place || (gathers ? owners[i].sent : owners[i].received) % (uint64_t)count != 0 ||
                       (gathers ? owners[i].received != owners->received : owners[i].sent != owners->sent);
     }
+    /* Equal blocks in place give the same sums as smaller ones that are not. */
+    bool may_be_in_place = !is_in_place && !view->is_inter && count > 1;
+    uint64_t first = gathers ? owners->sent : owners->received;
+    for (int i = 0; i < count; i++)
+        may_be_in_place = may_be_in_place && (gathers ? owners[i].sent : owners[i].received) == first;
+    traffic->guesses->maybe_in_place += may_be_in_place && first > 0 && first % (uint64_t)(count - 1) == 0;
     for (int i = 0; i < count; i++)
         traffic->room[i] =
             (gathers ? owners[i].sent : owners[i].received) / (uint64_t)MAX(1, view->size - is_in_place);
