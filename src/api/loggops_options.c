@@ -44,7 +44,7 @@ bool rh_check_loggops_options(const rh_options *options, const rh_placement *pla
     if (options->network == RH_NETWORK_SIMGRID)
         return refuse("--network", "simgrid", "is a network model itself", error);
     if (options->has_jobs)
-        return refuse("--job", "a second job", "has no links on which jobs could meet", error);
+        return refuse("--job", "a job among others", "has no links on which jobs could meet", error);
     if (options->precision > 0)
         return refuse("--precision", "a precision", "shares no links", error);
     if (options->memory_traffic > 0)

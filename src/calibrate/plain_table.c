@@ -91,7 +91,9 @@ static bool is_of_sizes(const char *heading) {
 static void take_units(table_reader *reader, char **headings) {
     reader->bytes_unit = unit_of(headings[reader->size_column], SIZE_UNITS);
     reader->seconds_unit = unit_of(headings[reader->time_column], TIME_UNITS);
-    reader->is_round_trip = names(headings[reader->time_column], ROUND_TRIP);
+    reader->is_round_trip = names(headings[reader->time_column], ROUND_TRIP) &&
+                            !g_regex_match_simple("half|/ *2|½|0[.,]5|one[-_ ]?way",
+                                                  headings[reader->time_column], G_REGEX_CASELESS, 0);
 }
 
 /* Whether the line is one of headings, whose columns the reader then takes. */

@@ -192,12 +192,27 @@ static char *normal_coordinates(const char *text, const char *what, GError **err
     return NULL;
 }
 
+/* The setting `path` of a <config>, which is a further folder for profiles; or NULL. */
+static const char *path_setting_of(const rh_document *document) {
+    for (xmlNode *config = xmlFirstElementChild(xmlDocGetRootElement(document->tree));
+         config != NULL && rh_element_is(config, "config"); config = xmlNextElementSibling(config)) {
+        for (xmlNode *property = xmlFirstElementChild(config); property != NULL;
+             property = xmlNextElementSibling(property)) {
+            if (g_strcmp0(rh_attribute(property, "id"), "path") == 0)
+                return rh_attribute(property, "value");
+        }
+    }
+    return NULL;
+}
+
 static char *normal_profile(const rh_document *document, const char *text, const char *what, GError **error) {
     if (*text == '\0')
         return g_strdup("");
     g_autofree char *folder = g_path_get_dirname(document->name);
     g_autofree char *absolute_folder = g_canonicalize_filename(folder, NULL);
-    const char *const bases[] = {absolute_folder, NULL};
+    const char *setting = path_setting_of(document);
+    g_autofree char *further = setting != NULL ? g_canonicalize_filename(setting, NULL) : NULL;
+    const char *const bases[] = {absolute_folder, NULL, further};
     for (size_t i = 0; i < G_N_ELEMENTS(bases); i++) {
         g_autofree char *path = g_canonicalize_filename(text, bases[i]);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))

@@ -159,7 +159,8 @@ static GArray *steps_of(const GArray *edits) {
                              (int)edit->key,
                              .stage = (int)edit->key,
                              .is_value = is_value,
-                             .is_of_spec = edit->is_of_spec};
+                             .is_of_spec = edit->is_of_spec,
+                             .keeps_typed_order = edit->key == RH_HOST_SPEED};
         g_array_append_val(steps, step);
     }
     return steps;

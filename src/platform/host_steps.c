@@ -22,8 +22,9 @@ bool rh_host_step_names(const rh_host_step *step, int host) {
 static int in_order_of_applying(const void *a, const void *b) {
     const rh_host_step *one = a;
     const rh_host_step *other = b;
-    return one->stage != other->stage ? one->stage - other->stage
-                                      : (one->pattern != NULL) - (other->pattern != NULL);
+    if (one->stage != other->stage)
+        return one->stage - other->stage;
+    return one->keeps_typed_order ? 0 : (one->pattern != NULL) - (other->pattern != NULL);
 }
 
 static void note_hiding(const rh_host_step *step, const rh_host_step *hider, bool is_everywhere,

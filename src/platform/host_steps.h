@@ -16,6 +16,7 @@ typedef struct {
     bool is_noted_by_setup; /* if an edit of all hosts replaces it, since the setup knows of --vary */
     guint position;         /* in the order of typing; set by rh_host_steps_order, as is the next */
     GArray *hosts;          /* of int, rising; NULL for all. The array of steps owns it */
+    bool keeps_typed_order; /* within its stage, as scripts for version 0.1.0 expect of speeds */
 } rh_host_step;
 
 /* An array for them, to be filled in the order of typing. */

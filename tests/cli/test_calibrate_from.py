@@ -87,6 +87,8 @@ class Formats(CalibrateTest):
             ("kbytes,us", 1000, 1e-6, []),
             ("size (kilobytes),us", 1000, 1e-6, []),
             ("bytes,RTT (ns)", 1, 0.5e-9, ["of a round trip"]),
+            ("bytes,RTT/2 (us)", 1, 1e-6, []),
+            ("bytes,half round trip (us)", 1, 1e-6, []),
             ("bytes,time (ticks)", 1, 1e-6, ["taken as microseconds"]),
             ("x,y", 1, 1e-6, ["taken as bytes", "taken as microseconds"]),
         ]:

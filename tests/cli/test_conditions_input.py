@@ -60,6 +60,11 @@ class Changes(ReplayTest):
             self.assert_close(self.time(trace, f"--at=0.5:speed:{hosts}=x0.25"), 0.5 + 0.5 * 4)
         self.assert_fails(2, "has no host 'n3'", trace, "--at=0:speed:n[2-3]=x2")
 
+    def test_a_written_platform_finds_its_profiles(self):
+        self.write("profile", "0 0.5\n")
+        self.rehearse("platform", self.pair(host='speed_file="profile"').partition("=")[2], "-o", "out.xml")
+        self.assert_close(self.time(self.own_trace("compute 1e9flop"), "--platform=out.xml"), 2)
+
     def test_a_percentage_in_a_profile_is_noted(self):
         run = (self.own_trace("compute 1e9flop"), self.pair(host='speed_file="profile"'))
         for text in "0 50%\n", "0 50 %\n":

@@ -76,13 +76,13 @@ class Set(ReplayTest):
         ):
             self.assertEqual(self.result(HALO, *flags.split())["notes"], [], flags)
 
-    def test_a_speed_by_name_comes_last(self):
+    def test_speeds_apply_in_the_order_of_typing(self):
         trace = self.own_trace("compute 1e9flop", "compute 1e9flop")
+        self.assert_close(self.time(trace, "--set=speed=4Gf", "--set=speed:n1=x0.5"), 1 / 2)
+        self.assert_close(self.time(trace, "--set=speed:n1=0.5Gf", "--set=speed=x2"), 1)
         flags = ("--set=speed:n1=x0.5", "--set=speed=4Gf")
-        self.assert_close(self.time(trace, *flags), 1 / 2)
-        flags = ("--set=speed:n1=1Gf", "--set=speed=4Gf")
-        result = self.assert_noted("speed:n1=1Gf hides speed=4Gf on the hosts that it names", trace, *flags)
-        self.assert_close(result["simulated_time"], 1)
+        result = self.assert_noted("speed=4Gf hides the earlier speed:n1=x0.5", trace, *flags)
+        self.assert_close(result["simulated_time"], 1 / 4)
 
     def test_it_takes_sets_of_hosts(self):
         trace = self.own_trace("compute 1s", "compute 1s", "compute 1.5s")
