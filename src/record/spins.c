@@ -83,6 +83,7 @@ static void log_spin(int target, uint64_t end) {
 
 /* Locks around a rank's own memory may also guard work on it, and then others must still wait for them. */
 static bool was_spin_on_own_memory(void) {
+    assert(recent_count > 0);
     if (reader != NULL || !rh_kind_locks(recent->action.kind))
         return reader == NULL && held >= FEWEST_BARE_REPEATS;
     rh_gap all = {0};
