@@ -24,7 +24,7 @@ class FailedPrograms(ReplayTest):
     def test_a_deadlock_that_buffering_would_have_freed(self):
         trace = self.trace("send 1 0 100 6; recv 1 0 100 6", "send 0 0 100 6; recv 0 0 100 6")
         self.assertEqual(self.result(trace)["messages"], 2)
-        self.assert_fails(1, "Buffering would have freed .* below 0 bytes", trace, "--platform", "ideal:")
+        self.assert_fails(1, "Buffering would have freed .* buffers no sends", trace, "--platform", "ideal:")
 
     def test_synchronous_sends_deadlock_without_that_hint(self):
         message = self.assert_fails(1, "rank 0 -> 1 -> 0", self.trace("Ssend 1 0 8 6", "Ssend 0 0 8 6"))
